@@ -1,0 +1,72 @@
+//! Bytes to lines, in one reused buffer.
+
+use std::io::{self, Read};
+
+/// The longest line or pretty-printed event.
+pub const LIMIT: usize = 256 << 20;
+
+/// Small enough to stay in the processor's cache between the read and the search.
+const READ_SIZE: usize = 128 << 10;
+
+pub fn over_limit() -> io::Error {
+    io::Error::other(format!(
+        "a line or event is over the limit of {} MiB; is this the output of claude -p?",
+        LIMIT >> 20
+    ))
+}
+
+/// `start <= searched <= end <= buffer.len()`, and `buffer[start..searched]` holds no newline.
+pub struct Lines<R> {
+    reader: R,
+    buffer: Vec<u8>,
+    start: usize,
+    searched: usize,
+    end: usize,
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(reader: R) -> Self {
+        Self { reader, buffer: vec![0; READ_SIZE], start: 0, searched: 0, end: 0 }
+    }
+
+    /// The next line that a newline ends, without its LF or CRLF.
+    pub fn next_whole(&mut self) -> io::Result<Option<&[u8]>> {
+        loop {
+            let newline = memchr::memchr(b'\n', &self.buffer[self.searched..self.end]);
+            self.searched = newline.map_or(self.end, |at| self.searched + at);
+            let has_return = self.buffer[self.start..self.searched].ends_with(b"\r");
+            let line = self.start..self.searched - usize::from(has_return);
+            if line.len() > LIMIT {
+                return Err(over_limit());
+            }
+            if newline.is_some() {
+                self.searched += 1;
+                self.start = self.searched;
+                return Ok(Some(&self.buffer[line]));
+            }
+            if self.fill()? == 0 {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// What follows the last newline, once `next_whole` has found no more.
+    pub fn remainder(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    fn fill(&mut self) -> io::Result<usize> {
+        if self.start > 0 {
+            self.buffer.copy_within(self.start..self.end, 0);
+            self.end -= self.start;
+            (self.start, self.searched) = (0, self.end);
+        }
+        if self.buffer.len() - self.end < READ_SIZE / 2 {
+            self.buffer.resize(self.end + READ_SIZE, 0);
+        }
+        let room = self.end..self.buffer.len().min(self.end + READ_SIZE);
+        let length = self.reader.read(&mut self.buffer[room])?;
+        self.end += length;
+        Ok(length)
+    }
+}

@@ -1,0 +1,144 @@
+//! The fast path: which lines can be discarded, or decoded later and perhaps never.
+//!
+//! It never reads a figure from a line, and any doubt sends the line to the decoder.
+
+use std::collections::VecDeque;
+
+use memchr::memmem::Finder;
+
+use super::REMEMBERED_CALLS;
+
+/// Past this, the oldest deferred line is decoded to make room.
+const DEFERRED_BYTES: usize = 512 << 10;
+
+/// An assistant line that holds any of these is decoded at once. The last could spell the others.
+const ASSISTANT_EVIDENCE: [&str; 5] = [r#""Agent""#, r#""Task""#, r#""rate_limit""#, "local_command_outcome", r"\u00"];
+
+/// An assistant line that matters only as the latest text, or for the name of a recent tool call.
+struct Deferred {
+    line: Vec<u8>,
+    /// These two are set only when certain, since they let older lines be dropped.
+    has_main_text: bool,
+    has_call: bool,
+}
+
+pub struct Skipper {
+    deferred: VecDeque<Deferred>,
+    /// Totals over `deferred`.
+    bytes: usize,
+    texts: usize,
+    calls: usize,
+    assistant_evidence: [Finder<'static>; 5],
+    object_start: Finder<'static>,
+    true_value: Finder<'static>,
+    content: Finder<'static>,
+    session: Finder<'static>,
+    parent: Finder<'static>,
+    synthetic: Finder<'static>,
+}
+
+impl Skipper {
+    pub fn new() -> Self {
+        Self {
+            deferred: VecDeque::new(),
+            bytes: 0,
+            texts: 0,
+            calls: 0,
+            assistant_evidence: ASSISTANT_EVIDENCE.map(Finder::new),
+            object_start: Finder::new(r#"{""#),
+            true_value: Finder::new("true"),
+            content: Finder::new(r#""content":["#),
+            session: Finder::new(r#""session_id":""#),
+            parent: Finder::new(r#""parent_tool_use_id""#),
+            synthetic: Finder::new("<synthetic>"),
+        }
+    }
+
+    /// Discards or defers `line` and returns true, or returns false if it must be decoded now.
+    pub fn skips(&mut self, line: &[u8], session_id: &str) -> bool {
+        let Some(kind) = line.strip_prefix(br#"{"type":""#).filter(|_| line.ends_with(b"}")) else {
+            return false;
+        };
+        if kind.starts_with(br#"stream_event","#) {
+            !self.may_hold_second_event(line)
+        } else if kind.starts_with(br#"user","#) {
+            !self.may_hold_second_event(line) && !self.may_hold_error(line)
+        } else if kind.starts_with(br#"assistant","#) && self.is_routine(line, session_id) {
+            self.defer(line);
+            true
+        } else {
+            false
+        }
+    }
+
+    /// The oldest deferred line.
+    pub fn pop(&mut self) -> Option<Vec<u8>> {
+        let oldest = self.deferred.pop_front()?;
+        self.bytes -= oldest.line.len();
+        self.texts -= usize::from(oldest.has_main_text);
+        self.calls -= usize::from(oldest.has_call);
+        Some(oldest.line)
+    }
+
+    pub fn pop_if_full(&mut self) -> Option<Vec<u8>> {
+        (self.bytes > DEFERRED_BYTES).then(|| self.pop())?
+    }
+
+    /// Within one compact event, an object opens only after `:`, `[` or `,`.
+    fn may_hold_second_event(&self, line: &[u8]) -> bool {
+        self.object_start.find_iter(&line[1..]).any(|before| !matches!(line[before], b':' | b'[' | b','))
+    }
+
+    /// Looks for the value first, because spacing and escapes cannot disguise `true`.
+    fn may_hold_error(&self, line: &[u8]) -> bool {
+        self.true_value.find_iter(line).any(|at| {
+            key_before(&line[..at]).is_some_and(|key| key == b"is_error" || key.windows(2).any(|w| w == br"\u"))
+        })
+    }
+
+    fn is_routine(&self, line: &[u8], session_id: &str) -> bool {
+        line.len() <= DEFERRED_BYTES
+            && after(&self.session, line).strip_prefix(session_id.as_bytes()).is_some_and(|s| s.starts_with(b"\""))
+            && self.assistant_evidence.iter().all(|mark| mark.find(line).is_none())
+            && !self.may_hold_second_event(line)
+    }
+
+    fn defer(&mut self, line: &[u8]) {
+        let first_block = after(&self.content, line);
+        let has_call = first_block.starts_with(br#"{"type":"tool_use","#);
+        let has_main_text = first_block
+            .strip_prefix(br#"{"type":"text","text":""#)
+            .is_some_and(|text| !text.starts_with(b"\"") && self.is_from_main_model(line));
+        self.bytes += line.len();
+        self.texts += usize::from(has_main_text);
+        self.calls += usize::from(has_call);
+        self.deferred.push_back(Deferred { line: line.to_vec(), has_main_text, has_call });
+        while self.oldest_is_superseded() {
+            self.pop();
+        }
+    }
+
+    fn is_from_main_model(&self, line: &[u8]) -> bool {
+        let key_length = self.parent.needle().len();
+        self.synthetic.find(line).is_none()
+            && self.parent.find_iter(line).all(|at| line[at + key_length..].starts_with(b":null"))
+    }
+
+    fn oldest_is_superseded(&self) -> bool {
+        self.deferred.front().is_some_and(|oldest| {
+            self.texts > usize::from(oldest.has_main_text)
+                && self.calls >= REMEMBERED_CALLS + usize::from(oldest.has_call)
+        })
+    }
+}
+
+/// What follows the first match; empty if there is none.
+fn after<'a>(finder: &Finder, line: &'a [u8]) -> &'a [u8] {
+    finder.find(line).map_or(&[], |at| &line[at + finder.needle().len()..])
+}
+
+/// The key that `text` ends with, if it ends as `"key":` does.
+fn key_before(text: &[u8]) -> Option<&[u8]> {
+    let text = text.trim_ascii_end().strip_suffix(b":")?.trim_ascii_end().strip_suffix(b"\"")?;
+    text.rsplit(|byte| *byte == b'"').next()
+}
