@@ -43,6 +43,10 @@ impl<'a> Json<'a> {
         Self(text)
     }
 
+    pub fn as_str(self) -> &'a str {
+        self.0
+    }
+
     pub fn is_present(self) -> bool {
         !self.0.is_empty()
     }

@@ -8,8 +8,8 @@ use crate::report::{AGENT_TOOL, Denial, Identity, Table, Tokens, tool_name};
 
 /// None for an object that has no `type`. `prefixed` objects need a session too.
 pub fn event(json: Json<'_>, prefixed: bool) -> Option<Event<'_>> {
-    let [kind, subtype, session_id, mode, transcript_parent] =
-        json.fields(["type", "subtype", "session_id", "permissionMode", "parentUuid"]);
+    let [kind, subtype, session_id, mode, prevents_continuation, transcript_parent] =
+        json.fields(["type", "subtype", "session_id", "permissionMode", "prevent_continuation", "parentUuid"]);
     let (kind, session_id) = (kind.str()?, session_id.text());
     if prefixed && session_id.is_none() {
         return None;
@@ -27,7 +27,7 @@ pub fn event(json: Json<'_>, prefixed: bool) -> Option<Event<'_>> {
             "task_started" => Body::TaskStarted(task_started(json)),
             "task_progress" | "task_updated" => Body::TaskUpdate(task_update(json, false)),
             "task_notification" => Body::TaskUpdate(task_update(json, true)),
-            _ if json.field("prevent_continuation").bool() == Some(true) => Body::ContinuationPrevented,
+            _ if prevents_continuation.bool() == Some(true) => Body::ContinuationPrevented,
             _ => Body::Other,
         },
         _ => Body::Other,

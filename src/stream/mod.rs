@@ -7,6 +7,7 @@ mod lines;
 mod pretty;
 mod skip;
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -73,6 +74,8 @@ impl<O: Observer> Events<'_, O> {
         if is_news {
             self.catch_up();
             self.observer.observe(event);
+        } else {
+            self.skipper.note_idle(event.json.as_str().as_bytes());
         }
     }
 
@@ -85,7 +88,7 @@ impl<O: Observer> Events<'_, O> {
     fn observe_deferred(&mut self, line: &[u8]) {
         if json::measure(line).ok() != Some(line.len()) {
             self.observer.observe(damaged(line));
-        } else if let Some(event) = decode::event(Json::from_valid(&String::from_utf8_lossy(line)), false) {
+        } else if let Some(event) = decode::event(Json::from_valid(&to_text(line)), false) {
             self.observer.observe(event);
         }
     }
@@ -93,7 +96,7 @@ impl<O: Observer> Events<'_, O> {
     fn finish(mut self) {
         self.catch_up();
         if !self.saw_event && !self.last_text.is_empty() {
-            let text = String::from_utf8_lossy(self.last_text.trim_ascii_end()).into_owned();
+            let text = to_text(self.last_text.trim_ascii_end()).into_owned();
             self.observer.observe(without_json(Body::Text(text)));
         }
     }
@@ -109,7 +112,7 @@ impl<O: Observer> FrameSink for Events<'_, O> {
     fn take(&mut self, frame: Frame) -> bool {
         match frame {
             Frame::Object(object) | Frame::Embedded(object) => {
-                let text = String::from_utf8_lossy(object);
+                let text = to_text(object);
                 let prefixed = matches!(frame, Frame::Embedded(_));
                 if let Some(event) = decode::event(Json::from_valid(&text), prefixed) {
                     self.saw_event = true;
@@ -123,6 +126,11 @@ impl<O: Observer> FrameSink for Events<'_, O> {
         }
         false
     }
+}
+
+/// Invalid UTF-8 becomes U+FFFD. This is several times faster than `String::from_utf8_lossy`.
+fn to_text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
 }
 
 fn damaged(text: &[u8]) -> Event<'static> {

@@ -4,12 +4,15 @@
 
 use std::collections::VecDeque;
 
-use memchr::memmem::Finder;
+use memchr::memmem::{self, Finder};
 
 use super::REMEMBERED_CALLS;
 
 /// Past this, the oldest deferred line is decoded to make room.
 const DEFERRED_BYTES: usize = 512 << 10;
+
+/// A longer idle event is not worth a copy.
+const IDLE_BYTES: usize = 1024;
 
 /// An assistant line that holds any of these is decoded at once. The last could spell the others.
 const ASSISTANT_EVIDENCE: [&str; 5] = [r#""Agent""#, r#""Task""#, r#""rate_limit""#, "local_command_outcome", r"\u00"];
@@ -28,6 +31,8 @@ pub struct Skipper {
     bytes: usize,
     texts: usize,
     calls: usize,
+    /// The latest short event that the decoder found nothing in, split where its `uuid` starts.
+    idle: Option<(Vec<u8>, Vec<u8>)>,
     assistant_evidence: [Finder<'static>; 5],
     object_start: Finder<'static>,
     true_value: Finder<'static>,
@@ -44,6 +49,7 @@ impl Skipper {
             bytes: 0,
             texts: 0,
             calls: 0,
+            idle: None,
             assistant_evidence: ASSISTANT_EVIDENCE.map(Finder::new),
             object_start: Finder::new(r#"{""#),
             true_value: Finder::new("true"),
@@ -60,15 +66,34 @@ impl Skipper {
             return false;
         };
         if kind.starts_with(br#"stream_event","#) {
-            !self.may_hold_second_event(line)
+            !(has_object_without_key(line) && self.may_hold_second_event(line))
         } else if kind.starts_with(br#"user","#) {
             !self.may_hold_second_event(line) && !self.may_hold_error(line)
         } else if kind.starts_with(br#"assistant","#) && self.is_routine(line, session_id) {
             self.defer(line);
             true
         } else {
-            false
+            self.repeats_idle_event(line) && self.is_in_session(line, session_id)
         }
+    }
+
+    /// Remembers an event that held nothing, such as the status that the CLI prints before each request.
+    pub fn note_idle(&mut self, event: &[u8]) {
+        let uuid = memmem::find(event, br#""uuid":""#).filter(|_| event.len() <= IDLE_BYTES);
+        self.idle = uuid.map(|at| (event[..at].to_vec(), event[at..].to_vec()));
+    }
+
+    /// Whether `line` is that event again, but for the digits of its uuid and its time.
+    fn repeats_idle_event(&self, line: &[u8]) -> bool {
+        let alike = |(old, new): (&u8, &u8)| (old == new) | (old.is_ascii_hexdigit() & new.is_ascii_hexdigit());
+        self.idle.as_ref().is_some_and(|(head, tail)| {
+            let rest = line.strip_prefix(head.as_slice());
+            rest.is_some_and(|rest| rest.len() == tail.len() && tail.iter().zip(rest).all(alike))
+        })
+    }
+
+    fn is_in_session(&self, line: &[u8], session_id: &str) -> bool {
+        after(&self.session, line).strip_prefix(session_id.as_bytes()).is_some_and(|rest| rest.starts_with(b"\""))
     }
 
     /// The oldest deferred line.
@@ -98,7 +123,7 @@ impl Skipper {
 
     fn is_routine(&self, line: &[u8], session_id: &str) -> bool {
         line.len() <= DEFERRED_BYTES
-            && after(&self.session, line).strip_prefix(session_id.as_bytes()).is_some_and(|s| s.starts_with(b"\""))
+            && self.is_in_session(line, session_id)
             && self.assistant_evidence.iter().all(|mark| mark.find(line).is_none())
             && !self.may_hold_second_event(line)
     }
@@ -130,6 +155,24 @@ impl Skipper {
                 && self.calls >= REMEMBERED_CALLS + usize::from(oldest.has_call)
         })
     }
+}
+
+/// Whether some `{"` follows a byte other than `:`. It has no branch within a block, so it compiles to
+/// vector instructions, where a search would stop at each of a short line's many objects.
+fn has_object_without_key(line: &[u8]) -> bool {
+    const BLOCK: usize = 64;
+    let in_block = |bytes: &[u8; BLOCK + 2]| {
+        let opens = |at: usize| (bytes[at] != b':') & (bytes[at + 1] == b'{') & (bytes[at + 2] == b'"');
+        (0..BLOCK).fold(0, |found, at| found | u8::from(opens(at))) != 0
+    };
+    let mut rest = line;
+    while let Some(block) = rest.first_chunk() {
+        if in_block(block) {
+            return true;
+        }
+        rest = &rest[BLOCK..];
+    }
+    line.last_chunk().is_none_or(in_block)
 }
 
 /// What follows the first match; empty if there is none.
