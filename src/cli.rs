@@ -93,7 +93,7 @@ struct Arguments {
     /// Show progress: auto (default), always, never
     #[arg(long, value_name = "WHEN", hide_possible_values = true)]
     progress: Option<When>,
-    /// Print man page or completions: man|bash|zsh|fish
+    /// Print man, or bash, zsh or fish completions
     #[arg(long, value_name = "WHAT", hide_possible_values = true)]
     generate: Option<Document>,
     /// Print help; --help adds statuses and examples

@@ -18,6 +18,10 @@ mod stream;
 mod terminal;
 mod warning;
 
+#[cfg(test)]
+#[path = "../tests/properties/mod.rs"]
+mod properties;
+
 use std::path::Path;
 use std::process::ExitCode;
 

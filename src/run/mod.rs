@@ -1,6 +1,7 @@
 //! Events to a [`Report`]. No I/O happens here.
 
 mod background;
+mod calls;
 mod denials;
 mod failure;
 mod session;
@@ -30,7 +31,11 @@ impl Observer for Run {
     fn observe(&mut self, event: Event) {
         let Event { session_id, mut body, .. } = event;
         if let Some(id) = session_id {
-            self.session.enter(id);
+            if self.session.id().is_some_and(|current| current != id) {
+                self.session = Session::default();
+                self.subagents.start_session();
+            }
+            self.session.set_id(id);
         }
         match &mut body {
             Body::TaskStarted(task) => self.subagents.identify(task),
@@ -49,7 +54,7 @@ impl Observer for Run {
     }
 
     fn needs_every_event(&self) -> bool {
-        self.subagents.has_unproven_call()
+        self.subagents.has_open_call()
     }
 
     fn session_id(&self) -> Option<&str> {

@@ -41,11 +41,7 @@ impl Session {
         self.last_result.is_some()
     }
 
-    /// Starts afresh if `id` is another session's.
-    pub fn enter(&mut self, id: String) {
-        if self.id().is_some_and(|current| current != id) {
-            *self = Self::default();
-        }
+    pub fn set_id(&mut self, id: String) {
         self.outcome.session_id = Some(id);
     }
 

@@ -1,43 +1,27 @@
-//! Which subagents ran, failed or were refused, over the whole input.
+//! Which subagents ran or failed, and what they used, over the whole input.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::calls::Calls;
 use crate::report::{Refusal, Table, add_to};
-use crate::stream::event::{Body, DEFAULT_SUBAGENT, TaskKind, TaskStarted, TaskUpdate, ToolCall, User, WORKFLOW};
+use crate::stream::event::{Body, DEFAULT_SUBAGENT, TaskKind, TaskStarted, TaskUpdate, User, WORKFLOW};
 
-/// Enough of a refusal to quote in a message.
-const REASON_CHARS: usize = 400;
-
-/// A request for a subagent. It counts as having run unless it was refused.
-#[derive(Default)]
-struct Call {
-    requested_type: String,
-    /// An entry of `agents` stands for it.
-    has_agent: bool,
-    /// A task or a child event names it, or its result was a success.
-    proven: bool,
-    error: Option<String>,
-}
-
-impl Call {
-    fn refusal(&self) -> Option<&String> {
-        self.error.as_ref().filter(|_| !self.proven)
-    }
-}
-
-#[derive(Default)]
 struct Agent {
     subagent_type: String,
     tokens: Option<u64>,
     failed: bool,
 }
 
+impl Agent {
+    /// The CLI gives running totals, so the latest replaces the rest.
+    fn use_tokens(&mut self, total: Option<u64>) {
+        self.tokens = total.or(self.tokens);
+    }
+}
+
 #[derive(Default)]
 pub struct Subagents {
-    calls: Vec<Call>,
-    /// The latest call of each id, as an index into `calls`.
-    call_ids: HashMap<String, usize>,
-    unproven_calls: usize,
+    calls: Calls,
     /// By task or agent id, so that a resumed one counts once.
     agents: HashMap<String, Agent>,
     /// Whether each workflow failed, by task id.
@@ -50,11 +34,15 @@ pub struct Subagents {
 }
 
 impl Subagents {
+    pub fn start_session(&mut self) {
+        self.calls.forget_ids();
+    }
+
     /// Completes a task with what its call says: older versions leave the type out.
-    pub fn identify(&mut self, task: &mut TaskStarted) {
-        if let Some(call) = self.call(&task.call_id) {
+    pub fn identify(&self, task: &mut TaskStarted) {
+        if let Some(requested_type) = self.calls.requested_type(&task.call_id) {
             task.kind = TaskKind::Subagent;
-            task.subagent_type.get_or_insert_with(|| call.requested_type.clone());
+            task.subagent_type.get_or_insert_with(|| requested_type.into());
         }
     }
 
@@ -63,8 +51,8 @@ impl Subagents {
             Body::Init(_) => self.saw_conversation = true,
             Body::Assistant(reply) => {
                 self.saw_conversation = true;
-                self.prove(reply.parent_call.as_deref().unwrap_or_default());
-                reply.calls.iter().for_each(|call| self.observe_call(call));
+                self.calls.heard_child(reply.parent_call.as_deref());
+                reply.calls.iter().for_each(|call| self.calls.observe(call));
             }
             Body::User(user) => self.observe_user(user),
             Body::TaskStarted(task) => self.observe_start(task),
@@ -79,49 +67,25 @@ impl Subagents {
         }
     }
 
-    fn call(&mut self, id: &str) -> Option<&mut Call> {
-        self.calls.get_mut(*self.call_ids.get(id).filter(|_| !id.is_empty())?)
-    }
-
-    fn prove(&mut self, call_id: &str) {
-        if self.call(call_id).is_some_and(|call| !std::mem::replace(&mut call.proven, true)) {
-            self.unproven_calls -= 1;
+    /// The entry for `id`. A type that is given replaces an earlier one.
+    fn agent(&mut self, id: &str, subagent_type: Option<&String>, default_type: &str) -> &mut Agent {
+        let new = || Agent { subagent_type: default_type.into(), tokens: None, failed: false };
+        let agent = self.agents.entry(id.into()).or_insert_with(new);
+        if let Some(subagent_type) = subagent_type {
+            agent.subagent_type.clone_from(subagent_type);
         }
-    }
-
-    fn observe_call(&mut self, call: &ToolCall) {
-        let Some(requested_type) = call.subagent_type.clone() else {
-            // The id now belongs to another tool, whose result says nothing of a subagent.
-            self.call_ids.remove(&call.id);
-            return;
-        };
-        let is_repeat = self
-            .call(&call.id)
-            .is_some_and(|known| known.requested_type == requested_type && !known.proven && known.error.is_none());
-        if !is_repeat {
-            self.call_ids.insert(call.id.clone(), self.calls.len());
-            self.calls.push(Call { requested_type, ..Call::default() });
-            self.unproven_calls += 1;
-        }
+        agent
     }
 
     fn observe_user(&mut self, user: &User) {
-        self.prove(user.parent_call.as_deref().unwrap_or_default());
+        self.calls.heard_child(user.parent_call.as_deref());
         for result in &user.tool_results {
-            let Some(call) = self.call(&result.call_id).filter(|call| !call.has_agent) else {
-                continue;
-            };
-            if let Some(error) = &result.error {
-                call.error = Some(error.chars().take(REASON_CHARS).collect());
-                continue;
+            if let Some(requested_type) = self.calls.answer(result)
+                && let Some(agent_id) = &user.agent_id
+            {
+                self.calls.count_as_agent(&result.call_id);
+                self.agent(agent_id, None, &requested_type).use_tokens(user.agent_tokens);
             }
-            if let Some(agent_id) = &user.agent_id {
-                call.has_agent = true;
-                let subagent_type = call.requested_type.clone();
-                let agent = self.agents.entry(agent_id.clone()).or_insert(Agent { subagent_type, ..Agent::default() });
-                agent.tokens = user.agent_tokens.or(agent.tokens);
-            }
-            self.prove(&result.call_id);
         }
     }
 
@@ -130,17 +94,8 @@ impl Subagents {
             TaskKind::Command => return,
             TaskKind::Workflow => _ = self.workflows.entry(task.task_id.clone()).or_default(),
             TaskKind::Subagent => {
-                let agent = self
-                    .agents
-                    .entry(task.task_id.clone())
-                    .or_insert_with(|| Agent { subagent_type: DEFAULT_SUBAGENT.into(), ..Agent::default() });
-                if let Some(subagent_type) = &task.subagent_type {
-                    agent.subagent_type.clone_from(subagent_type);
-                }
-                if let Some(call) = self.call(&task.call_id) {
-                    call.has_agent = true;
-                }
-                self.prove(&task.call_id);
+                self.calls.count_as_agent(&task.call_id);
+                self.agent(&task.task_id, task.subagent_type.as_ref(), DEFAULT_SUBAGENT);
             }
         }
         self.running.insert(task.task_id.clone());
@@ -151,27 +106,19 @@ impl Subagents {
             self.running.remove(&update.task_id);
         }
         if let Some(agent) = self.agents.get_mut(&update.task_id) {
-            agent.tokens = update.tokens.or(agent.tokens);
+            agent.use_tokens(update.tokens);
             agent.failed |= update.failed;
         }
         if let Some(failed) = self.workflows.get_mut(&update.task_id) {
             *failed |= update.failed;
         }
         for step in &update.workflow_agents {
-            let agent = self
-                .agents
-                .entry(step.agent_id.clone())
-                .or_insert_with(|| Agent { subagent_type: WORKFLOW.into(), ..Agent::default() });
-            if let Some(subagent_type) = &step.subagent_type {
-                agent.subagent_type.clone_from(subagent_type);
-            }
-            agent.tokens = step.tokens.or(agent.tokens);
+            self.agent(&step.agent_id, step.subagent_type.as_ref(), WORKFLOW).use_tokens(step.tokens);
         }
     }
 
-    /// While this holds, any child event or tool result may be the only sign that a subagent ran.
-    pub fn has_unproven_call(&self) -> bool {
-        self.unproven_calls > 0
+    pub fn has_open_call(&self) -> bool {
+        self.calls.any_open()
     }
 
     pub fn running(&self) -> usize {
@@ -179,16 +126,16 @@ impl Subagents {
     }
 
     pub fn ran(&self) -> Option<Table> {
+        let reported = self.reported.clone().or(self.saw_conversation.then(Table::new))?;
+        // The CLI folds the case of a requested type, so `Fork` and its reported `fork` are one subagent.
+        let spellings: HashMap<_, _> = reported.keys().map(|name| (name.to_lowercase(), name.as_str())).collect();
         let mut ran = Table::new();
-        let calls = self.calls.iter().filter(|call| !call.has_agent && call.refusal().is_none());
-        let types = self.agents.values().map(|agent| &agent.subagent_type);
-        for subagent_type in types.chain(calls.map(|call| &call.requested_type)) {
-            add_to(&mut ran, subagent_type, 1);
+        for name in self.agents.values().map(|agent| &*agent.subagent_type).chain(self.calls.ran_without_agent()) {
+            let spelling = spellings.get(&name.to_lowercase()).filter(|_| !reported.contains_key(name));
+            add_to(&mut ran, spelling.unwrap_or(&name), 1);
         }
-        if let Some(reported) = &self.reported {
-            raise_to(&mut ran, reported);
-        }
-        (self.saw_conversation || self.reported.is_some() || !ran.is_empty()).then_some(ran)
+        raise_to(&mut ran, &reported);
+        Some(ran)
     }
 
     pub fn tokens(&self) -> Option<Table> {
@@ -213,12 +160,7 @@ impl Subagents {
     }
 
     pub fn refusals(&self) -> Option<BTreeMap<String, Refusal>> {
-        let mut refusals = BTreeMap::new();
-        for (call, reason) in self.calls.iter().filter_map(|call| Some((call, call.refusal()?))) {
-            let first = || Refusal { count: 0, first_reason: reason.clone() };
-            refusals.entry(call.requested_type.clone()).or_insert_with(first).count += 1;
-        }
-        self.saw_conversation.then_some(refusals)
+        self.saw_conversation.then(|| self.calls.refusals())
     }
 }
 

@@ -13,7 +13,7 @@ pub enum Frame<'a> {
     Embedded(&'a [u8]),
     /// What is left of an object; empty when it is an array that broke off.
     Damaged(&'a [u8]),
-    /// A line, or the end of one, that is not JSON.
+    /// A line that is not JSON.
     Text(&'a [u8]),
 }
 
@@ -22,7 +22,7 @@ pub trait FrameSink {
     fn take(&mut self, frame: Frame) -> bool;
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Array {
     #[default]
     Outside,
@@ -36,7 +36,7 @@ pub struct Framer {
     open: Option<OpenObject>,
     /// After a pretty-printed event breaks, the objects nested in it look like events of their own.
     saw_broken_object: bool,
-    /// Where the latest prefixed event began. Broken JSON at that column was an event, not a quotation.
+    /// Where the latest prefixed event began in its line.
     prefix_length: Option<usize>,
 }
 
@@ -81,66 +81,71 @@ impl Framer {
     /// Reads on from `at`; what lies before it in the line was JSON.
     fn scan(&mut self, line: &[u8], mut at: usize, sink: &mut impl FrameSink) {
         loop {
-            let follows_json = at > 0;
             let rest = line[at..].trim_ascii_start();
-            at = line.len() - rest.len();
-            match rest {
-                [] => return,
-                [b',', ..] if self.array == Array::AfterItem => self.array = Array::BeforeItem,
-                [b']', ..] if self.array != Array::Outside => self.array = Array::Outside,
-                [b'[', items @ ..] if is_blank(items) || starts_json(items.trim_ascii_start()) => {
-                    self.break_off_array(sink);
-                    self.array = Array::BeforeItem;
-                }
-                _ if starts_json(rest) => match json::measure(rest) {
-                    Ok(length) => {
-                        self.object(&rest[..length], sink);
-                        at += length;
-                        continue;
-                    }
-                    Err(Invalid::Unfinished) if !rest.starts_with(b"{\"") => {
-                        let mut open = OpenObject::default();
-                        match open.feed(rest) {
-                            Step::Continues => self.open = Some(open),
-                            _ => self.damaged(rest, sink),
-                        }
-                        return;
-                    }
-                    Err(_) => return self.damaged(rest, sink),
-                },
-                _ => {
-                    if let Some(length) = self.other_item_length(rest) {
-                        self.array = Array::AfterItem;
-                        at += length;
-                        continue;
-                    }
-                    let is_debris = follows_json && !rest.starts_with(b"\x1b");
-                    match self.find_prefixed_event(line, at, sink) {
-                        Some(end) => at = end,
-                        None if is_debris => return self.damaged(rest, sink),
-                        None => {
-                            sink.take(Frame::Text(rest));
-                            return;
-                        }
-                    }
-                    // A log may add text after an event as well as before it.
-                    while self.array == Array::Outside {
-                        match self.find_prefixed_event(line, at, sink) {
-                            Some(end) => at = end,
-                            None => return,
-                        }
-                    }
-                    continue;
-                }
-            }
-            at += 1;
+            let start = line.len() - rest.len();
+            at = if rest.is_empty() {
+                return;
+            } else if let Some(length) = self.array_syntax(rest, sink) {
+                start + length
+            } else if starts_json(rest) {
+                start + self.bare_object(rest, sink)
+            } else {
+                self.text(line, at, sink)
+            };
         }
     }
 
-    /// The length of an array's item that is not an object, such as `null`.
-    fn other_item_length(&self, rest: &[u8]) -> Option<usize> {
-        let length = (self.array == Array::BeforeItem).then(|| json::measure(rest).ok())??;
-        matches!(rest[length..].trim_ascii_start(), [] | [b',' | b']', ..]).then_some(length)
+    /// Takes a bracket, a comma, or an item that is not an object, and gives its length.
+    fn array_syntax(&mut self, rest: &[u8], sink: &mut impl FrameSink) -> Option<usize> {
+        let (length, next) = match (self.array, rest.split_first()?) {
+            (Array::AfterItem, (b',', _)) => (1, Array::BeforeItem),
+            (Array::BeforeItem | Array::AfterItem, (b']', _)) => (1, Array::Outside),
+            (_, (b'[', items)) if is_blank(items) || starts_json(items.trim_ascii_start()) => {
+                self.break_off_array(sink);
+                (1, Array::BeforeItem)
+            }
+            (Array::BeforeItem, (first, _)) if !matches!(first, b'[' | b'{') => {
+                let ends_item = |length: &usize| matches!(rest[*length..].trim_ascii_start(), [] | [b',' | b']', ..]);
+                (json::measure(rest).ok().filter(ends_item)?, Array::AfterItem)
+            }
+            _ => return None,
+        };
+        self.array = next;
+        Some(length)
+    }
+
+    /// Takes the object that `rest` starts with, and gives how much of `rest` is spent.
+    fn bare_object(&mut self, rest: &[u8], sink: &mut impl FrameSink) -> usize {
+        let mut open = OpenObject::default();
+        match json::measure(rest) {
+            Ok(length) => {
+                self.object(&rest[..length], sink);
+                return length;
+            }
+            Err(Invalid::Unfinished) if !rest.starts_with(b"{\"") && matches!(open.feed(rest), Step::Continues) => {
+                self.open = Some(open);
+            }
+            Err(_) => self.damaged(rest, sink),
+        }
+        rest.len()
+    }
+
+    /// Takes the text at `from` and the events that it is a prefix to, and gives where it stopped.
+    fn text(&mut self, line: &[u8], from: usize, sink: &mut impl FrameSink) -> usize {
+        let mut at = from;
+        while let Some(end) = self.find_prefixed_event(line, at, sink) {
+            if self.array != Array::Outside {
+                return end;
+            }
+            at = end;
+        }
+        let text = line[from..].trim_ascii_start();
+        match (from, at == from) {
+            (0, true) => _ = sink.take(Frame::Text(text)),
+            (_, true) if !text.starts_with(b"\x1b") => self.damaged(text, sink),
+            _ => {}
+        }
+        line.len()
     }
 
     /// Passes on the first event in `line[from..]`, whole or damaged, and gives its end.
@@ -151,16 +156,17 @@ impl Framer {
             let rest = &line[at..];
             match json::measure(rest) {
                 Ok(length) if sink.take(Frame::Embedded(&rest[..length])) => {
-                    if from == 0 || is_blank(&line[..from]) {
+                    if from == 0 {
                         self.prefix_length = Some(at);
                     }
-                    if line[..at].ends_with(b"[") && line[at + length..].starts_with(b",") {
+                    if line[..at].ends_with(b"[") && rest[length..].starts_with(b",") {
                         self.array = Array::AfterItem;
                     }
                     return Some(at + length);
                 }
                 Ok(length) => at += length,
-                Err(_) if self.prefix_length == Some(at) || (at == from && from > 0) => {
+                // After an event, or where events have been, this is no quotation.
+                Err(_) if from > 0 || self.prefix_length == Some(at) => {
                     self.damaged(rest, sink);
                     return Some(line.len());
                 }

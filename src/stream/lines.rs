@@ -8,6 +8,9 @@ pub const LIMIT: usize = 256 << 20;
 /// Small enough to stay in the processor's cache between the read and the search.
 const READ_SIZE: usize = 128 << 10;
 
+/// The memory of a longer line is given back as soon as it has been read.
+const KEPT_SIZE: usize = 4 << 20;
+
 pub fn over_limit() -> io::Error {
     io::Error::other(format!(
         "a line or event is over the limit of {} MiB; is this the output of claude -p?",
@@ -31,6 +34,11 @@ impl<R: Read> Lines<R> {
 
     /// The next line that a newline ends, without its LF or CRLF.
     pub fn next_whole(&mut self) -> io::Result<Option<&[u8]>> {
+        if self.start > KEPT_SIZE {
+            self.drop_finished_lines();
+            self.buffer.truncate(self.end);
+            self.buffer.shrink_to_fit();
+        }
         loop {
             let newline = memchr::memchr(b'\n', &self.buffer[self.searched..self.end]);
             self.searched = newline.map_or(self.end, |at| self.searched + at);
@@ -55,12 +63,15 @@ impl<R: Read> Lines<R> {
         &self.buffer[self.start..self.end]
     }
 
-    fn fill(&mut self) -> io::Result<usize> {
+    fn drop_finished_lines(&mut self) {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
-            self.end -= self.start;
-            (self.start, self.searched) = (0, self.end);
+            (self.start, self.searched, self.end) = (0, self.searched - self.start, self.end - self.start);
         }
+    }
+
+    fn fill(&mut self) -> io::Result<usize> {
+        self.drop_finished_lines();
         if self.buffer.len() - self.end < READ_SIZE / 2 {
             self.buffer.resize(self.end + READ_SIZE, 0);
         }
