@@ -130,7 +130,7 @@ impl Session {
         };
         let stop = result.terminal_reason.as_deref().filter(|r| !matches!(*r, "completed" | "stop_hook_prevented"));
         Some(match &self.since {
-            Since::Damage => "a damaged event follows the last result; the output was cut off or corrupted".into(),
+            Since::Damage => "an event after the last result is cut off or is not valid JSON".into(),
             Since::Conversation => "the run went on after its last result, and was stopped before the next".into(),
             _ if self.turns.owes_result() => "the newest turn has no result; the output was cut off".into(),
             _ if failure.is_some() => return None,
@@ -139,7 +139,7 @@ impl Session {
                 "the last result only opens a resumed run, which was stopped before it answered".into()
             }
             _ => format!(
-                "the last result was written before the model heard how its background {} ended; give the run more time",
+                "the model never heard how its {} ended; give it more time",
                 self.background.unheard(result.stats.unfinished)?
             ),
         })
@@ -152,7 +152,7 @@ impl Session {
             }
             Since::Text(line) => format!("the input is text, not events; {RIGHT_FLAGS}. Its last line: {line}"),
             Since::Transcript => format!("the input is a saved transcript, which holds no results; {RIGHT_FLAGS}"),
-            Since::Damage => "there is no result, and the last event is damaged; the output was cut off".into(),
+            Since::Damage => "there is no result, and the last event is cut off or is not valid JSON".into(),
             _ => "there is no result; claude was stopped, or its output was cut off".into(),
         }
     }

@@ -156,6 +156,7 @@ impl Framer {
             let rest = &line[at..];
             match json::measure(rest) {
                 Ok(length) if sink.take(Frame::Embedded(&rest[..length])) => {
+                    self.break_off_array(sink);
                     if from == 0 {
                         self.prefix_length = Some(at);
                     }

@@ -1,4 +1,4 @@
-//! Finds where a pretty-printed object ends, without trusting its indentation.
+//! Finds where a pretty-printed object ends, however it is indented.
 
 /// An object that has opened and not yet closed.
 #[derive(Default)]
@@ -8,6 +8,7 @@ pub struct OpenObject {
     nesting: Vec<u8>,
     /// The latest byte that is not space and not inside a string.
     previous: u8,
+    is_indented: bool,
 }
 
 pub enum Step {
@@ -21,6 +22,10 @@ pub enum Step {
 impl OpenObject {
     /// Checks only enough grammar that an object which was cut off cannot swallow the events after it.
     pub fn feed(&mut self, line: &[u8]) -> Step {
+        match line.first() {
+            Some(b'{' | b'[') if self.is_indented => return Step::Breaks,
+            first => self.is_indented |= matches!(first, Some(b' ' | b'\t')),
+        }
         let mut at = 0;
         while let Some(&byte) = line.get(at) {
             at += 1;

@@ -63,11 +63,10 @@ const PIECES: [&[u8]; 20] = [
 ];
 
 pub fn arbitrary_or_mutated() -> impl Strategy<Value = Vec<u8>> {
-    let edits = vec((any::<Index>(), 0..40usize, select(&PIECES[..])), 1..5);
+    let edits = vec((any::<Index>(), prop_oneof![Just(0), 1..20usize], select(&PIECES[..])), 1..5);
     let mutated = (in_any_form(recorded_or_generated()), edits).prop_map(|(mut bytes, edits)| {
         for (at, removed, piece) in edits {
             let at = at.index(bytes.len());
-            let removed = if removed < 20 { 0 } else { removed - 20 };
             bytes.splice(at..bytes.len().min(at + removed), piece.iter().copied());
         }
         bytes

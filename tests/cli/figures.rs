@@ -1,0 +1,106 @@
+//! The rules for counting that no recording reaches.
+
+use serde_json::{Value, json};
+
+use crate::events::*;
+use crate::harness::{on_events, report};
+
+fn report_of_turn(middle: &[Value]) -> Value {
+    report(&[&[init()], middle, &[says("hi"), result("hi")]].concat())
+}
+
+#[test]
+fn modes_are_distinct_and_in_order() {
+    let mode = |name| system("status", json!({"permissionMode": name}));
+    assert_eq!(report_of_turn(&[mode("plan"), mode("default"), mode("auto")])["mode"], "default,plan,auto");
+}
+
+#[test]
+fn a_subagent_that_ran_and_then_failed_was_not_refused() {
+    let signs = [child_of("c1", says("working")), task("t1", "local_agent", json!({"tool_use_id": "c1"}))];
+    for sign in signs {
+        let report = report_of_turn(&[asks_for("c1", "fork"), sign, tool_result("c1", true, "crashed")]);
+        assert_eq!((&report["subagents"], &report["subagents_refused"]), (&json!({"fork": 1}), &json!({})));
+    }
+}
+
+#[test]
+fn an_agent_resumed_without_task_events_counts_once() {
+    let answered = |id, tokens| {
+        let done =
+            with(tool_result(id, false, ""), json!({"tool_use_result": {"agentId": "a1", "totalTokens": tokens}}));
+        [asks_for(id, "Explore"), child_of(id, says("working")), done]
+    };
+    let report = report_of_turn(&[answered("c1", 5), answered("c2", 9)].concat());
+    assert_eq!((&report["subagents"], &report["subagent_tokens"]), (&json!({"Explore": 1}), &json!({"Explore": 9})));
+}
+
+#[test]
+fn the_results_own_counts_are_a_floor_whatever_the_case() {
+    let last = with(result("hi"), json!({"subagent_stats": {"by_type": {"fork": 2, "Plan": 0}}}));
+    assert_eq!(report(&[init(), asks_for("c1", "Fork"), last])["subagents"], json!({"fork": 2}));
+}
+
+#[test]
+fn a_task_alone_does_not_show_that_no_other_subagent_ran() {
+    let events = [task("t1", "local_agent", json!({"ambient": true})), result("hi")];
+    assert_eq!(on_events("-g subagents --forbid fork", &events).outcome(), (1, ""));
+}
+
+#[test]
+fn a_call_id_used_again_in_another_session_is_another_call() {
+    let later = |event| with(event, json!({"session_id": "s2"}));
+    let refused = [init(), asks_for("c1", "fork"), tool_result("c1", true, "no")];
+    let report = report(&[&refused[..], &[later(init()), later(asks_for("c1", "fork"))]].concat());
+    assert_eq!((&report["subagents"], &report["subagents_refused"]), (&json!({"fork": 1}), &json!({"fork": 1})));
+}
+
+#[test]
+fn a_call_id_used_again_cannot_hide_a_denial() {
+    let denied = |tool| system("permission_denied", json!({"tool_use_id": "c1", "tool_name": tool}));
+    assert_eq!(report_of_turn(&[denied("Task"), denied("Agent")])["denied_tools"], json!({"Agent": 1}));
+    assert_eq!(report_of_turn(&[denied("Read"), denied("Bash")])["denied_tools"], json!({"Bash": 1, "Read": 1}));
+}
+
+#[test]
+fn an_unlisted_denial_is_named_from_the_256_latest_calls() {
+    for (calls_between, tool) in [(255, "Read"), (256, "unknown")] {
+        let mut events = vec![calls("c1", "Read", json!({}))];
+        events.extend((0..calls_between).flat_map(|_| [calls("c2", "Bash", json!({})), says("next")]));
+        events.push(tool_result("c1", true, UNLISTED_DENIAL));
+        assert_eq!(report_of_turn(&events)["denied_tools"], json!({tool: 1}));
+    }
+}
+
+#[test]
+fn text_that_only_quotes_a_denial_is_none() {
+    let quoted = format!("Exit code 1\n{UNLISTED_DENIAL}");
+    assert_eq!(
+        report_of_turn(&[tool_result("c1", false, UNLISTED_DENIAL), tool_result("c2", true, &quoted)])["denials"],
+        0
+    );
+}
+
+#[test]
+fn a_gap_in_the_result_indexes_makes_denials_unknown() {
+    let denials = |indexes: &[u64]| {
+        let results: Vec<_> = indexes.iter().map(|index| with(result("hi"), json!({"result_index": index}))).collect();
+        report(&results)["denials"].as_u64()
+    };
+    assert_eq!([denials(&[0, 1, 2]), denials(&[0, 1, 0, 1])], [Some(0); 2]);
+    assert_eq!([denials(&[1]), denials(&[0, 2]), denials(&[0, 1, 1])], [None; 3]);
+}
+
+#[test]
+fn a_gap_shows_even_when_the_index_follows_another_sessions() {
+    let late = json!({"session_id": "s2", "result_index": 1, "origin": {"kind": "task-notification"}});
+    let results = [with(result("hi"), json!({"result_index": 0})), with(result("hi"), late)];
+    assert_eq!(report(&results)["warnings"][0]["code"], "evidence-missing");
+}
+
+#[test]
+fn a_failed_command_is_not_a_failed_subagent() {
+    let codes = |task_type| report_of_turn(&[task("t1", task_type, json!({})), notification("t1", "failed")]);
+    assert_eq!(codes("local_bash")["warnings"], json!([]));
+    assert_eq!(codes("local_agent")["warnings"][0]["code"], "subagent-failed");
+}

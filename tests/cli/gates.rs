@@ -1,0 +1,85 @@
+//! Each gate, passing and failing.
+
+use serde_json::json;
+
+use crate::events::*;
+use crate::fixtures;
+use crate::harness::{BINARY, Ran, on_events, snapshot_cases};
+
+#[test]
+fn denials() {
+    snapshot_cases(
+        "gate-denials",
+        &[
+            ("decoy", "-q --require-no-denials"),
+            ("denied", "--require-no-denials"),
+            ("denied", "--require-no-denials --allow-denied write"),
+            ("denied-twice", "-q --require-no-denials --allow-denied Write"),
+            ("denied-twice", "-q --require-no-denials --allow-denied Write,Bash"),
+            ("denied-then-fork", "-q --require-no-denials"),
+            ("denied-then-fork-json.json", "-q --require-no-denials"),
+            ("2.1.100/bg-agent", "-q --require-no-denials"),
+            ("fork-deny-rule", "-q --require-no-denials"),
+            ("fork-deny-rule", "-q --require-no-denials --forbid FORK"),
+            ("fork-deny-rule", "-q --require-no-denials --forbid Explore"),
+            ("fork-deny-rule", "-q --require-no-denials --allow-denied task"),
+        ],
+    );
+}
+
+#[test]
+fn subagents_and_modes() {
+    snapshot_cases(
+        "gate-subagents-and-modes",
+        &[
+            ("fork", "--forbid Explore,FORK"),
+            ("fork", "--forbid Explore"),
+            ("fork", "-q --forbid Bash"),
+            ("fork", "-q --forbid agent"),
+            ("2.0.77/general-purpose", "-q --forbid Bash"),
+            ("fork-off", "-q --forbid fork"),
+            ("skill-context-fork", "-q --forbid fork"),
+            ("2.1.358/hook-rewrites-type", "-q --forbid fork"),
+            ("2.1.234/denied-then-bg-agent-j.json", "-q --forbid fork"),
+            ("terminated-awaiting-fork", "--forbid fork"),
+            ("three-agents", "-q --require-subagent fork,explore"),
+            ("three-agents", "-q --require-subagent fork --require-subagent Plan"),
+            ("accept-edits", "-q --require-mode acceptedits"),
+            ("plain", "-q --require-mode auto,default"),
+            ("plain-json.json", "-q --require-mode default"),
+            ("2.1.358/killed-hook-denial-retry", "-q --require-mode default"),
+            ("denied-then-fork", "--require-no-denials --forbid fork --require-mode auto"),
+        ],
+    );
+}
+
+#[test]
+fn fail_on() {
+    snapshot_cases(
+        "gate-fail-on",
+        &[
+            ("plain", "-q --fail-on denied,empty-answer"),
+            ("background-shell", "-q --fail-on empty-answer,task-unfinished"),
+            ("mcp-server-failed", "-q --fail-on startup-problem"),
+            ("error-then-success", "-q --fail-on Earlier-Error"),
+            ("denied", "-q --fail-on denied --require-no-denials"),
+            ("denied", "-q --fail-on denied --allow-denied Write"),
+        ],
+    );
+}
+
+#[test]
+fn an_exempt_denial_does_not_excuse_a_missing_list() {
+    let denied = system("permission_denied", json!({"tool_use_id": "c1", "tool_name": "Write"}));
+    let events = [init(), denied, with(result("hi"), json!({"permission_denials": null}))];
+    assert_eq!(on_events("-g denials --require-no-denials --allow-denied Write", &events).outcome(), (1, "1\n"));
+}
+
+#[test]
+fn names_are_trimmed_and_may_not_be_empty() {
+    for (name, code) in [("Explore, fork", 1), ("", 2), ("Explore,", 2)] {
+        let mut command = std::process::Command::new(BINARY);
+        let ran = Ran::from(command.args(["--forbid", name]).arg(fixtures::path("fork")).output().unwrap());
+        assert_eq!(ran.code, code, "{name:?}");
+    }
+}

@@ -1,0 +1,109 @@
+//! The forms of input, whole and damaged.
+
+use serde_json::{Value, json};
+
+use crate::events::*;
+use crate::fixtures;
+use crate::forms::{FORMS, lines};
+use crate::harness::{on_fixture, run, snapshot};
+
+#[test]
+fn every_form_gives_the_same_report() {
+    for name in ["three-agents", "denied-then-fork", "multiline", "decoy", "terminated-awaiting-fork"] {
+        let expected = on_fixture("--json", name);
+        for (form, write) in FORMS {
+            assert_eq!(run("--json", &write(&fixtures::events(name))), expected, "{name} as {form}");
+        }
+    }
+}
+
+#[test]
+fn input_without_events_names_its_cause() {
+    let transcript = lines(&[json!({"parentUuid": null, "sessionId": "s", "type": "assistant"})]);
+    let inputs: [(&str, &[u8]); 4] = [
+        ("empty", b""),
+        ("blank", b"\r\n\n"),
+        ("text", b"Starting\nError: no\xff key\r\n\n"),
+        ("transcript", &transcript),
+    ];
+    snapshot("no-events", &inputs.map(|(name, input)| format!("{name}\n{}", run("", input))).concat());
+}
+
+#[test]
+fn invalid_utf8_loses_nothing_else() {
+    assert_eq!(run("", b"{\"type\":\"result\",\"result\":\"caf\xe9!\",\"\xff\":1}").outcome(), (0, "caf\u{fffd}!\n"));
+}
+
+fn denials_and_exit(input: &str) -> (String, i32) {
+    let ran = run("-g denials --require-no-denials", input.as_bytes());
+    (ran.stdout.trim().into(), ran.code)
+}
+
+#[test]
+fn damage_after_the_last_result_is_incomplete() {
+    let whole = format!("{}\n{}\n", init(), result("hi"));
+    for tail in ["{", "{\"ty", "[{\"type\":\"user\"}", "[\n", "{\n  \"type\": \"system\",\n", "{ \"type\": oops }\n"] {
+        assert_eq!(run("", format!("{whole}{tail}").as_bytes()).outcome(), (4, ""), "{tail}");
+    }
+    for noise in
+        ["{ not json }", "[DEBUG] {\"cut", "[1, 2", "{\"level\":\"info\"}", "[{\"a\":1},null]", "{\n  a: 1\n}", "]"]
+    {
+        assert_eq!(run("", format!("{whole}{noise}\n").as_bytes()).outcome(), (0, "hi\n"), "{noise}");
+    }
+}
+
+#[test]
+fn text_right_after_an_event_is_damage() {
+    assert_eq!(run("", format!("{}}}]\n", result("hi")).as_bytes()).outcome(), (4, ""));
+}
+
+#[test]
+fn a_prefixed_event_can_be_cut_too() {
+    let log = format!("12:00:01 {}\n12:00:02 {}\n12:00:03 {{\"type\":\"sys", init(), result("hi"));
+    assert_eq!(run("", log.as_bytes()).outcome(), (4, ""));
+}
+
+#[test]
+fn damage_hides_denials_only_where_a_result_may_be_lost() {
+    let around = |middle: &str| denials_and_exit(&format!("{}\n{middle}\n{}\n", init(), result("hi")));
+    let reply = says("hi").to_string();
+    let (head, tail) = reply.split_at(35);
+    assert_eq!(around(&format!("{head}{}\n{tail}", rate_limit("allowed"))), ("0".into(), 0));
+    assert_eq!(around(&format!("{head}{}\n{tail}", result("lost"))), ("".into(), 1));
+    assert_eq!(around(&format!("{head}{}", init())), ("".into(), 1));
+    assert_eq!(around(&result("lost").to_string()[..60]), ("".into(), 1));
+}
+
+#[test]
+fn a_pretty_log_that_was_cut_does_not_swallow_the_next_run() {
+    let first = format!("{:#}", Value::from(fixtures::events("fork-off")));
+    let after = |text| first.find(text).unwrap() + str::len(text);
+    for end in ["[\n", "\"system\",\n", "\"tools\": [\n", "\"Task\",\n", "\n  },\n"].map(after) {
+        for (form, write) in FORMS.iter().filter(|(form, _)| !form.starts_with("utf-16")) {
+            let log = [first[..end].into(), write(&fixtures::events("plain"))].concat();
+            assert_eq!(run("", &log).outcome(), (0, "Hello.\n"), "cut at {end}, then {form}");
+        }
+    }
+}
+
+#[test]
+fn look_alikes_in_a_broken_pretty_event_are_not_events() {
+    let call = calls("c1", "Note", json!({"items": [{"type": "result", "result": "DECOY"}]}));
+    let broken = format!("{call:#}").replacen('\n', "\n\"a\": 1,\nWarning: low disk\n", 1);
+    assert_eq!(run("-c", broken.as_bytes()).outcome(), (4, "0\n"));
+}
+
+#[test]
+fn deep_nesting_loses_nothing() {
+    let deep = "[".repeat(100_000) + &"]".repeat(100_000);
+    let input = format!(
+        "{{\"type\":\"user\",\"tool_use_result\":{deep},\"is_error\":true}}\n{{\n\"type\":\"result\",\n\"structured_output\":{deep}}}"
+    );
+    assert_eq!(run("", input.as_bytes()).outcome(), (0, &*format!("{deep}\n")));
+}
+
+#[test]
+fn lines_longer_than_the_buffer_are_whole() {
+    let long = "a line\n".repeat(700_000);
+    assert_eq!(run("", &lines(&[init(), says(&long), result(&long)])).outcome(), (0, &*long));
+}

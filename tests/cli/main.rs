@@ -1,0 +1,22 @@
+//! Tests that drive the real binary.
+
+#![cfg(unix)]
+
+#[path = "../support/events.rs"]
+mod events;
+#[path = "../support/fixtures.rs"]
+mod fixtures;
+#[path = "../support/forms.rs"]
+mod forms;
+mod harness;
+
+mod faults;
+mod figures;
+mod gates;
+mod input;
+mod manual;
+mod output;
+mod recipes;
+mod recordings;
+mod status;
+mod terminal;

@@ -1,0 +1,73 @@
+//! Help, completions and the man page agree with the program.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::harness::{on_fixture, run, snapshot};
+
+const PAGE: &str = include_str!("../../man/cc-last-result.1");
+
+/// A section of the man page, without the escapes for plain characters.
+pub fn section(title: &str) -> String {
+    let body = PAGE.split("\n.SH ").find(|section| section.starts_with(title)).unwrap();
+    body.replace(r"\-", "-").replace(r"\(aq", "'").replace(r"\(ha", "^").replace(r"\e", r"\")
+}
+
+/// The bold words that head a section's entries.
+fn entries(title: &str) -> BTreeSet<String> {
+    let section = section(title);
+    let headings = section.split(".TP\n").skip(1).flat_map(|entry| entry.lines().next());
+    headings.flat_map(|line| line.split(r"\fB").skip(1)).map(|bold| bold.split('\\').next().unwrap().into()).collect()
+}
+
+fn flags() -> BTreeSet<String> {
+    let help = run("-h", b"").stdout;
+    let lines = help.lines().filter(|line| line.trim_start().starts_with('-'));
+    let flags = lines.flat_map(|line| line.split_whitespace().take_while(|word| word.starts_with('-')));
+    flags.map(|flag| flag.trim_end_matches(',').into()).collect()
+}
+
+#[test]
+fn the_printed_page_is_the_committed_one() {
+    assert_eq!(run("--generate man", b"").outcome(), (0, PAGE));
+}
+
+#[test]
+fn the_page_has_every_flag_and_no_other() {
+    assert_eq!(entries("OPTIONS"), flags());
+}
+
+#[test]
+fn the_page_has_every_field_and_no_other() {
+    let report: Value = serde_json::from_str(&on_fixture("--json", "plain").stdout).unwrap();
+    assert_eq!(entries("REPORT"), report.as_object().unwrap().keys().cloned().collect());
+}
+
+#[test]
+fn the_page_has_every_warning_code_and_no_other() {
+    let usage = run("--fail-on ?", b"").stderr;
+    let codes = usage.split_once("possible values: ").unwrap().1.split_once(']').unwrap().0;
+    assert_eq!(entries("WARNINGS"), codes.split(", ").map(String::from).collect());
+}
+
+#[test]
+fn completions_offer_every_flag_and_code() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = run(&format!("--generate {shell}"), b"").stdout;
+        for word in flags().union(&entries("WARNINGS")) {
+            assert!(script.contains(word.trim_start_matches('-')), "{shell} lacks {word}");
+        }
+    }
+}
+
+#[test]
+fn short_help_fits_one_screen() {
+    let help = run("-h", b"").stdout;
+    assert!(help.lines().count() < 24 && help.lines().all(|line| line.len() <= 80), "{help}");
+}
+
+#[test]
+fn long_help() {
+    snapshot("help", &run("--help", b"").to_string());
+}

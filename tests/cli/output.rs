@@ -1,0 +1,108 @@
+//! The output options, several files, and bad usage.
+
+use serde_json::{Value, json};
+
+use crate::events::*;
+use crate::fixtures;
+use crate::harness::{on_events, on_fixture, run, snapshot, snapshot_cases};
+
+#[test]
+fn reports() {
+    snapshot_cases(
+        "reports",
+        &[
+            ("three-agents", "--json --forbid fork"),
+            ("structured-then-fork", "--json"),
+            ("success-then-error", "--json"),
+            ("killed-in-tool", "--json"),
+            ("fork-json.json", "--json"),
+            ("mcp-server-failed", "--json"),
+            ("api-401", "--count"),
+            ("fork", "--verbose"),
+        ],
+    );
+}
+
+#[test]
+fn fields() {
+    snapshot_cases(
+        "fields",
+        &[
+            ("fork", "-g subagents"),
+            ("fork", "-g subagents.FORK"),
+            ("fork", "-g subagents.Plan"),
+            ("fork", "-g tokens.input"),
+            ("fork", "-g status.deeper"),
+            ("fork-deny-rule", "-g denied_tools.Task --forbid fork"),
+            ("agent-resumed", "-g subagent_tokens.general-purpose"),
+            ("2.1.358/workflow-explore", "-g subagent_tokens"),
+            ("2.0.77/api-429", "-g api_error_status"),
+            ("fork-json.json", "-g subagents_refused.fork"),
+            ("structured", "-g structured_output.findings.0.note"),
+            ("structured", "-g structured_output.findings.1"),
+            ("structured-missing", "-g structured_output"),
+            ("empty-answer", "-g last_message"),
+        ],
+    );
+}
+
+#[test]
+fn several_files() {
+    snapshot_cases(
+        "several-files",
+        &[
+            ("fork", "-s 2.1.302/plain.jsonl - 2.1.302/api-429.jsonl 2.1.302/api-401.jsonl"),
+            ("fork", "-s 2.1.302/plain.jsonl missing.jsonl 2.1.302 2.1.302/killed-in-tool.jsonl"),
+            ("fork", "-q --forbid fork - 2.1.302/api-429.jsonl"),
+            ("fork", "-q 2.1.302/killed-in-tool.jsonl 2.1.302/api-401.jsonl"),
+            ("fork", "-g file 2.1.302/plain.jsonl"),
+        ],
+    );
+}
+
+#[test]
+fn bad_usage() {
+    let args =
+        ["-s -c", "--nonsense", "--forbid", "--fail-on nonsense", "-g nonsense", "-g tokens.", "a b", "--progress x"];
+    snapshot_cases("bad-usage", &args.map(|args| ("plain", args)));
+}
+
+#[test]
+fn event_is_the_last_result_on_one_line() {
+    let events = fixtures::events("fork");
+    let printed = run("--event", format!("{:#}", Value::from(&events[..])).as_bytes()).stdout;
+    assert_eq!(printed, format!("{}\n", events.last().unwrap()));
+}
+
+#[test]
+fn structured_output_keeps_its_order_and_digits() {
+    let result =
+        br#"{"type":"result","structured_output":{ "z" : [12345678901234567890123, 1.10], "a" : "x y\u00e9\ud83d" }}"#;
+    assert_eq!(run("", result).stdout, "{\"z\":[12345678901234567890123,1.10],\"a\":\"x y\u{e9}\u{fffd}\"}\n");
+}
+
+#[test]
+fn text_from_the_stream_stays_text() {
+    let hostile = "a\n::error::b ###[error]c \x1b[31m\u{9b}\u{2028}\u{202e}";
+    let events = [
+        with(init(), json!({"permissionMode": "##[group]"})),
+        calls("c0", hostile, json!({"command": "SECRET"})),
+        asks_for("c1", hostile),
+        tool_result("c1", true, hostile),
+        error(&format!("{hostile}{}", "x".repeat(1000))),
+    ];
+    snapshot("hostile-text", &on_events("-s --require-mode plan", &events).to_string());
+    let progress = on_events("-q --progress always", &events).stderr;
+    assert!(progress.lines().all(|line| line.starts_with("cc-last-result: ")), "{progress}");
+    assert!(!["SECRET", "##[", "\x1b"].iter().any(|text| progress.contains(text)), "{progress}");
+}
+
+#[test]
+fn plain_progress_has_a_line_for_each_call_and_subagent() {
+    let steps = |name| {
+        let stderr = on_fixture("-q --progress always", name).stderr;
+        stderr.lines().map(|line| line.splitn(3, ' ').last().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(steps("busy"), ["Read", "Bash"].repeat(6));
+    assert_eq!(steps("skill-context-fork"), ["Skill", "subagent started general-purpose"]);
+}

@@ -1,0 +1,98 @@
+//! What changes when a stream is a terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{Winsize, tcsetwinsize};
+use serde_json::json;
+
+use crate::events::*;
+use crate::harness::{Ran, command, feed};
+use crate::{fixtures, forms};
+
+struct Terminal {
+    screen: File,
+    device: File,
+    shown: Vec<u8>,
+}
+
+impl Terminal {
+    fn new(columns: u16) -> Self {
+        let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+        pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
+        let path = pty::ptsname(&screen, Vec::new()).unwrap().into_string().unwrap();
+        let device = File::options().read(true).write(true).open(path).unwrap();
+        tcsetwinsize(&device, Winsize { ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        Self { screen: screen.into(), device, shown: Vec::new() }
+    }
+
+    fn device(&self) -> File {
+        self.device.try_clone().unwrap()
+    }
+
+    fn wait_for(&mut self, text: &str) {
+        while !String::from_utf8_lossy(&self.shown).contains(text) {
+            assert!(self.shown.len() < 1000, "no {text:?} in {:?}", String::from_utf8_lossy(&self.shown));
+            let mut byte = [0];
+            self.screen.read_exact(&mut byte).unwrap();
+            self.shown.extend(byte);
+        }
+    }
+
+    fn all_shown(mut self) -> String {
+        self.device.write_all(b"END").unwrap();
+        self.wait_for("END");
+        String::from_utf8(self.shown).unwrap().replace("END", "")
+    }
+}
+
+#[test]
+fn a_terminal_on_stdin_gets_a_hint() {
+    let terminal = Terminal::new(80);
+    let ran = Ran::from(command("").stdin(terminal.device()).output().unwrap());
+    assert_eq!(ran.outcome(), (2, ""));
+    assert!(ran.stderr.contains("--output-format stream-json"), "{ran}");
+}
+
+#[test]
+fn an_answer_cannot_drive_a_terminal() {
+    let terminal = Terminal::new(80);
+    feed(command("").stdout(terminal.device()).spawn().unwrap(), &fixtures::bytes("escape-codes"));
+    assert_eq!(terminal.all_shown(), "\\u001b]0;title\\u0007\\u001b[31mred\\u001b[0m\r\n::error::not a command\r\n");
+}
+
+#[test]
+fn the_live_line_ticks_fits_and_is_erased_before_the_answer() {
+    let mut terminal = Terminal::new(46);
+    let mut child =
+        command("").env("TERM", "xterm").stdout(terminal.device()).stderr(terminal.device()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    stdin
+        .write_all(&forms::lines(&[init(), task("t1", "local_agent", json!({})), calls("c1", "Bash", json!({}))]))
+        .unwrap();
+    terminal.wait_for("Bash  subagents running: 1  denials: 0");
+    terminal.shown.clear();
+    // No input arrives, so only the clock can cause this redraw.
+    terminal.wait_for("Bash");
+    stdin.write_all(&forms::lines(&[calls("c2", &"long".repeat(30), json!({}))])).unwrap();
+    terminal.wait_for("longlong");
+    stdin.write_all(&forms::lines(&[notification("t1", "completed"), says("hi"), result("hi")])).unwrap();
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
+    let shown = terminal.all_shown();
+    assert!(shown.ends_with("\r\x1b[Khi\r\n"), "{shown:?}");
+    assert!(shown.split("\r\x1b[K").all(|line| line.len() < 46), "{shown:?}");
+}
+
+#[test]
+fn there_is_no_live_line_when_it_is_off_or_cannot_be_erased() {
+    for (args, term) in [("--progress never", "xterm"), ("", "dumb")] {
+        let terminal = Terminal::new(80);
+        let child = command(args).env("TERM", term).stderr(terminal.device()).spawn().unwrap();
+        // Longer than the wait before the first line is drawn.
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        feed(child, &fixtures::bytes("busy"));
+        assert_eq!(terminal.all_shown(), "");
+    }
+}
