@@ -128,15 +128,18 @@ impl<'a> Json<'a> {
 
     /// The same value on one line: keys in their order, numbers with their digits, strings re-encoded.
     pub fn compact(self) -> String {
-        let mut compact = Vec::with_capacity(self.0.len());
+        let mut compact = String::with_capacity(self.0.len());
         let mut rest = self.0;
         loop {
             let (between, string) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
-            compact.extend(between.bytes().filter(|byte| !byte.is_ascii_whitespace()));
+            compact.extend(between.split_ascii_whitespace());
             let Ok(length) = measure(string.as_bytes()) else {
-                return String::from_utf8(compact).unwrap_or_default();
+                return compact;
             };
-            let _ = serde_json::to_writer(&mut compact, &Json(&string[..length]).str());
+            replace_escapes(&string[..length], &mut compact, |compact, c| {
+                let quoted = quote(c.encode_utf8(&mut [0; 4]));
+                compact.push_str(&quoted[1..quoted.len() - 1]);
+            });
             rest = &string[length..];
         }
     }
@@ -167,20 +170,27 @@ impl<'a, F: FnMut(Json<'a>, Json<'a>)> Visitor<'a> for Children<F> {
     }
 }
 
-/// The CLI cuts text between the halves of a surrogate pair, and `serde_json` has no lossy mode.
-fn unescape(mut escaped: &str) -> Cow<'_, str> {
+fn unescape(escaped: &str) -> Cow<'_, str> {
     if !escaped.contains('\\') {
         return Cow::Borrowed(escaped);
     }
     let mut text = String::with_capacity(escaped.len());
-    while let Some(at) = escaped.find('\\') {
-        text.push_str(&escaped[..at]);
-        escaped = &escaped[at..];
-        let units = std::iter::from_fn(|| take_escape(&mut escaped));
-        text.extend(char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)));
-    }
-    text.push_str(escaped);
+    replace_escapes(escaped, &mut text, String::push);
     Cow::Owned(text)
+}
+
+/// Appends `escaped` to `out`, leaving each escaped character to `push`.
+///
+/// The CLI cuts text between the halves of a surrogate pair, and `serde_json` has no lossy mode.
+fn replace_escapes(mut escaped: &str, out: &mut String, push: impl Fn(&mut String, char)) {
+    while let Some(at) = escaped.find('\\') {
+        out.push_str(&escaped[..at]);
+        escaped = &escaped[at..];
+        for c in char::decode_utf16(std::iter::from_fn(|| take_escape(&mut escaped))) {
+            push(out, c.unwrap_or(char::REPLACEMENT_CHARACTER));
+        }
+    }
+    out.push_str(escaped);
 }
 
 /// Removes the escape that `text` starts with, and gives its UTF-16 unit.

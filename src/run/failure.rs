@@ -46,8 +46,8 @@ fn status_in(message: &str) -> Option<u64> {
 }
 
 /// Why a result is an error, in the CLI's words.
-pub fn reason(result: TurnResult) -> String {
+pub fn reason(result: TurnResult, text: Option<String>) -> String {
     let errors = (!result.errors.is_empty()).then(|| result.errors.join("; "));
     let subtype = result.subtype.filter(|subtype| subtype != "success");
-    errors.or(result.text).or(subtype).unwrap_or_else(|| "the CLI gave no reason".into())
+    errors.or(text).or(subtype).unwrap_or_else(|| "the CLI gave no reason".into())
 }

@@ -77,8 +77,11 @@ fn event_is_the_last_result_on_one_line() {
 #[test]
 fn structured_output_keeps_its_order_and_digits() {
     let result =
-        br#"{"type":"result","structured_output":{ "z" : [12345678901234567890123, 1.10], "a" : "x y\u00e9\ud83d" }}"#;
-    assert_eq!(run("", result).stdout, "{\"z\":[12345678901234567890123,1.10],\"a\":\"x y\u{e9}\u{fffd}\"}\n");
+        br#"{"type":"result","structured_output":{ "z" : [12345678901234567890123, 1.10], "a" : "x y\u00e9\ud83d\u0022\\\u000a\/" }}"#;
+    assert_eq!(
+        run("", result).stdout,
+        "{\"z\":[12345678901234567890123,1.10],\"a\":\"x y\u{e9}\u{fffd}\\\"\\\\\\n/\"}\n"
+    );
 }
 
 #[test]
