@@ -30,7 +30,7 @@ pub struct Session {
     last_message: Option<Rc<String>>,
     last_result: Option<(Box<TurnResult>, Option<Failure>)>,
     /// Its text, moved out so that it can share memory with the last message, or be let go.
-    last_text: Option<Rc<String>>,
+    result_text: Option<Rc<String>>,
     since: Since,
 }
 
@@ -74,7 +74,7 @@ impl Session {
     fn model_acted(&mut self) {
         self.background.model_heard();
         self.since = Since::Conversation;
-        self.last_text = None;
+        self.result_text = None;
     }
 
     fn observe_reply(&mut self, reply: Assistant) {
@@ -103,18 +103,18 @@ impl Session {
         outcome.tokens = result.tokens;
         outcome.api_error_status = failure.map_or(result.api_error_status, |failure| failure.api_status);
         let same_as_message = self.last_message.clone().filter(|text| result.text.as_ref() == Some(text));
-        self.last_text = same_as_message.or(result.text.take().map(Rc::new));
+        self.result_text = same_as_message.or(result.text.take().map(Rc::new));
         self.last_result = Some((result, failure));
         self.since = Since::Nothing;
     }
 
     pub fn finish(self) -> Outcome {
         let why_incomplete = self.why_incomplete();
-        let Self { mut outcome, last_message, last_result, last_text, turns, .. } = self;
+        let Self { mut outcome, last_message, last_result, result_text, turns, .. } = self;
         // The turn shares the last message, which would otherwise be copied.
         drop(turns);
         outcome.last_message = last_message.map(Rc::unwrap_or_clone);
-        let text = last_text.map(Rc::unwrap_or_clone);
+        let text = result_text.map(Rc::unwrap_or_clone);
         match last_result.filter(|_| why_incomplete.is_none()) {
             None => (outcome.status, outcome.reason) = (Status::Incomplete, why_incomplete),
             Some((result, Some(failure))) => {

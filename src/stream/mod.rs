@@ -1,6 +1,7 @@
 //! Bytes to events, in whatever form the stream arrives.
 
 mod decode;
+mod deferred;
 pub mod event;
 mod frames;
 mod lines;
@@ -62,7 +63,7 @@ impl<O: Observer> Events<'_, O> {
     fn skips(&mut self, line: &[u8]) -> bool {
         let skipped = !self.observer.needs_every_event()
             && self.observer.session_id().is_some_and(|session_id| self.skipper.skips(line, session_id));
-        while let Some(oldest) = self.skipper.pop_if_full() {
+        while let Some(oldest) = self.skipper.deferred.pop_if_full() {
             self.observe_deferred(&oldest);
         }
         skipped
@@ -80,7 +81,7 @@ impl<O: Observer> Events<'_, O> {
     }
 
     fn catch_up(&mut self) {
-        while let Some(oldest) = self.skipper.pop() {
+        while let Some(oldest) = self.skipper.deferred.pop() {
             self.observe_deferred(&oldest);
         }
     }

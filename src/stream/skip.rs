@@ -2,14 +2,9 @@
 //!
 //! It never reads a figure from a line, and any doubt sends the line to the decoder.
 
-use std::collections::VecDeque;
-
 use memchr::memmem::{self, Finder};
 
-use super::REMEMBERED_CALLS;
-
-/// Past this, the oldest deferred line is decoded to make room.
-const DEFERRED_BYTES: usize = 512 << 10;
+use super::deferred::{self, Deferred, Reply};
 
 /// A longer idle event is not worth a copy.
 const IDLE_BYTES: usize = 1024;
@@ -17,20 +12,8 @@ const IDLE_BYTES: usize = 1024;
 /// An assistant line that holds any of these is decoded at once. The last could spell the others.
 const ASSISTANT_EVIDENCE: [&str; 5] = [r#""Agent""#, r#""Task""#, r#""rate_limit""#, "local_command_outcome", r"\u00"];
 
-/// An assistant line that matters only as the latest text, or for the name of a recent tool call.
-struct Deferred {
-    line: Vec<u8>,
-    /// These two are set only when certain, since they let older lines be dropped.
-    has_main_text: bool,
-    has_call: bool,
-}
-
 pub struct Skipper {
-    deferred: VecDeque<Deferred>,
-    /// Totals over `deferred`.
-    bytes: usize,
-    texts: usize,
-    calls: usize,
+    pub deferred: Deferred,
     /// The latest short event that the decoder found nothing in, split where its `uuid` starts.
     idle: Option<(Vec<u8>, Vec<u8>)>,
     assistant_evidence: [Finder<'static>; 5],
@@ -45,10 +28,7 @@ pub struct Skipper {
 impl Skipper {
     pub fn new() -> Self {
         Self {
-            deferred: VecDeque::new(),
-            bytes: 0,
-            texts: 0,
-            calls: 0,
+            deferred: Deferred::default(),
             idle: None,
             assistant_evidence: ASSISTANT_EVIDENCE.map(Finder::new),
             object_start: Finder::new(r#"{""#),
@@ -96,19 +76,6 @@ impl Skipper {
         after(&self.session, line).strip_prefix(session_id.as_bytes()).is_some_and(|rest| rest.starts_with(b"\""))
     }
 
-    /// The oldest deferred line.
-    pub fn pop(&mut self) -> Option<Vec<u8>> {
-        let oldest = self.deferred.pop_front()?;
-        self.bytes -= oldest.line.len();
-        self.texts -= usize::from(oldest.has_main_text);
-        self.calls -= usize::from(oldest.has_call);
-        Some(oldest.line)
-    }
-
-    pub fn pop_if_full(&mut self) -> Option<Vec<u8>> {
-        (self.bytes > DEFERRED_BYTES).then(|| self.pop())?
-    }
-
     /// Within one compact event, an object opens only after `:`, `[` or `,`.
     fn may_hold_second_event(&self, line: &[u8]) -> bool {
         self.object_start.find_iter(&line[1..]).any(|before| !matches!(line[before], b':' | b'[' | b','))
@@ -122,7 +89,7 @@ impl Skipper {
     }
 
     fn is_routine(&self, line: &[u8], session_id: &str) -> bool {
-        line.len() <= DEFERRED_BYTES
+        line.len() <= deferred::CAPACITY
             && self.is_in_session(line, session_id)
             && self.assistant_evidence.iter().all(|mark| mark.find(line).is_none())
             && !self.may_hold_second_event(line)
@@ -134,26 +101,13 @@ impl Skipper {
         let has_main_text = first_block
             .strip_prefix(br#"{"type":"text","text":""#)
             .is_some_and(|text| !text.starts_with(b"\"") && self.is_from_main_model(line));
-        self.bytes += line.len();
-        self.texts += usize::from(has_main_text);
-        self.calls += usize::from(has_call);
-        self.deferred.push_back(Deferred { line: line.to_vec(), has_main_text, has_call });
-        while self.oldest_is_superseded() {
-            self.pop();
-        }
+        self.deferred.push(Reply { line: line.to_vec(), has_main_text, has_call });
     }
 
     fn is_from_main_model(&self, line: &[u8]) -> bool {
         let key_length = self.parent.needle().len();
         self.synthetic.find(line).is_none()
             && self.parent.find_iter(line).all(|at| line[at + key_length..].starts_with(b":null"))
-    }
-
-    fn oldest_is_superseded(&self) -> bool {
-        self.deferred.front().is_some_and(|oldest| {
-            self.texts > usize::from(oldest.has_main_text)
-                && self.calls >= REMEMBERED_CALLS + usize::from(oldest.has_call)
-        })
     }
 }
 
