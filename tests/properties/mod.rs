@@ -143,6 +143,14 @@ fn the_fast_path_never_matters_for_any_recording_in_any_form() {
 }
 
 #[test]
+fn the_fast_path_drops_nothing_that_matters() {
+    for events in streams::buried() {
+        let bytes = forms::lines(&events);
+        assert_eq!(report(&bytes[..]), report_without_fast_path(&bytes), "{} under {}", events[1], events[2]);
+    }
+}
+
+#[test]
 fn the_held_back_recordings_are_ok_when_whole() {
     assert_eq!(HELD_BACK.len(), 30);
     assert!(HELD_BACK.iter().all(|whole| report(&whole[..]).outcome.status == Status::Ok));

@@ -35,6 +35,16 @@ pub fn long() -> impl Strategy<Value = Vec<Value>> {
     })
 }
 
+/// Each event buried under enough replies to be dropped, and a reply buried under each routine event.
+pub fn buried() -> impl Iterator<Item = Vec<Value>> {
+    let under_replies = EVIDENCE.iter().map(|event| (event.clone(), says("later")));
+    let under_routine = ROUTINE.iter().map(|event| (says("buried"), event.clone()));
+    under_replies.chain(under_routine).flat_map(|(first, filler)| {
+        let fillers = vec![[filler, calls("c9", "Bash", json!({}))]; REMEMBERED_CALLS + 2].concat();
+        [result("one"), error("failed")].map(|last| [&[init(), first.clone()], &fillers[..], &[last]].concat())
+    })
+}
+
 pub fn in_any_form(events: impl Strategy<Value = Vec<Value>>) -> impl Strategy<Value = Vec<u8>> {
     (events, select(&FORMS[..])).prop_map(|(events, (_, write))| write(&events))
 }
