@@ -1,4 +1,4 @@
-//! Times the filter beside the tools it replaces. Run it with `cargo bench`; it needs Linux and `jq`.
+//! Times the filter beside the tools it replaces. Run it with `cargo bench --bench speed`; it needs Linux and `jq`.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
