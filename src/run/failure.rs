@@ -1,5 +1,7 @@
 //! Whether a result is an error, and whether waiting may cure it.
 
+use std::rc::Rc;
+
 use crate::stream::event::TurnResult;
 
 const API_ERROR: &str = "API Error";
@@ -46,8 +48,8 @@ fn status_in(message: &str) -> Option<u64> {
 }
 
 /// Why a result is an error, in the CLI's words.
-pub fn reason(result: TurnResult, text: Option<String>) -> String {
+pub fn reason(result: TurnResult) -> String {
     let errors = (!result.errors.is_empty()).then(|| result.errors.join("; "));
     let subtype = result.subtype.filter(|subtype| subtype != "success");
-    errors.or(text).or(subtype).unwrap_or_else(|| "the CLI gave no reason".into())
+    errors.or(result.text.map(Rc::unwrap_or_clone)).or(subtype).unwrap_or_else(|| "the CLI gave no reason".into())
 }

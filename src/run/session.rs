@@ -29,8 +29,6 @@ pub struct Session {
     background: Background,
     last_message: Option<Rc<String>>,
     last_result: Option<(Box<TurnResult>, Option<Failure>)>,
-    /// Its text, moved out so that it can share memory with the last message, or be let go.
-    result_text: Option<Rc<String>>,
     since: Since,
 }
 
@@ -74,7 +72,10 @@ impl Session {
     fn model_acted(&mut self) {
         self.background.model_heard();
         self.since = Since::Conversation;
-        self.result_text = None;
+        if let Some((stale, _)) = &mut self.last_result {
+            // It can no longer be the answer, and may be large.
+            stale.text = None;
+        }
     }
 
     fn observe_reply(&mut self, reply: Assistant) {
@@ -102,28 +103,30 @@ impl Session {
         outcome.cost_usd = result.cost_usd;
         outcome.tokens = result.tokens;
         outcome.api_error_status = failure.map_or(result.api_error_status, |failure| failure.api_status);
-        let same_as_message = self.last_message.clone().filter(|text| result.text.as_ref() == Some(text));
-        self.result_text = same_as_message.or(result.text.take().map(Rc::new));
+        if result.text == self.last_message {
+            // Keep one copy, not two.
+            result.text.clone_from(&self.last_message);
+        }
         self.last_result = Some((result, failure));
         self.since = Since::Nothing;
     }
 
     pub fn finish(self) -> Outcome {
         let why_incomplete = self.why_incomplete();
-        let Self { mut outcome, last_message, last_result, result_text, turns, .. } = self;
+        let Self { mut outcome, last_message, last_result, turns, .. } = self;
         // The turn shares the last message, which would otherwise be copied.
         drop(turns);
         outcome.last_message = last_message.map(Rc::unwrap_or_clone);
-        let text = result_text.map(Rc::unwrap_or_clone);
         match last_result.filter(|_| why_incomplete.is_none()) {
             None => (outcome.status, outcome.reason) = (Status::Incomplete, why_incomplete),
             Some((result, Some(failure))) => {
                 outcome.status = if failure.retryable { Status::Retryable } else { Status::Error };
-                outcome.reason = Some(failure::reason(*result, text));
+                outcome.reason = Some(failure::reason(*result));
             }
-            Some((_, None)) => {
+            Some((result, None)) => {
                 let structured = outcome.structured_output.as_ref().filter(|_| !outcome.structured_output_is_earlier);
-                outcome.answer = Some(structured.cloned().or(text).unwrap_or_default());
+                outcome.answer =
+                    Some(structured.cloned().or_else(|| result.text.map(Rc::unwrap_or_clone)).unwrap_or_default());
                 outcome.status = Status::Ok;
             }
         }

@@ -1,5 +1,7 @@
 //! A JSON object to an [`Event`]. This file and `skip.rs` alone know the CLI's field names.
 
+use std::rc::Rc;
+
 use memchr::memmem;
 
 use super::event::*;
@@ -211,7 +213,7 @@ fn result(json: Json) -> TurnResult {
             || (subtype.is_present() && !subtype.is_str("success")),
         subtype: subtype.text(),
         errors: errors.filter_items(Json::text),
-        text: text.text(),
+        text: text.text().map(Rc::new),
         structured_output: (!structured_output.is_absent_or_null()).then(|| structured_output.compact()),
         has_stop_reason: stop_reason.str().is_some(),
         terminal_reason: terminal_reason.str().map(Into::into),

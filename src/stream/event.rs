@@ -1,5 +1,7 @@
 //! What the rest of the program knows of the stream. An id that is missing is empty.
 
+use std::rc::Rc;
+
 use crate::json::Json;
 use crate::report::{Denial, Identity, Table, Tokens};
 
@@ -123,7 +125,7 @@ pub struct TurnResult {
     pub flagged_error: bool,
     pub subtype: Option<String>,
     pub errors: Vec<String>,
-    pub text: Option<String>,
+    pub text: Option<Rc<String>>,
     /// Compact JSON.
     pub structured_output: Option<String>,
     pub has_stop_reason: bool,

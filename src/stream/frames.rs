@@ -139,11 +139,12 @@ impl Framer {
             }
             at = end;
         }
-        let text = line[from..].trim_ascii_start();
-        match (from, at == from) {
-            (0, true) => _ = sink.take(Frame::Text(text)),
-            (_, true) if !text.starts_with(b"\x1b") => self.damaged(text, sink),
-            _ => {}
+        let (text, found_event) = (line[from..].trim_ascii_start(), at > from);
+        if !found_event && from == 0 {
+            sink.take(Frame::Text(text));
+        } else if !found_event && !text.starts_with(b"\x1b") {
+            // Only escape codes or another event may follow an event on its line.
+            self.damaged(text, sink);
         }
         line.len()
     }

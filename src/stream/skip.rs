@@ -2,7 +2,7 @@
 //!
 //! It never reads a figure from a line, and any doubt sends the line to the decoder.
 
-use memchr::memmem::{self, Finder};
+use memchr::memmem::Finder;
 
 use super::deferred::{self, Deferred, Reply};
 
@@ -14,8 +14,9 @@ const ASSISTANT_EVIDENCE: [&str; 5] = [r#""Agent""#, r#""Task""#, r#""rate_limit
 
 pub struct Skipper {
     pub deferred: Deferred,
-    /// The latest short event that the decoder found nothing in, split where its `uuid` starts.
-    idle: Option<(Vec<u8>, Vec<u8>)>,
+    /// The latest short event that the decoder found nothing in, and where its `uuid` starts.
+    idle: Vec<u8>,
+    idle_uuid: usize,
     assistant_evidence: [Finder<'static>; 5],
     object_start: Finder<'static>,
     true_value: Finder<'static>,
@@ -23,13 +24,15 @@ pub struct Skipper {
     session: Finder<'static>,
     parent: Finder<'static>,
     synthetic: Finder<'static>,
+    uuid: Finder<'static>,
 }
 
 impl Skipper {
     pub fn new() -> Self {
         Self {
             deferred: Deferred::default(),
-            idle: None,
+            idle: Vec::new(),
+            idle_uuid: 0,
             assistant_evidence: ASSISTANT_EVIDENCE.map(Finder::new),
             object_start: Finder::new(r#"{""#),
             true_value: Finder::new("true"),
@@ -37,6 +40,7 @@ impl Skipper {
             session: Finder::new(r#""session_id":""#),
             parent: Finder::new(r#""parent_tool_use_id""#),
             synthetic: Finder::new("<synthetic>"),
+            uuid: Finder::new(r#""uuid":""#),
         }
     }
 
@@ -59,17 +63,21 @@ impl Skipper {
 
     /// Remembers an event that held nothing, such as the status that the CLI prints before each request.
     pub fn note_idle(&mut self, event: &[u8]) {
-        let uuid = memmem::find(event, br#""uuid":""#).filter(|_| event.len() <= IDLE_BYTES);
-        self.idle = uuid.map(|at| (event[..at].to_vec(), event[at..].to_vec()));
+        self.idle.clear();
+        self.idle_uuid = 0;
+        if event.len() <= IDLE_BYTES
+            && let Some(at) = self.uuid.find(event)
+        {
+            self.idle.extend_from_slice(event);
+            self.idle_uuid = at;
+        }
     }
 
     /// Whether `line` is that event again, but for the digits of its uuid and its time.
     fn repeats_idle_event(&self, line: &[u8]) -> bool {
         let alike = |(old, new): (&u8, &u8)| (old == new) | (old.is_ascii_hexdigit() & new.is_ascii_hexdigit());
-        self.idle.as_ref().is_some_and(|(head, tail)| {
-            let rest = line.strip_prefix(head.as_slice());
-            rest.is_some_and(|rest| rest.len() == tail.len() && tail.iter().zip(rest).all(alike))
-        })
+        let (head, tail) = self.idle.split_at(self.idle_uuid);
+        line.len() == self.idle.len() && line.strip_prefix(head).is_some_and(|rest| tail.iter().zip(rest).all(alike))
     }
 
     fn is_in_session(&self, line: &[u8], session_id: &str) -> bool {
