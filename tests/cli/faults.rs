@@ -89,6 +89,8 @@ fn a_signal_keeps_the_answer_while_the_producer_hangs() {
 fn events_written_after_a_signal_still_count() {
     let (child, mut stdin) = reading(command(""), b"");
     kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    // Half of the two seconds that the manual promises.
+    std::thread::sleep(std::time::Duration::from_secs(1));
     stdin.write_all(&fixtures::bytes("plain")).unwrap();
     drop(stdin);
     assert_eq!(signal_and_stdout(child), (Some(Signal::TERM.as_raw()), "Hello.\n".into()));

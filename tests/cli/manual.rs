@@ -54,9 +54,12 @@ fn the_page_has_every_warning_code_and_no_other() {
 #[test]
 fn completions_offer_every_flag_and_code() {
     for shell in ["bash", "zsh", "fish"] {
+        // Fish spells `-s` and `--summary` as `-s s` and `-l summary`.
         let script = run(&format!("--generate {shell}"), b"").stdout;
+        let script = if shell == "fish" { script.replace(" -s ", " -").replace(" -l ", " --") } else { script };
+        let words: BTreeSet<_> = script.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
         for word in flags().union(&entries("WARNINGS")) {
-            assert!(script.contains(word.trim_start_matches('-')), "{shell} lacks {word}");
+            assert!(words.contains(word.as_str()), "{shell} lacks {word}");
         }
     }
 }
