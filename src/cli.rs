@@ -1,38 +1,40 @@
 //! Arguments to a validated [`Config`].
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{ArgAction, ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
 
+use crate::error::{BadValue, Error};
+use crate::fields::Path;
 use crate::gate::Gates;
-use crate::output::fields;
+use crate::output::{Output, Style, When};
 use crate::terminal::{Stream, is_terminal};
-use crate::warning::Code;
-
-const USAGE: &str = "claude -p PROMPT --output-format stream-json --verbose | cc-last-result";
 
 const TEMPLATE: &str = "{about}
 
 Usage: claude -p ... --output-format stream-json --verbose | {name}
        {name} [OPTIONS] [FILE]...
-{options}{after-help}";
+
+{all-args}{after-help}";
 
 const LONG_HELP: &str = "\
-Gates repeat, take comma lists and ignore letter case. They fail on what the
-input cannot show. FILE may be - for stdin; several need -s, -j or -q.
+Gates repeat and, except for --require, take comma lists. What the input cannot
+show is unknown, and fails a gate. Several files need -s, -j, -g or -q.
 
 Exit status (the first of 2, 4, 3, 5, 1 that applies):
   0  ok: the run finished, and every gate passed
-  1  ok, but a gate failed, or --get found null
+  1  ok, but a gate failed, or the one field of --get is null
   2  bad usage, unreadable input, or a failed write
   3  error: the last result is an error
   4  incomplete: there is no final result
-  5  retryable: a rate or usage limit, or a failing API
+  5  retryable: a rate or usage limit, or a failing API or network
 
 Examples:
   cc-last-result --require-no-denials --forbid fork run.jsonl > review.md
-  cc-last-result --get structured_output.verdict run.jsonl
-  cc-last-result --summary logs/*.jsonl
+  cc-last-result --require structured_output.approved=true run.jsonl
+  cc-last-result --trace run.jsonl
+  cc-last-result --each-session -g started_at,status,cost_usd cron.jsonl
 
 Fields, warning codes and recipes: cc-last-result --generate man | man -l -";
 
@@ -43,70 +45,77 @@ Fields, warning codes and recipes: cc-last-result --generate man | man -l -";
     help_template = TEMPLATE,
     after_long_help = LONG_HELP,
     disable_help_flag = true,
+    disable_version_flag = true,
     group = ArgGroup::new("output"),
 )]
 struct Arguments {
-    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
-    files: Vec<PathBuf>,
-
-    /// Print a summary line in place of the answer
-    #[arg(short, long, group = "output")]
+    /// Print a summary line
+    #[arg(short, long, group = "output", help_heading = PRINT)]
     summary: bool,
-    /// Print the number of results
-    #[arg(short, long, group = "output")]
-    count: bool,
-    /// Print the report as one JSON line
-    #[arg(short, long, group = "output")]
+    /// Print fields of the report; several make a row
+    #[arg(short, long, group = "output", help_heading = PRINT)]
+    #[arg(value_name = "FIELD", value_parser = Path::parse_list, value_hint = ValueHint::Other)]
+    get: Vec<Paths>,
+    /// Print the whole report as one JSON line
+    #[arg(short, long, group = "output", help_heading = PRINT)]
     json: bool,
-    /// Print one field of the report; dots go deeper
-    #[arg(short, long, group = "output", value_name = "FIELD", value_parser = fields::check_path, value_hint = ValueHint::Other)]
-    get: Option<String>,
+    /// Print all that the model says, as it arrives
+    #[arg(long, group = "output", help_heading = PRINT)]
+    text: bool,
+    /// Print a row for each denied tool call
+    #[arg(long, group = "output", help_heading = PRINT)]
+    denials: bool,
+    /// Print the number of results
+    #[arg(short, long, group = "output", help_heading = PRINT)]
+    count: bool,
     /// Print the last result event as one JSON line
-    #[arg(long, group = "output")]
+    #[arg(long, group = "output", help_heading = PRINT)]
     event: bool,
     /// Print nothing but warnings and errors
-    #[arg(short, long, group = "output")]
+    #[arg(short, long, group = "output", help_heading = PRINT)]
     quiet: bool,
 
-    /// Fail if a tool call was denied
-    #[arg(long)]
-    require_no_denials: bool,
-    /// Accept denials of TOOL
-    #[arg(long, value_name = "TOOL", value_delimiter = ',', value_parser = name, value_hint = ValueHint::Other)]
-    allow_denied: Vec<String>,
-    /// Fail if a subagent of TYPE ran
-    #[arg(long, value_name = "TYPE", value_delimiter = ',', value_parser = name, value_hint = ValueHint::Other)]
-    forbid: Vec<String>,
-    /// Fail unless a subagent of TYPE ran
-    #[arg(long, value_name = "TYPE", value_delimiter = ',', value_parser = name, value_hint = ValueHint::Other)]
-    require_subagent: Vec<String>,
-    /// Fail on any other permission mode
-    #[arg(long, value_name = "MODE", value_delimiter = ',', value_parser = name, value_hint = ValueHint::Other)]
-    require_mode: Vec<String>,
-    /// Fail on the warning CODE
-    #[arg(long, value_name = "CODE", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
-    fail_on: Vec<Code>,
+    #[command(flatten, next_help_heading = "Gates")]
+    gates: Gates,
 
-    /// Also write the summary to stderr
-    #[arg(short, long)]
-    verbose: bool,
+    /// Show the run step by step
+    #[arg(long, help_heading = WATCH)]
+    trace: bool,
     /// Show progress: auto (default), always, never
-    #[arg(long, value_name = "WHEN", hide_possible_values = true)]
+    #[arg(long, value_name = "WHEN", hide_possible_values = true, help_heading = WATCH)]
     progress: Option<When>,
+    /// Show the summary line
+    #[arg(short, long, help_heading = WATCH)]
+    verbose: bool,
+
+    /// Saved runs, each judged alone; - is stdin
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = READ)]
+    files: Vec<PathBuf>,
+    /// Judge every session of a log, not just the last
+    #[arg(long, help_heading = READ)]
+    each_session: bool,
+    /// Stop reading after this long without input
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, value_hint = ValueHint::Other, help_heading = READ)]
+    idle_timeout: Option<Duration>,
+
     /// Print man, or bash, zsh or fish completions
-    #[arg(long, value_name = "WHAT", hide_possible_values = true)]
+    #[arg(long, value_name = "WHAT", hide_possible_values = true, help_heading = HELP)]
     generate: Option<Document>,
     /// Print help; --help adds statuses and examples
-    #[arg(short, long, action = ArgAction::Help)]
+    #[arg(short, long, action = ArgAction::Help, help_heading = HELP)]
     help: Option<bool>,
+    /// Print the version
+    #[arg(short = 'V', long, action = ArgAction::Version, help_heading = HELP)]
+    version: Option<bool>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum When {
-    Auto,
-    Always,
-    Never,
-}
+const PRINT: &str = "In place of the answer";
+const WATCH: &str = "Watching, on stderr";
+const READ: &str = "Input";
+const HELP: &str = "Help";
+
+/// The value of one `--get`. It has a name so that `clap` does not take it for several values.
+type Paths = Vec<Path>;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Document {
@@ -116,86 +125,69 @@ enum Document {
     Fish,
 }
 
-#[derive(PartialEq)]
-pub enum Output {
-    Answer,
-    Summary,
-    Count,
-    Json,
-    Field(String),
-    Event,
-    Nothing,
-}
-
 pub struct Config {
     /// Empty for stdin.
     pub files: Vec<PathBuf>,
-    pub output: Output,
+    pub idle_timeout: Option<Duration>,
     pub gates: Gates,
-    pub verbose: bool,
-    pub progress: When,
+    pub style: Style,
 }
 
 pub enum Request {
-    Filter(Config),
+    Filter(Box<Config>),
     /// Help, the version, the man page or completions.
     Print(String),
 }
 
-/// The error is a message for the user.
-pub fn parse() -> Result<Request, String> {
+pub fn parse() -> Result<Request, Error> {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
-        Err(error) if error.use_stderr() => return Err(on_one_line(&error)),
+        Err(error) if error.use_stderr() => return Err(Error::Usage(error)),
         Err(help) => return Ok(Request::Print(help.to_string())),
     };
     if let Some(document) = arguments.generate {
         return Ok(Request::Print(generate(document)));
     }
-    let outputs = [
-        arguments.summary.then_some(Output::Summary),
-        arguments.count.then_some(Output::Count),
+    let output = output(&arguments)?;
+    let Arguments { files, idle_timeout, gates, each_session, trace, progress, verbose, .. } = arguments;
+    if files.is_empty() && is_terminal(Stream::Stdin) {
+        return Err(Error::TerminalOnStdin);
+    }
+    let progress = progress.unwrap_or(When::Auto);
+    let style = Style { output, several_files: files.len() > 1, each_session, trace, progress, verbose };
+    Ok(Request::Filter(Box::new(Config { files, idle_timeout, gates, style })))
+}
+
+fn output(arguments: &Arguments) -> Result<Output, Error> {
+    let several_reports =
+        arguments.each_session.then_some("--each-session").or((arguments.files.len() > 1).then_some("several files"));
+    let fields = match &arguments.get.concat()[..] {
+        [] => None,
+        [only] if several_reports.is_none() => Some(Output::Field(only.clone())),
+        paths => Some(Output::Row(paths.to_vec())),
+    };
+    let chosen = [
+        fields,
         arguments.json.then_some(Output::Json),
-        arguments.get.map(Output::Field),
+        arguments.text.then_some(Output::Text),
+        arguments.denials.then_some(Output::Denials),
+        arguments.count.then_some(Output::Count),
         arguments.event.then_some(Output::Event),
         arguments.quiet.then_some(Output::Nothing),
+        (arguments.summary || arguments.each_session).then_some(Output::Summary),
     ];
-    let output = outputs.into_iter().flatten().next().unwrap_or(Output::Answer);
-    if arguments.files.len() > 1 && !matches!(output, Output::Summary | Output::Json | Output::Nothing) {
-        return Err("several files need --summary, --json or --quiet".into());
-    }
-    if arguments.files.is_empty() && is_terminal(Stream::Stdin) {
-        return Err(format!("stdin is a terminal; name a FILE, or pipe a run in: {USAGE}"));
-    }
-    Ok(Request::Filter(Config {
-        files: arguments.files,
-        output,
-        gates: Gates {
-            require_no_denials: arguments.require_no_denials,
-            allow_denied: arguments.allow_denied,
-            forbid: arguments.forbid,
-            require_subagent: arguments.require_subagent,
-            require_mode: arguments.require_mode,
-            fail_on: arguments.fail_on,
-        },
-        verbose: arguments.verbose,
-        progress: arguments.progress.unwrap_or(When::Auto),
-    }))
-}
-
-/// An empty name is most often an unset shell variable, and would make its gate pass.
-fn name(text: &str) -> Result<String, &'static str> {
-    match text.trim() {
-        "" => Err("the name is empty"),
-        name => Ok(name.to_owned()),
+    let output = chosen.into_iter().flatten().next().unwrap_or(Output::Answer);
+    match several_reports {
+        Some(asker) if !matches!(output, Output::Summary | Output::Json | Output::Row(_) | Output::Nothing) => {
+            Err(Error::OutputForOneReport(asker))
+        }
+        _ => Ok(output),
     }
 }
 
-fn on_one_line(error: &clap::Error) -> String {
-    let text = error.to_string();
-    let lines = text.trim_start_matches("error: ").lines().map(str::trim).filter(|line| !line.is_empty());
-    let cause: Vec<_> = lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more")).collect();
-    format!("{}; see --help", cause.join("; "))
+fn seconds(text: &str) -> Result<Duration, BadValue> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or(BadValue::NotSeconds)
 }
 
 fn generate(document: Document) -> String {

@@ -1,21 +1,25 @@
 //! Prints the final answer of a headless Claude Code run, and exits nonzero when it cannot be trusted.
 //!
-//! Data flows one way: `stream` turns bytes into events, `run` turns those into a `report`, `gate`
-//! turns that into a verdict, and `output` writes it.
+//! Data flows one way: `stream` turns bytes into events, `run` turns those into a `report` for each session,
+//! `gate` turns a report into a `verdict`, and `output` writes it. No stage asks a later one anything.
 
 mod cli;
+mod error;
 mod escape;
 mod exit;
+mod fields;
 mod gate;
-mod input;
 mod json;
+mod names;
 mod output;
+mod phrases;
 mod report;
 mod run;
-#[cfg_attr(not(unix), path = "no_signals.rs")]
-mod signals;
 mod stream;
 mod terminal;
+mod verdict;
+#[cfg_attr(windows, path = "wait_windows.rs")]
+mod wait;
 mod warning;
 
 #[cfg(test)]
@@ -26,41 +30,60 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use cli::{Config, Request};
+use error::Error;
 use exit::Exit;
-use output::{diagnostic, stdout};
-use signals::Signals;
+use output::{Live, diagnostic, stdout};
+use run::{Reports, Sessions};
+use stream::ReadError;
+use wait::Signals;
 
 fn main() -> ExitCode {
     let outcome = cli::parse().and_then(|request| match request {
         Request::Print(text) => Ok(stdout::line(&text)),
         Request::Filter(config) => filter(&config),
     });
-    outcome.unwrap_or_else(trouble).code().into()
+    outcome.unwrap_or_else(diagnostic::trouble).code().into()
 }
 
-fn filter(config: &Config) -> Result<Exit, String> {
-    let signals = Signals::watch().map_err(|error| format!("cannot watch for signals: {error}"))?;
+fn filter(config: &Config) -> Result<Exit, Error> {
+    let signals = Signals::watch().map_err(Error::Signals)?;
     let mut paths: Vec<_> = config.files.iter().map(|path| Some(path.as_path())).collect();
     if paths.is_empty() {
         paths.push(None);
     }
     let mut exit = Exit::Ok;
     for path in paths {
-        exit = exit.max(judge(path, config, &signals).unwrap_or_else(trouble));
+        exit = exit.max(judge(path, config, &signals).unwrap_or_else(diagnostic::trouble));
         signals.reraise();
     }
     Ok(exit)
 }
 
-fn judge(path: Option<&Path>, config: &Config, signals: &Signals) -> Result<Exit, String> {
-    let name = path.map(Path::to_string_lossy);
-    let reading = input::read(path, config, signals)
-        .map_err(|error| format!("cannot read {}: {error}", name.as_deref().unwrap_or("stdin")))?;
-    let verdict = config.gates.judge(&reading.report);
-    Ok(verdict.exit.max(output::present(config, name.as_deref(), &reading, &verdict)))
+fn judge(path: Option<&Path>, config: &Config, signals: &Signals) -> Result<Exit, Error> {
+    let file = path.map(|path| path.to_string_lossy().into_owned());
+    let mut live = Live::start(&config.style);
+    let reports = read(path, config, signals, &mut live).map_err(|cause| Error::Read { file: file.clone(), cause })?;
+    let mut exit = live.finish(&reports.each);
+    for mut report in if config.style.each_session { reports.each } else { vec![reports.merged()] } {
+        report.file.clone_from(&file);
+        let verdict = config.gates.judge(&report);
+        exit = exit.max(verdict.exit).max(output::present(&config.style, &report, &verdict));
+    }
+    Ok(exit)
 }
 
-fn trouble(message: String) -> Exit {
-    diagnostic::error(&message);
-    Exit::Trouble
+fn read(path: Option<&Path>, config: &Config, signals: &Signals, live: &mut Live) -> Result<Reports, ReadError> {
+    let file = match path.filter(|path| *path != Path::new("-")) {
+        Some(path) => wait::open(path, config.idle_timeout)?,
+        None => wait::unbuffered_stdin()?,
+    };
+    let mut input = signals.limit(file, config.idle_timeout);
+    let mut sessions = Sessions::default();
+    let no_events = stream::read(&mut input, |event| {
+        let (position, session) = sessions.observe(event);
+        live.observe(event, position, session);
+    })?;
+    let mut reports = sessions.finish(no_events);
+    reports.last_mut().timed_out = input.timed_out;
+    Ok(reports)
 }

@@ -1,7 +1,14 @@
-//! The one use of `atty`, which is unmaintained and may have to be replaced.
+//! What the standard streams are attached to.
 
 pub use atty::Stream;
 
+/// The one use of `atty`, which is unmaintained and may have to be replaced.
 pub fn is_terminal(stream: Stream) -> bool {
     atty::is(stream)
+}
+
+/// The width of stderr, if it is a terminal that takes escape codes.
+pub fn capable_stderr_width() -> Option<usize> {
+    let is_capable = is_terminal(Stream::Stderr) && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+    is_capable.then(|| terminal_size::terminal_size_of(std::io::stderr()).map_or(80, |(width, _)| width.0.into()))
 }

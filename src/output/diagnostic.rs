@@ -2,13 +2,18 @@
 
 use std::io::{self, Write};
 
+use jiff::Timestamp;
+
+use super::patient::Patient;
+use crate::error::Error;
 use crate::escape::{self, shorten};
-use crate::gate::Verdict;
+use crate::exit::Exit;
 use crate::report::{Outcome, Status};
+use crate::verdict::Verdict;
 
 /// A stderr that is closed or full must not change the verdict, so failure is ignored.
 pub fn write(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
+    let _ = Patient(io::stderr().lock()).write_all(text.as_bytes());
 }
 
 pub fn line(message: &str) {
@@ -19,26 +24,34 @@ pub fn error(message: &str) {
     line(&format!("error: {message}"));
 }
 
-/// `file` is given where several are being judged.
-pub fn findings(file: Option<&str>, outcome: &Outcome, verdict: &Verdict) {
-    let place = file.map(|name| format!("{name}: ")).unwrap_or_default();
+pub fn trouble(cause: Error) -> Exit {
+    error(&cause.to_string());
+    Exit::Trouble
+}
+
+pub fn findings(labels: &[(&str, Option<&str>)], outcome: &Outcome, verdict: &Verdict) {
+    let place = String::from_iter(labels.iter().filter_map(|label| match label {
+        ("file", name) => name.map(|name| format!("{name}: ")),
+        (key, name) => name.map(|name| format!("{key} {}: ", shorten(name))),
+    }));
     for warning in &verdict.warnings {
-        let is_stated = verdict.failures.iter().any(|failure| failure.states.contains(&warning.code));
+        let is_stated = verdict.failures.iter().any(|failure| failure.states == Some(warning.code));
         if !is_stated && !warning.code.is_report_only() {
-            line(&format!("warning: {place}{}: {}", warning.code.name(), warning.message));
+            line(&format!("warning: {place}{}: {}", warning.code, warning.message));
         }
     }
     if let Some(reason) = &outcome.reason {
         error(&format!("{place}{}: {}", headline(outcome), shorten(reason)));
     }
     for failure in &verdict.failures {
-        error(&format!("{place}--{}: {}", failure.gate, failure.message));
+        error(&format!("{place}--{}: {}", failure.code, failure.message));
     }
 }
 
 fn headline(outcome: &Outcome) -> String {
-    match (outcome.status, outcome.resets_at) {
-        (Status::Retryable, Some(time)) => format!("the run failed, but may work after {time} (epoch seconds)"),
+    let reset = outcome.resets_at.and_then(|seconds| Timestamp::from_second(seconds.try_into().ok()?).ok());
+    match (outcome.status, reset) {
+        (Status::Retryable, Some(time)) => format!("the run failed, but may work after {}", time.strftime("%F %T UTC")),
         (Status::Retryable, None) => "the run failed, but may work if tried later".into(),
         (Status::Incomplete, _) => "the run is incomplete".into(),
         _ => "the run failed".into(),

@@ -3,6 +3,8 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use super::diagnostic;
+use super::patient::Patient;
+use crate::error::Error;
 use crate::escape;
 use crate::exit::Exit;
 use crate::terminal::{Stream, is_terminal};
@@ -17,14 +19,11 @@ pub fn line(text: &str) -> Exit {
 
 /// `write` must pass whole characters in each call.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Exit {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(Patient(io::stdout().lock()));
     let written = if is_terminal(Stream::Stdout) { write(&mut Escaping(&mut out)) } else { write(&mut out) };
     match written.and_then(|()| out.flush()) {
         // A reader that went away has had all it wanted, so the verdict stands.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            diagnostic::error(&format!("cannot write to stdout: {error}"));
-            Exit::Trouble
-        }
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => diagnostic::trouble(Error::Write(error)),
         _ => Exit::Ok,
     }
 }

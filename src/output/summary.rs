@@ -1,23 +1,23 @@
 //! The one-line summary, in logfmt.
 
-use crate::escape;
-use crate::json;
+use crate::names::UNKNOWN;
 use crate::report::{Report, Table, table_text};
+use crate::{escape, json};
 
-/// `file` is given where several are being judged. Scripts rely on the order: only append keys.
-pub fn summary(file: Option<&str>, report: &Report) -> String {
+/// Scripts rely on the order: only append keys.
+pub fn summary(labels: &[(&str, Option<&str>)], report: &Report) -> String {
     let table = |table: &Table| if table.is_empty() { "none".into() } else { table_text(table) };
-    let figures = [
-        ("mode", report.mode()),
-        ("subagents", report.subagents.as_ref().map(table)),
-        ("denials", report.denials.count().map(|count| count.to_string())),
-        ("results", Some(report.results.to_string())),
-        ("subagents_refused", report.subagents_refused().as_ref().map(table)),
+    let figures = &report.figures;
+    let values = [
+        ("mode", figures.mode().known()),
+        ("subagents", figures.subagents_ran().known().map(table)),
+        ("denials", figures.denial_count().known().map(|count| count.to_string())),
+        ("results", Some(figures.results.to_string())),
+        ("subagents_refused", figures.subagents_refused().map(table).known()),
         ("status", Some(report.outcome.status.name().into())),
     ];
-    let mut pairs = Vec::from_iter(file.map(|name| pair("file", name)));
-    pairs.extend(figures.iter().map(|(key, value)| pair(key, value.as_deref().unwrap_or("unknown"))));
-    pairs.join(" ")
+    let pairs = labels.iter().copied().chain(values.iter().map(|(key, value)| (*key, value.as_deref())));
+    Vec::from_iter(pairs.map(|(key, value)| pair(key, value.unwrap_or(UNKNOWN)))).join(" ")
 }
 
 fn pair(key: &str, value: &str) -> String {

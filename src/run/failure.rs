@@ -1,55 +1,63 @@
 //! Whether a result is an error, and whether waiting may cure it.
 
-use std::rc::Rc;
-
+use crate::phrases;
 use crate::stream::event::TurnResult;
 
-const API_ERROR: &str = "API Error";
-
 /// What a turn's other events say about its result.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Marks {
-    pub prompt_blocked: bool,
-    pub reply_rate_limited: bool,
-    pub limit_rejected: bool,
+    /// The prompt never reached the model; with the CLI's words, where the result will not have them.
+    pub blocked: Option<String>,
+    /// The subagent that runs a slash command.
+    pub command_task: Option<String>,
+    pub command_failed: bool,
+    /// The latest `error` of a main-thread message.
+    pub reply_error: Option<String>,
+    pub limit_blocks: bool,
+    pub needs_credits: bool,
 }
 
-#[derive(Clone, Copy)]
 pub struct Failure {
     pub retryable: bool,
-    pub api_status: Option<u64>,
+    pub reason: String,
 }
 
 impl Failure {
-    pub fn of(result: &TurnResult, marks: Marks) -> Option<Self> {
-        let api_error = result.text.as_deref().and_then(|text| text.strip_prefix(API_ERROR));
-        // A slash command that failed is a clean success in every other way.
-        let command_failed = api_error.is_some() && !result.has_stop_reason;
-        (result.flagged_error || command_failed || marks.prompt_blocked).then(|| {
-            let statuses = [result.api_error_status, api_error.and_then(status_in)];
-            let temporary = statuses.iter().any(|status| matches!(status, Some(429 | 500..=599)));
-            Self {
-                retryable: temporary || marks.reply_rate_limited || marks.limit_rejected,
-                api_status: statuses[0].or(statuses[1]),
-            }
+    pub fn of(result: &TurnResult, marks: &Marks, held_back: bool) -> Option<Self> {
+        let is_error = result.flagged_error
+            || result.stop_reason.as_deref() == Some("refusal")
+            || (result.stop_reason.is_none() && phrases::is_failed_command(&result.text))
+            || (result.is_local_command && marks.command_failed)
+            || (marks.blocked.is_some() && !held_back);
+        is_error.then(|| Self {
+            retryable: !is_permanent(result, marks) && may_pass(result, marks),
+            reason: reason(result, marks),
         })
     }
 }
 
-/// The HTTP status in what follows "API Error": `: 429 {…}`, `: Request rejected (429)` or
-/// `: Repeated 529 Overloaded errors`. A number elsewhere in a sentence is a size or a limit.
-fn status_in(message: &str) -> Option<u64> {
-    message.char_indices().find_map(|(at, _)| {
-        let (before, rest) = message.split_at(at);
-        let introduced = before == " " || [": ", "(", "Repeated "].iter().any(|lead| before.ends_with(lead));
-        let (digits, after) = rest.split_at_checked(3).filter(|_| introduced)?;
-        digits.parse().ok().filter(|status| (100..600).contains(status) && !after.starts_with(char::is_alphanumeric))
-    })
+fn is_permanent(result: &TurnResult, marks: &Marks) -> bool {
+    let api_error = result.api_error.as_deref().unwrap_or_default();
+    result.subtype.as_ref().is_some_and(|subtype| subtype.starts_with("error_max_"))
+        || api_error.starts_with("tls_")
+        || api_error.ends_with("credits_required")
+        || marks.needs_credits
+        || phrases::names_certificate(&result.text)
 }
 
-/// Why a result is an error, in the CLI's words.
-pub fn reason(result: TurnResult) -> String {
-    let errors = (!result.errors.is_empty()).then(|| result.errors.join("; "));
-    let subtype = result.subtype.filter(|subtype| subtype != "success");
-    errors.or(result.text.map(Rc::unwrap_or_clone)).or(subtype).unwrap_or_else(|| "the CLI gave no reason".into())
+fn may_pass(result: &TurnResult, marks: &Marks) -> bool {
+    let status = result.api_error_status.or_else(|| phrases::api_status(&result.text));
+    let network_failed = matches!(result.api_error.as_deref(), Some("connection_failed" | "request_timeout"));
+    matches!(status, Some(408 | 409 | 429 | 500..=599))
+        || matches!(marks.reply_error.as_deref(), Some("rate_limit" | "overloaded" | "server_error"))
+        || marks.limit_blocks
+        || (result.api_error_status.is_none() && (network_failed || phrases::is_passing_trouble(&result.text)))
+}
+
+/// In the CLI's words.
+fn reason(result: &TurnResult, marks: &Marks) -> String {
+    let subtype = result.subtype.as_deref().filter(|subtype| *subtype != "success");
+    let errors = result.errors.join("; ");
+    let words = [Some(errors.as_str()), Some(&result.text), marks.blocked.as_deref(), subtype];
+    words.into_iter().flatten().find(|words| !words.is_empty()).unwrap_or("the CLI gave no reason").into()
 }

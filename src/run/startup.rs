@@ -1,35 +1,37 @@
-//! How the CLI was set up, over the whole input: its modes, tools, and what failed to load.
+//! How the CLI was set up: its version, modes and tools, and what failed to load.
 
 use std::collections::BTreeSet;
 
-use crate::stream::event::Body;
+use crate::report::Distinct;
+use crate::stream::event::{Body, Event, Identity, NameList};
 
 #[derive(Default)]
 pub struct Startup {
-    /// Distinct, in the order first seen.
-    pub modes: Vec<String>,
+    pub identity: Identity,
+    pub started_at: Option<String>,
+    pub cwd: Option<String>,
+    pub modes: Distinct,
     pub problems: BTreeSet<String>,
-    seen_modes: BTreeSet<String>,
-    tools: BTreeSet<String>,
-    agents: BTreeSet<String>,
+    pub tools: BTreeSet<NameList>,
+    pub subagents: BTreeSet<NameList>,
 }
 
 impl Startup {
-    pub fn observe(&mut self, body: &Body) {
-        let mode = match body {
-            Body::Mode(mode) => Some(mode),
+    pub fn observe(&mut self, event: &Event) {
+        if self.started_at.is_none() && matches!(event.body, Body::Init(_) | Body::Assistant(_)) {
+            self.started_at = event.time.map(Into::into);
+        }
+        match &event.body {
+            Body::Status { mode: Some(mode), .. } => self.modes.add(mode),
             Body::Init(init) => {
+                self.identity = init.identity.clone();
+                self.cwd = init.cwd.map(Into::into);
+                init.mode.iter().for_each(|mode| self.modes.add(mode));
                 self.problems.extend(init.problems.iter().cloned());
-                self.tools.extend(init.tools.iter().map(|name| name.to_lowercase()));
-                self.agents.extend(init.agents.iter().map(|name| name.to_lowercase()));
-                init.mode.as_ref()
+                self.tools.insert(init.tools.clone());
+                self.subagents.insert(init.agents.clone());
             }
-            _ => None,
-        };
-        self.modes.extend(mode.filter(|mode| self.seen_modes.insert(mode.to_string())).cloned());
-    }
-
-    pub fn tools_only(&self) -> BTreeSet<String> {
-        &self.tools - &self.agents
+            _ => {}
+        }
     }
 }

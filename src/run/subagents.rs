@@ -1,21 +1,24 @@
-//! Which subagents ran or failed, and what they used, over the whole input.
+//! Which subagents ran, were refused or failed.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::calls::Calls;
-use crate::report::{Refusal, Table, add_to};
-use crate::stream::event::{Body, DEFAULT_SUBAGENT, TaskKind, TaskStarted, TaskUpdate, User, WORKFLOW};
+use crate::names::{DEFAULT_SUBAGENT, UNKNOWN, WORKFLOW};
+use crate::report::{Refusal, Table, add_to, tally};
+use crate::stream::event::{Body, Child, TaskKind, TaskStarted, TaskUpdate, ToolCall, ToolResults};
 
+#[derive(Default)]
 struct Agent {
-    subagent_type: String,
+    given_type: Option<String>,
+    in_workflow: bool,
+    /// The CLI repeats this figure as it grows, so the latest replaces the rest.
     tokens: Option<u64>,
     failed: bool,
 }
 
 impl Agent {
-    /// The CLI gives running totals, so the latest replaces the rest.
-    fn use_tokens(&mut self, total: Option<u64>) {
-        self.tokens = total.or(self.tokens);
+    fn subagent_type(&self) -> &str {
+        self.given_type.as_deref().unwrap_or(if self.in_workflow { WORKFLOW } else { DEFAULT_SUBAGENT })
     }
 }
 
@@ -24,37 +27,25 @@ pub struct Subagents {
     calls: Calls,
     /// By task or agent id, so that a resumed one counts once.
     agents: HashMap<String, Agent>,
+    /// The id of the agent that each call started.
+    agent_of_call: HashMap<String, String>,
     /// Whether each workflow failed, by task id.
     workflows: HashMap<String, bool>,
     running: HashSet<String>,
     /// The highest counts in any result's own statistics.
     reported: Option<Table>,
     reported_failures: u64,
-    saw_conversation: bool,
 }
 
 impl Subagents {
-    pub fn start_session(&mut self) {
-        self.calls.forget_ids();
-    }
-
-    /// Completes a task with what its call says: older versions leave the type out.
-    pub fn identify(&self, task: &mut TaskStarted) {
-        if let Some(requested_type) = self.calls.requested_type(&task.call_id) {
-            task.kind = TaskKind::Subagent;
-            task.subagent_type.get_or_insert_with(|| requested_type.into());
-        }
-    }
-
     pub fn observe(&mut self, body: &Body) {
         match body {
-            Body::Init(_) => self.saw_conversation = true,
             Body::Assistant(reply) => {
-                self.saw_conversation = true;
-                self.calls.heard_child(reply.parent_call.as_deref());
-                reply.calls.iter().for_each(|call| self.calls.observe(call));
+                self.hear(&reply.child);
+                reply.calls().for_each(|call| self.observe_call(call));
             }
-            Body::User(user) => self.observe_user(user),
+            Body::User(user) => self.hear(&user.child),
+            Body::ToolResults(results) => self.observe_results(results),
             Body::TaskStarted(task) => self.observe_start(task),
             Body::TaskUpdate(update) => self.observe_update(update),
             Body::Result(result) => {
@@ -67,100 +58,133 @@ impl Subagents {
         }
     }
 
-    /// The entry for `id`. A type that is given replaces an earlier one.
-    fn agent(&mut self, id: &str, subagent_type: Option<&String>, default_type: &str) -> &mut Agent {
-        let new = || Agent { subagent_type: default_type.into(), tokens: None, failed: false };
-        let agent = self.agents.entry(id.into()).or_insert_with(new);
-        if let Some(subagent_type) = subagent_type {
-            agent.subagent_type.clone_from(subagent_type);
+    fn hear(&mut self, child: &Option<Child>) {
+        if let Some(call) = child.as_ref().and_then(|child| self.calls.find(child.call_id)) {
+            call.has_child = true;
+        }
+    }
+
+    fn observe_call(&mut self, call: &ToolCall) {
+        let is_new = call.subagent_type().is_some() && self.calls.requested_type(call.id).is_none();
+        self.calls.observe(call);
+        // A forked skill's calls are replayed after the tasks that they started.
+        if is_new && let Some(agent_id) = self.agent_of_call.get(call.id).cloned() {
+            self.link(call.id, &agent_id);
+        }
+    }
+
+    /// Counts a call and its agent as one subagent. Older versions give its type only in the call.
+    fn link(&mut self, call_id: &str, agent_id: &str) -> &mut Agent {
+        if !call_id.is_empty() {
+            self.agent_of_call.insert(call_id.into(), agent_id.into());
+        }
+        let agent = self.agents.entry(agent_id.into()).or_default();
+        if let Some(call) = self.calls.find(call_id) {
+            call.has_agent = true;
+            agent.given_type.get_or_insert_with(|| call.requested_type.clone());
         }
         agent
     }
 
-    fn observe_user(&mut self, user: &User) {
-        self.calls.heard_child(user.parent_call.as_deref());
-        for result in &user.tool_results {
-            if let Some(requested_type) = self.calls.answer(result)
-                && let Some(agent_id) = &user.agent_id
-            {
-                self.calls.count_as_agent(&result.call_id);
-                self.agent(agent_id, None, &requested_type).use_tokens(user.agent_tokens);
+    fn observe_results(&mut self, results: &ToolResults) {
+        self.hear(&results.child);
+        for error in &results.errors {
+            if let Some(call) = self.calls.find(error.call_id) {
+                call.fail(&error.text);
             }
+        }
+        // Without task events, only its result names the agent.
+        if let Some(result) = results.agent.as_ref().filter(|result| result.succeeded)
+            && self.calls.find(result.call_id).is_some_and(|call| !call.has_agent)
+        {
+            let agent = self.link(result.call_id, result.agent_id);
+            agent.tokens = result.tokens.or(agent.tokens);
         }
     }
 
     fn observe_start(&mut self, task: &TaskStarted) {
-        match task.kind {
-            TaskKind::Command => return,
-            TaskKind::Workflow => _ = self.workflows.entry(task.task_id.clone()).or_default(),
-            TaskKind::Subagent => {
-                self.calls.count_as_agent(&task.call_id);
-                self.agent(&task.task_id, task.subagent_type.as_ref(), DEFAULT_SUBAGENT);
-            }
+        if task.kind == TaskKind::Subagent || self.calls.requested_type(task.call_id).is_some() {
+            let agent = self.link(task.call_id, task.task_id);
+            agent.given_type = task.subagent_type.map(Into::into).or(agent.given_type.take());
+        } else if task.kind == TaskKind::Workflow {
+            self.workflows.entry(task.task_id.to_string()).or_default();
+        } else {
+            return;
         }
-        self.running.insert(task.task_id.clone());
+        self.running.insert(task.task_id.to_string());
     }
 
     fn observe_update(&mut self, update: &TaskUpdate) {
-        if update.ended {
-            self.running.remove(&update.task_id);
+        if update.end.is_some() {
+            self.running.remove(update.task_id);
         }
-        if let Some(agent) = self.agents.get_mut(&update.task_id) {
-            agent.use_tokens(update.tokens);
-            agent.failed |= update.failed;
+        if let Some(agent) = self.agents.get_mut(update.task_id) {
+            agent.tokens = update.tokens.or(agent.tokens);
+            agent.failed |= update.failed();
         }
-        if let Some(failed) = self.workflows.get_mut(&update.task_id) {
-            *failed |= update.failed;
+        if let Some(failed) = self.workflows.get_mut(update.task_id) {
+            *failed |=
+                update.failed() || update.workflow_agents.iter().any(|step| step.failed && step.agent_id.is_none());
         }
         for step in &update.workflow_agents {
-            self.agent(&step.agent_id, step.subagent_type.as_ref(), WORKFLOW).use_tokens(step.tokens);
+            let Some(agent_id) = &step.agent_id else { continue };
+            let agent =
+                self.agents.entry(agent_id.to_string()).or_insert(Agent { in_workflow: true, ..Agent::default() });
+            agent.given_type = step.subagent_type.as_deref().map(Into::into).or(agent.given_type.take());
+            agent.tokens = step.tokens.or(agent.tokens);
+            agent.failed |= step.failed;
         }
     }
 
-    pub fn has_open_call(&self) -> bool {
-        self.calls.any_open()
+    /// None for a task that is a command.
+    pub fn type_of_task(&self, id: &str) -> Option<&str> {
+        self.agents.get(id).map(Agent::subagent_type).or_else(|| self.workflows.get(id).map(|_| WORKFLOW))
+    }
+
+    pub fn type_of_call(&self, call_id: &str) -> &str {
+        let ran_as = self.agent_of_call.get(call_id).and_then(|agent_id| self.type_of_task(agent_id));
+        ran_as.or_else(|| self.calls.requested_type(call_id)).unwrap_or(DEFAULT_SUBAGENT)
+    }
+
+    pub fn type_of_child<'a>(&'a self, child: &'a Child) -> &'a str {
+        child.subagent_type.unwrap_or_else(|| self.type_of_call(child.call_id))
     }
 
     pub fn running(&self) -> usize {
         self.running.len()
     }
 
-    pub fn ran(&self) -> Option<Table> {
-        let reported = self.reported.clone().or(self.saw_conversation.then(Table::new))?;
+    pub fn ran(&self, saw_conversation: bool) -> Option<Table> {
+        let reported = self.reported.clone().or(saw_conversation.then(Table::new))?;
         // The CLI folds the case of a requested type, so `Fork` and its reported `fork` are one subagent.
         let spellings: HashMap<_, _> = reported.keys().map(|name| (name.to_lowercase(), name.as_str())).collect();
-        let mut ran = Table::new();
-        for name in self.agents.values().map(|agent| &*agent.subagent_type).chain(self.calls.ran_without_agent()) {
-            let spelling = spellings.get(&name.to_lowercase()).filter(|_| !reported.contains_key(name));
-            add_to(&mut ran, spelling.unwrap_or(&name), 1);
-        }
+        let names = self.agents.values().map(Agent::subagent_type).chain(self.calls.ran_without_agent());
+        let mut ran = tally(names.map(|name| {
+            spellings.get(&name.to_lowercase()).filter(|_| !reported.contains_key(name)).map_or(name, |name| *name)
+        }));
         raise_to(&mut ran, &reported);
         Some(ran)
     }
 
-    pub fn tokens(&self) -> Option<Table> {
+    pub fn tokens(&self) -> Table {
         let mut tokens = Table::new();
         for agent in self.agents.values() {
-            if let Some(used) = agent.tokens {
-                add_to(&mut tokens, &agent.subagent_type, used);
-            }
+            agent.tokens.into_iter().for_each(|size| add_to(&mut tokens, agent.subagent_type(), size));
         }
-        (!tokens.is_empty() || self.ran()?.is_empty()).then_some(tokens)
+        tokens
     }
 
     pub fn failed(&self) -> Table {
-        let mut failed = Table::new();
-        let agents = self.agents.values().filter(|agent| agent.failed).map(|agent| &*agent.subagent_type);
-        let workflows = self.workflows.values().filter(|failed| **failed).map(|_| WORKFLOW);
-        agents.chain(workflows).for_each(|name| add_to(&mut failed, name, 1));
+        let agents = self.agents.values().filter(|agent| agent.failed).map(Agent::subagent_type);
+        let mut failed = tally(agents.chain(self.workflows.values().filter(|failed| **failed).map(|_| WORKFLOW)));
         if failed.is_empty() && self.reported_failures > 0 {
-            add_to(&mut failed, "unknown", self.reported_failures);
+            add_to(&mut failed, UNKNOWN, self.reported_failures);
         }
         failed
     }
 
-    pub fn refusals(&self) -> Option<BTreeMap<String, Refusal>> {
-        self.saw_conversation.then(|| self.calls.refusals())
+    pub fn refusals(&self) -> Vec<Refusal> {
+        self.calls.refusals()
     }
 }
 

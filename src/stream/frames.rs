@@ -1,25 +1,21 @@
 //! Lines to JSON objects, whether bare, prefixed, in an array or pretty-printed.
 
-use std::io;
-
-use super::lines::{LIMIT, over_limit};
+use super::decode::wire::{Object, opens_as_event};
+use super::event::Body;
+use super::lines::{LIMIT, ReadError};
 use super::pretty::{OpenObject, Step};
-use crate::json::{self, Invalid};
+use crate::json::shape::Shape;
+use crate::json::{self, Invalid, Json};
 
 pub enum Frame<'a> {
-    /// A valid object, standing where an event would.
-    Object(&'a [u8]),
-    /// A valid object after other text: an event with a log prefix, or JSON that a log line quotes.
-    Embedded(&'a [u8]),
+    /// A valid object, standing where an event would. Parsing it is how its end was found.
+    Object(&'a Object<'a>, Json<'a>),
+    /// A line that the fast path recognised.
+    Noise(Body<'static>),
     /// What is left of an object; empty when it is an array that broke off.
-    Damaged(&'a [u8]),
-    /// A line that is not JSON.
-    Text(&'a [u8]),
-}
-
-pub trait FrameSink {
-    /// Takes a frame, and says whether it was an event.
-    fn take(&mut self, frame: Frame) -> bool;
+    Damaged(&'a str),
+    /// A line, or a pretty-printed object, with no event in it.
+    Text(&'a str),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -36,8 +32,6 @@ pub struct Framer {
     open: Option<OpenObject>,
     /// After a pretty-printed event breaks, the objects nested in it look like events of their own.
     saw_broken_object: bool,
-    /// Where the latest prefixed event began in its line.
-    prefix_length: Option<usize>,
 }
 
 impl Framer {
@@ -45,68 +39,92 @@ impl Framer {
         self.open.is_none() && self.array == Array::Outside
     }
 
-    pub fn line(&mut self, line: &[u8], sink: &mut impl FrameSink) -> io::Result<()> {
-        let Some(mut open) = self.open.take() else {
-            self.scan(line, 0, sink);
-            return Ok(());
+    pub fn line(&mut self, line: &str, take: &mut impl FnMut(Frame)) -> Result<(), ReadError> {
+        let unread = match self.open.take() {
+            Some(open) => self.continue_object(open, line, take)?,
+            None => line,
         };
-        let step = open.feed(line);
-        if open.text.len() > LIMIT {
-            return Err(over_limit());
-        }
-        match step {
-            Step::Continues => self.open = Some(open),
-            Step::Closes(length) if json::measure(&open.text).is_ok() => {
-                self.object(&open.text, sink);
-                self.scan(line, length, sink);
-            }
-            Step::Closes(_) | Step::Breaks => {
-                if opens_object(&open.text) {
-                    self.saw_broken_object = true;
-                    self.damaged(&open.text, sink);
-                }
-                self.scan(line, 0, sink);
-            }
-        }
+        self.scan(unread, unread.len() == line.len(), take);
         Ok(())
     }
 
-    pub fn finish(mut self, sink: &mut impl FrameSink) {
-        if let Some(open) = self.open.take() {
-            self.damaged(&open.text, sink);
+    pub fn finish(mut self, take: &mut impl FnMut(Frame)) {
+        match self.open.take() {
+            Some(open) if open.is_prefixed() && !opens_as_event(&open.text) => take(Frame::Text(&open.text)),
+            Some(open) => self.damaged(&open.text, take),
+            None => {}
         }
-        self.break_off_array(sink);
+        self.break_off_array(take);
     }
 
-    /// Reads on from `at`; what lies before it in the line was JSON.
-    fn scan(&mut self, line: &[u8], mut at: usize, sink: &mut impl FrameSink) {
+    /// Adds `line` to a pretty-printed object, and gives the part that is not the object's.
+    fn continue_object<'a>(
+        &mut self,
+        mut open: OpenObject,
+        line: &'a str,
+        take: &mut impl FnMut(Frame),
+    ) -> Result<&'a str, ReadError> {
+        let step = open.feed(line);
+        if open.text.len() > LIMIT {
+            return Err(ReadError::OverLimit);
+        }
+        match step {
+            Step::Continues => {
+                self.open = Some(open);
+                return Ok("");
+            }
+            Step::Closes(rest) => {
+                let mut object = Object::default();
+                if let Ok(json) = object.fill(&open.text) {
+                    if !object.is_session_event() && (open.is_prefixed() || self.saw_broken_object) {
+                        take(Frame::Text(&open.text));
+                        return Ok("");
+                    }
+                    self.object(&object, json, rest, take);
+                    return Ok(rest);
+                }
+            }
+            Step::Breaks => {}
+        }
+        if opens_object(&open.text) && (!open.is_prefixed() || opens_as_event(&open.text)) {
+            self.saw_broken_object = true;
+            self.damaged(&open.text, take);
+        } else {
+            take(Frame::Text(&open.text));
+        }
+        Ok(line)
+    }
+
+    /// Reads `rest`, which either starts its line or follows JSON.
+    fn scan(&mut self, mut rest: &str, mut starts_line: bool, take: &mut impl FnMut(Frame)) {
         loop {
-            let rest = line[at..].trim_ascii_start();
-            let start = line.len() - rest.len();
-            at = if rest.is_empty() {
+            rest = rest.trim_ascii_start();
+            rest = if rest.is_empty() {
                 return;
-            } else if let Some(length) = self.array_syntax(rest, sink) {
-                start + length
+            } else if let Some(length) = self.array_syntax(rest, take) {
+                &rest[length..]
             } else if starts_json(rest) {
-                start + self.bare_object(rest, sink)
+                self.bare_object(rest, take)
             } else {
-                self.text(line, at, sink)
+                self.text(rest, starts_line, take)
             };
+            starts_line = false;
         }
     }
 
     /// Takes a bracket, a comma, or an item that is not an object, and gives its length.
-    fn array_syntax(&mut self, rest: &[u8], sink: &mut impl FrameSink) -> Option<usize> {
-        let (length, next) = match (self.array, rest.split_first()?) {
-            (Array::AfterItem, (b',', _)) => (1, Array::BeforeItem),
-            (Array::BeforeItem | Array::AfterItem, (b']', _)) => (1, Array::Outside),
-            (_, (b'[', items)) if is_blank(items) || starts_json(items.trim_ascii_start()) => {
-                self.break_off_array(sink);
+    fn array_syntax(&mut self, rest: &str, take: &mut impl FnMut(Frame)) -> Option<usize> {
+        let (length, next) = match (self.array, rest.bytes().next()?) {
+            (Array::AfterItem, b',') => (1, Array::BeforeItem),
+            (Array::BeforeItem | Array::AfterItem, b']') => (1, Array::Outside),
+            (_, b'[') if rest.trim_ascii_end() == "[" || starts_json(rest[1..].trim_ascii_start()) => {
+                self.break_off_array(take);
                 (1, Array::BeforeItem)
             }
-            (Array::BeforeItem, (first, _)) if !matches!(first, b'[' | b'{') => {
-                let ends_item = |length: &usize| matches!(rest[*length..].trim_ascii_start(), [] | [b',' | b']', ..]);
-                (json::measure(rest).ok().filter(ends_item)?, Array::AfterItem)
+            (Array::BeforeItem, first) if !matches!(first, b'[' | b'{') => {
+                let length = json::first_value(rest)?.as_str().len();
+                let ends_item = matches!(rest[length..].trim_ascii_start().as_bytes(), [] | [b',' | b']', ..]);
+                ends_item.then_some((length, Array::AfterItem))?
             }
             _ => return None,
         };
@@ -114,102 +132,105 @@ impl Framer {
         Some(length)
     }
 
-    /// Takes the object that `rest` starts with, and gives how much of `rest` is spent.
-    fn bare_object(&mut self, rest: &[u8], sink: &mut impl FrameSink) -> usize {
-        let mut open = OpenObject::default();
-        match json::measure(rest) {
-            Ok(length) => {
-                self.object(&rest[..length], sink);
-                return length;
+    /// Takes the object that `text` starts with, and gives what follows it.
+    fn bare_object<'a>(&mut self, text: &'a str, take: &mut impl FnMut(Frame)) -> &'a str {
+        let (mut object, mut open) = (Object::default(), OpenObject::default());
+        match object.fill(text) {
+            Ok(json) => {
+                let rest = &text[json.as_str().len()..];
+                self.object(&object, json, rest, take);
+                return rest;
             }
-            Err(Invalid::Unfinished) if !rest.starts_with(b"{\"") && matches!(open.feed(rest), Step::Continues) => {
+            Err(Invalid::Unfinished) if !text.starts_with("{\"") && matches!(open.feed(text), Step::Continues) => {
                 self.open = Some(open);
             }
-            Err(_) => self.damaged(rest, sink),
+            Err(_) => self.damaged(text, take),
         }
-        rest.len()
+        ""
     }
 
-    /// Takes the text at `from` and the events that it is a prefix to, and gives where it stopped.
-    fn text(&mut self, line: &[u8], from: usize, sink: &mut impl FrameSink) -> usize {
-        let mut at = from;
-        while let Some(end) = self.find_prefixed_event(line, at, sink) {
+    /// Takes `text` and the events that it is a prefix to, and gives what is left to read.
+    fn text<'a>(&mut self, text: &'a str, starts_line: bool, take: &mut impl FnMut(Frame)) -> &'a str {
+        let mut rest = text;
+        while let Some(after) = self.find_prefixed_event(rest, !starts_line || rest.len() < text.len(), take) {
             if self.array != Array::Outside {
-                return end;
+                return after;
             }
-            at = end;
+            rest = after;
         }
-        let (text, found_event) = (line[from..].trim_ascii_start(), at > from);
-        if !found_event && from == 0 {
-            sink.take(Frame::Text(text));
-        } else if !found_event && !text.starts_with(b"\x1b") {
+        let found_event = rest.len() < text.len();
+        if let Some(prefix) = rest.trim_ascii_end().strip_suffix('{') {
+            self.open = Some(OpenObject::behind(prefix));
+        } else if self.array == Array::AfterItem && starts_line && rest.trim_ascii_end().ends_with(']') {
+            self.array = Array::Outside;
+        } else if !found_event && starts_line {
+            take(Frame::Text(text));
+        } else if !found_event && !text.starts_with('\x1b') {
             // Only escape codes or another event may follow an event on its line.
-            self.damaged(text, sink);
+            self.damaged(text, take);
         }
-        line.len()
+        ""
     }
 
-    /// Passes on the first event in `line[from..]`, whole or damaged, and gives its end.
-    fn find_prefixed_event(&mut self, line: &[u8], from: usize, sink: &mut impl FrameSink) -> Option<usize> {
-        let mut at = from;
+    /// Passes on the first event in `text`, whole or damaged, and gives what follows it.
+    fn find_prefixed_event<'a>(
+        &mut self,
+        text: &'a str,
+        follows_event: bool,
+        take: &mut impl FnMut(Frame),
+    ) -> Option<&'a str> {
+        let mut at = 0;
         loop {
-            at += memchr::memchr_iter(b'{', &line[at..]).find(|n| opens_object(&line[at + n..]))?;
-            let rest = &line[at..];
-            match json::measure(rest) {
-                Ok(length) if sink.take(Frame::Embedded(&rest[..length])) => {
-                    self.break_off_array(sink);
-                    if from == 0 {
-                        self.prefix_length = Some(at);
-                    }
-                    if line[..at].ends_with(b"[") && rest[length..].starts_with(b",") {
-                        self.array = Array::AfterItem;
-                    }
-                    return Some(at + length);
+            at += memchr::memchr_iter(b'{', &text.as_bytes()[at..]).find(|n| opens_object(&text[at + n..]))?;
+            let candidate = &text[at..];
+            let mut object = Object::default();
+            match object.fill(candidate) {
+                Ok(json) if object.is_session_event() => {
+                    let rest = &candidate[json.as_str().len()..];
+                    self.object(&object, json, rest, take);
+                    return Some(rest);
                 }
-                Ok(length) => at += length,
-                // After an event, or where events have been, this is no quotation.
-                Err(_) if from > 0 || self.prefix_length == Some(at) => {
-                    self.damaged(rest, sink);
-                    return Some(line.len());
+                Ok(quoted) => at += quoted.as_str().len(),
+                Err(_) if follows_event || opens_as_event(candidate) => {
+                    self.damaged(candidate, take);
+                    return Some("");
                 }
                 // Going on from the fault keeps time linear, and passes over nested look-alikes.
-                Err(Invalid::At(fault)) => at += fault.clamp(1, rest.len()),
+                Err(Invalid::At(fault)) => at += fault.clamp(1, candidate.len()),
                 Err(Invalid::Unfinished) => return None,
             }
         }
     }
 
-    fn object(&mut self, text: &[u8], sink: &mut impl FrameSink) {
-        match self.array {
-            Array::BeforeItem => self.array = Array::AfterItem,
-            _ => self.break_off_array(sink),
+    fn object<'a>(&mut self, object: &'a Object<'a>, json: Json<'a>, rest: &str, take: &mut impl FnMut(Frame)) {
+        if self.array == Array::AfterItem {
+            self.break_off_array(take);
         }
-        let may_be_nested = self.saw_broken_object && !text.starts_with(b"{\"");
-        sink.take(if may_be_nested { Frame::Embedded(text) } else { Frame::Object(text) });
+        // Behind a prefix, an array's opening bracket passes for text, so its first comma stands in.
+        if self.array == Array::BeforeItem || (rest.starts_with(',') && object.is_session_event()) {
+            self.array = Array::AfterItem;
+        }
+        take(Frame::Object(object, json));
     }
 
-    fn break_off_array(&mut self, sink: &mut impl FrameSink) {
+    fn break_off_array(&mut self, take: &mut impl FnMut(Frame)) {
         if self.array != Array::Outside {
-            self.damaged(b"", sink);
+            self.damaged("", take);
         }
     }
 
-    fn damaged(&mut self, text: &[u8], sink: &mut impl FrameSink) {
+    fn damaged(&mut self, text: &str, take: &mut impl FnMut(Frame)) {
         // The rest of a broken array is lost with it, results and all.
         let array = std::mem::take(&mut self.array);
-        sink.take(Frame::Damaged(if array == Array::Outside { text } else { b"" }));
+        take(Frame::Damaged(if array == Array::Outside { text } else { "" }));
     }
 }
 
-fn is_blank(bytes: &[u8]) -> bool {
-    bytes.trim_ascii_start().is_empty()
-}
-
-fn opens_object(bytes: &[u8]) -> bool {
-    bytes.strip_prefix(b"{").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""))
+fn opens_object(text: &str) -> bool {
+    text.strip_prefix('{').is_some_and(|rest| rest.trim_ascii_start().starts_with('"'))
 }
 
 /// Tells the start of an object from text in braces, such as `{ not json }`.
-fn starts_json(bytes: &[u8]) -> bool {
-    bytes.strip_prefix(b"{").is_some_and(|rest| matches!(rest.trim_ascii_start(), [] | [b'"' | b'}', ..]))
+fn starts_json(text: &str) -> bool {
+    text.strip_prefix('{').is_some_and(|rest| matches!(rest.trim_ascii_start().as_bytes(), [] | [b'"' | b'}', ..]))
 }

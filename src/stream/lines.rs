@@ -1,5 +1,6 @@
 //! Bytes to lines, in one reused buffer.
 
+use std::fmt;
 use std::io::{self, Read};
 
 /// The longest line or pretty-printed event.
@@ -11,11 +12,31 @@ const READ_SIZE: usize = 128 << 10;
 /// The memory of a longer line is given back as soon as it has been read.
 const KEPT_SIZE: usize = 4 << 20;
 
-pub fn over_limit() -> io::Error {
-    io::Error::other(format!(
-        "a line or event is over the limit of {} MiB; is this the output of claude -p?",
-        LIMIT >> 20
-    ))
+#[derive(Debug)]
+pub enum ReadError {
+    Io(io::Error),
+    OverLimit,
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Io(error) => error.fmt(out),
+            Self::OverLimit => {
+                write!(
+                    out,
+                    "a line or event is over the limit of {} MiB; is this the output of claude -p?",
+                    LIMIT >> 20
+                )
+            }
+        }
+    }
 }
 
 /// `start <= searched <= end <= buffer.len()`, and `buffer[start..searched]` holds no newline.
@@ -33,7 +54,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// The next line that a newline ends, without its LF or CRLF.
-    pub fn next_whole(&mut self) -> io::Result<Option<&[u8]>> {
+    pub fn next_whole(&mut self) -> Result<Option<&[u8]>, ReadError> {
         if self.start > KEPT_SIZE {
             self.drop_finished_lines();
             self.buffer.truncate(self.end);
@@ -45,7 +66,7 @@ impl<R: Read> Lines<R> {
             let has_return = self.buffer[self.start..self.searched].ends_with(b"\r");
             let line = self.start..self.searched - usize::from(has_return);
             if line.len() > LIMIT {
-                return Err(over_limit());
+                return Err(ReadError::OverLimit);
             }
             if newline.is_some() {
                 self.searched += 1;

@@ -14,24 +14,31 @@ const WC: &[&str] = &["wc", "-l"];
 
 const LOAD_BYTES: usize = 200_000_000;
 
-/// A recording, whose middle is repeated to reach any size.
-struct Load {
-    first: String,
-    middle: String,
-    last: String,
+enum Load {
+    /// A recording repeated under new session ids, with this before each line.
+    ManyRuns(&'static str, &'static str),
+    /// A recording whose middle is repeated, without its lines of this length or more.
+    OneLongRun(&'static str, usize),
 }
 
 impl Load {
-    fn new(name: &str, longest_line: usize) -> Self {
-        let text = fs::read_to_string(fixture(name)).unwrap();
-        let mut lines = text.split_inclusive('\n');
-        let (first, last) = (lines.next().unwrap().into(), lines.next_back().unwrap().into());
-        Self { first, middle: lines.filter(|line| line.len() < longest_line).collect(), last }
-    }
-
     fn write(&self, size: usize, out: &mut impl Write) -> io::Result<()> {
-        let middles = std::iter::repeat_n(&self.middle, size / self.middle.len());
-        [&self.first].into_iter().chain(middles).chain([&self.last]).try_for_each(|part| out.write_all(part.as_bytes()))
+        let (Self::ManyRuns(name, _) | Self::OneLongRun(name, _)) = self;
+        let text = fs::read_to_string(fixture(name))?;
+        let mut lines = text.split_inclusive('\n');
+        match self {
+            Self::ManyRuns(_, prefix) => {
+                let run = String::from_iter(lines.flat_map(|line| [prefix, line]));
+                let id = run.split(r#""session_id":""#).nth(1).unwrap().split('"').next().unwrap();
+                (0..size / run.len()).try_for_each(|n| out.write_all(run.replace(id, &format!("{n:036}")).as_bytes()))
+            }
+            Self::OneLongRun(_, longest) => {
+                let (first, last) = (lines.next().unwrap(), lines.next_back().unwrap());
+                let middle = String::from_iter(lines.filter(|line| line.len() < *longest));
+                let middles = std::iter::repeat_n(middle.as_str(), size / middle.len());
+                [first].into_iter().chain(middles).chain([last]).try_for_each(|part| out.write_all(part.as_bytes()))
+            }
+        }
     }
 
     fn peak_mib(&self, size: usize) -> f64 {
@@ -45,7 +52,7 @@ impl Load {
 }
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/2.1.302").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
 fn command(words: &[&str]) -> Command {
@@ -73,15 +80,21 @@ fn main() {
     println!("| Load | Time against `grep -c` | `wc -l` | `jq` | Peak memory | At ten times the size |");
     println!("|---|---|---|---|---|---|");
     let loads = [
-        ("Long tool results", Load::new("busy.jsonl", usize::MAX)),
-        ("Short partial messages", Load::new("busy-partial-messages.jsonl", 2000)),
+        ("Many runs, in real proportions", Load::ManyRuns("2.1.358/workday.jsonl", "")),
+        ("The same behind timestamps", Load::ManyRuns("2.1.358/workday.jsonl", "2026-10-18T01:46:07.1234567Z ")),
+        ("One run of long tool results", Load::OneLongRun("2.1.302/busy.jsonl", usize::MAX)),
+        ("One run of partial messages", Load::OneLongRun("2.1.302/busy-partial-messages.jsonl", 2000)),
     ];
     for (name, load) in loads {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         load.write(LOAD_BYTES, &mut file).unwrap();
-        let [grep, wc, jq] = [(GREP, 15), (WC, 15), (JQ, 3)].map(|(peer, pairs)| ratio(peer, file.path(), pairs));
+        let [grep, wc] = [GREP, WC].map(|peer| ratio(peer, file.path(), 15));
+        let jq = match load {
+            Load::ManyRuns(_, prefix) if !prefix.is_empty() => "cannot read it".into(),
+            _ => format!("1/{:.0}", 1.0 / ratio(JQ, file.path(), 3)),
+        };
         let [peak, larger] = [LOAD_BYTES, 10 * LOAD_BYTES].map(|size| load.peak_mib(size));
-        println!("| {name} | {grep:.2}x | {wc:.1}x | 1/{:.0} | {peak:.1} MiB | {larger:.1} MiB |", 1.0 / jq);
+        println!("| {name} | {grep:.2}x | {wc:.1}x | {jq} | {peak:.1} MiB | {larger:.1} MiB |");
     }
-    println!("\nStart-up: {:.2}x grep", ratio(GREP, &fixture("plain.jsonl"), 201));
+    println!("\nStart-up: {:.2}x grep", ratio(GREP, &fixture("2.1.302/plain.jsonl"), 201));
 }

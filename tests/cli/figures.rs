@@ -1,13 +1,9 @@
 //! The rules for counting that no recording reaches.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::events::*;
-use crate::harness::{on_events, report};
-
-fn report_of_turn(middle: &[Value]) -> Value {
-    report(&[&[init()], middle, &[says("hi"), result("hi")]].concat())
-}
+use crate::harness::{codes, on_events, on_fixture, report, report_of_turn};
 
 #[test]
 fn modes_are_distinct_and_in_order() {
@@ -100,7 +96,80 @@ fn a_gap_shows_even_when_the_index_follows_another_sessions() {
 
 #[test]
 fn a_failed_command_is_not_a_failed_subagent() {
-    let codes = |task_type| report_of_turn(&[task("t1", task_type, json!({})), notification("t1", "failed")]);
-    assert_eq!(codes("local_bash")["warnings"], json!([]));
-    assert_eq!(codes("local_agent")["warnings"][0]["code"], "subagent-failed");
+    let after = |task_type| report_of_turn(&[task("t1", task_type, json!({})), notification("t1", "failed")]);
+    assert_eq!(after("local_bash")["warnings"], json!([]));
+    assert_eq!(after("local_agent")["warnings"][0]["code"], "subagent-failed");
+}
+
+#[test]
+fn a_task_that_comes_before_its_call_counts_once_and_takes_its_type() {
+    let early = task("t1", "local_agent", json!({"tool_use_id": "c1", "is_backgrounded": false}));
+    assert_eq!(report_of_turn(&[early, asks_for("c1", "Plan")])["subagents"], json!({"Plan": 1}));
+}
+
+#[test]
+fn a_successful_tool_result_is_no_sign_that_a_subagent_ran() {
+    let events = [asks_for("c1", "fork"), child_of("c1", tool_result("c2", false, "")), tool_result("c1", true, "no")];
+    assert_eq!(report_of_turn(&events)["subagents_refused"], json!({"fork": 1}));
+}
+
+#[test]
+fn a_workflows_agent_can_fail_before_it_has_an_id() {
+    let progress = system("task_progress", json!({"task_id": "w1", "workflow_progress": [{"state": "error"}]}));
+    let report = report_of_turn(&[task("w1", "local_workflow", json!({})), progress, notification("w1", "completed")]);
+    assert_eq!((codes(&report["warnings"]), &report["subagents"]), (vec!["subagent-failed"], &json!({})));
+}
+
+#[test]
+fn a_request_counts_once_however_its_blocks_are_interleaved() {
+    let block = |id, tokens| {
+        let mut event = in_message(id, says("part"));
+        event["message"]["usage"] = json!({"input_tokens": tokens, "cache_read_input_tokens": 100});
+        event
+    };
+    let returns = |tokens| {
+        let details = json!({"agentId": "a1", "usage": {"input_tokens": tokens, "cache_read_input_tokens": 100}});
+        with(tool_result("c1", false, ""), json!({"tool_use_result": details}))
+    };
+    let (main, child) = (block("m1", 1), child_of("c1", block("m2", 20)));
+    let usage = |last| {
+        report_of_turn(&[
+            asks_for("c1", "Plan"),
+            main.clone(),
+            child.clone(),
+            main.clone(),
+            child.clone(),
+            returns(last),
+        ])
+    };
+    let sent = |requests: u64, input, peak| json!({"requests": requests, "input": input, "cache_read": requests * 100, "cache_creation": 0, "peak": peak});
+    assert_eq!(usage(20)["main_usage"], sent(1, 1, 101));
+    assert_eq!(usage(20)["subagent_usage"], json!({"Plan": sent(1, 20, 120)}));
+    assert_eq!(usage(30)["subagent_usage"], json!({"Plan": sent(2, 50, 130)}));
+}
+
+#[test]
+fn work_is_counted_at_any_depth() {
+    let fields = "-g tools,skills,tool_errors,compactions,models";
+    for (name, row) in [
+        ("tests-fail", r#"{"Bash":1,"Edit":1,"Read":1,"Skill":1} {"style":1} 1 0 ["claude-haiku-5-5"]"#),
+        ("fork-and-fresh", r#"{"Agent":2,"Bash":2} {} 0 0 ["claude-haiku-5-5"]"#),
+        ("compacted", r#"{"Bash":4} {} 0 1 ["claude-haiku-5-5"]"#),
+        ("fallback-model", r#"{} {} 0 0 ["claude-sonnet-5-6"]"#),
+        ("usage-limit", "{} {} 0 0 []"),
+        ("continue-plain-j.json", "null null null null null"),
+    ] {
+        assert_eq!(on_fixture(fields, &format!("2.1.358/{name}")).stdout.trim().replace('\t', " "), row, "{name}");
+    }
+}
+
+#[test]
+fn a_cost_is_written_without_an_exponent_and_survives_a_crash() {
+    let costs = |costs: &[f64]| {
+        let results = Vec::from_iter(costs.iter().map(|cost| with(result("hi"), json!({"total_cost_usd": cost}))));
+        on_events("-g cost_usd,total_cost_usd", &results).stdout
+    };
+    assert_eq!(costs(&[0.0]), "0\t0\n");
+    assert_eq!(costs(&[0.0000012]), "0.0000012\t0.000001\n");
+    assert_eq!(costs(&[1.5, 4.25, 0.0]), "4.25\t4.25\n");
 }

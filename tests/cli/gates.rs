@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::events::*;
 use crate::fixtures;
-use crate::harness::{BINARY, Ran, on_events, snapshot_cases};
+use crate::harness::{BINARY, Ran, on_events, on_fixture, run, snapshot_cases};
 
 #[test]
 fn denials() {
@@ -81,5 +81,38 @@ fn names_are_trimmed_and_may_not_be_empty() {
         let mut command = std::process::Command::new(BINARY);
         let ran = Ran::from(command.args(["--forbid", name]).arg(fixtures::path("fork")).output().unwrap());
         assert_eq!(ran.code, code, "{name:?}");
+    }
+}
+
+#[test]
+fn gates_take_the_clis_spellings() {
+    for (args, code) in [
+        ("--forbid 'Agent(fork)'", 1),
+        ("--forbid 'task(Plan, FORK)'", 1),
+        ("--forbid 'Agent(Plan)' --require-subagent 'Agent(fork)'", 0),
+        ("--forbid 'Agent()'", 2),
+        ("--forbid 'Bash(rm a, b)'", 2),
+        ("--require-mode Manual", 0),
+        ("--fail-on 'denied, empty-answer'", 0),
+    ] {
+        assert_eq!(on_fixture(args, "fork").code, code, "{args}");
+    }
+}
+
+#[test]
+fn a_gap_fails_the_gates_that_look_for_an_absence() {
+    let whole = [init(), asks_for("c1", "Plan"), says("hi"), result("hi")].map(|event| format!("{event}\n"));
+    let damaged = |line: &str| [&whole[0], line, "\n", &whole[1..].concat()].concat();
+    for (input, code) in [
+        (whole[1..].concat() + &whole.concat(), 1),
+        (damaged(r#"{"type":"system","subtype":"task_st"#), 1),
+        (damaged(r#"12:00 {"type":"system","subtype":"task_st"#), 1),
+        (damaged(r#"{"type":"assistant","mess"#), 0),
+    ] {
+        for gate in ["--require-no-denials", "--forbid fork", "--require-mode default", "--require results<9"] {
+            let ran = run(gate, input.as_bytes());
+            assert_eq!((ran.outcome(), ran.stderr.contains("evidence-missing")), ((code, "hi\n"), code == 1), "{gate}");
+        }
+        assert_eq!(run("--require-subagent Plan --require results>=1", input.as_bytes()).code, 0);
     }
 }

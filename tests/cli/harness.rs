@@ -6,6 +6,7 @@ use std::process::{Child, Command, Output, Stdio};
 
 use serde_json::Value;
 
+use crate::events::{init, result, says};
 use crate::{fixtures, forms};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_cc-last-result");
@@ -47,10 +48,13 @@ impl fmt::Display for Ran {
     }
 }
 
-/// The binary with all three streams piped, in the fixtures folder. `args` are split at spaces.
+/// The binary with all three streams piped, in the fixtures folder. `args` are split at spaces,
+/// except between single quotes.
 pub fn command(args: &str) -> Command {
     let mut command = Command::new(BINARY);
-    command.args(args.split_whitespace()).current_dir(fixtures::folder());
+    let parts = args.split('\'').enumerate();
+    command.args(parts.flat_map(|(at, part)| if at % 2 == 0 { part.split_whitespace().collect() } else { vec![part] }));
+    command.current_dir(fixtures::folder());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
@@ -78,6 +82,19 @@ pub fn on_events(args: &str, events: &[Value]) -> Ran {
 
 pub fn report(events: &[Value]) -> Value {
     serde_json::from_str(&on_events("--json", events).stdout).unwrap()
+}
+
+/// The report of a run whose one turn has `middle` in it, and ends well.
+pub fn report_of_turn(middle: &[Value]) -> Value {
+    report(&[&[init()], middle, &[says("hi"), result("hi")]].concat())
+}
+
+pub fn exit(events: &[Value]) -> i32 {
+    on_events("-q", events).code
+}
+
+pub fn codes(findings: &Value) -> Vec<&str> {
+    findings.as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
 }
 
 pub fn snapshot(name: &str, text: &str) {

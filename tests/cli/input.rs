@@ -20,11 +20,15 @@ fn every_form_gives_the_same_report() {
 #[test]
 fn input_without_events_names_its_cause() {
     let transcript = lines(&[json!({"parentUuid": null, "sessionId": "s", "type": "assistant"})]);
-    let inputs: [(&str, &[u8]); 4] = [
+    let container = lines(&[json!({"log": format!("{}\n", result("SECRET")), "stream": "stdout"})]);
+    let inputs: [(&str, &[u8]); 7] = [
         ("empty", b""),
         ("blank", b"\r\n\n"),
         ("text", b"Starting\nError: no\xff key\r\n\n"),
+        ("API error", br#"API Error: 401 {"type":"error"}"#),
         ("transcript", &transcript),
+        ("container", &container),
+        ("gzip", b"\x1f\x8b\x08\0\0\n{\"\xe5\nSECRET"),
     ];
     snapshot("no-events", &inputs.map(|(name, input)| format!("{name}\n{}", run("", input))).concat());
 }
@@ -106,4 +110,45 @@ fn deep_nesting_loses_nothing() {
 fn lines_longer_than_the_buffer_are_whole() {
     let long = "a line\n".repeat(700_000);
     assert_eq!(run("", &lines(&[init(), says(&long), result(&long)])).outcome(), (0, &*long));
+}
+
+#[test]
+fn no_piece_of_an_event_is_quoted_as_a_last_line() {
+    let call = calls("c1", "Write", json!({"content": "a SECRET here", "lines": ["SECRET", "SECRET"]}));
+    let wrapped = json!({"entry": {"input": call["message"]["content"][0]["input"]}});
+    for event in [call, wrapped] {
+        for (form, write) in FORMS.iter().filter(|(form, _)| form.contains("prefix") || form.contains("lines")) {
+            let text = String::from_utf8(write(std::slice::from_ref(&event))).unwrap();
+            let cuts = text.match_indices("SECRET").flat_map(|(at, _)| [&text[..at + 6], &text[..at + 7]]);
+            for piece in cuts.chain([&text[text.find("a SECRET").unwrap()..]]) {
+                let ran = run("", piece.as_bytes());
+                assert!(ran.code == 4 && !ran.stderr.contains("SECRET"), "{form}: {piece}\n{ran}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_repeated_or_malformed_key_loses_no_event() {
+    let input = r#"{"type":"system","\udc00":1,"subtype":"init","message":"\ud800"}
+        {"type":"assistant","message":7,"message":{"content":[1,{"\ud800":[],"type":"text","text":"a\\ud800"}]}}"#;
+    assert_eq!(run("-g last_message", input.as_bytes()).outcome(), (4, "a\\ud800\n"));
+}
+
+#[test]
+fn text_that_ends_in_a_brace_opens_no_event() {
+    let noise = "12:00 Error: spawn failed {\n12:00   code: 'ENOENT'\n12:00 }\n12:00 config {\n12:00   \"a\": 1,\n";
+    let log = format!("12:00 {}\n{noise}12:00 {}\n{noise}", init(), result("hi"));
+    assert_eq!(run("--require-no-denials", log.as_bytes()).outcome(), (0, "hi\n"));
+}
+
+#[test]
+fn the_fast_path_does_not_skip_an_event_that_shares_its_line() {
+    let skippable = [tool_result("c1", false, "fine"), json!({"type": "stream_event", "event": {}})];
+    for first in skippable.map(|event| event.to_string()) {
+        let after_result = |line: String| run("", format!("{}\n{line}\n", result("hi")).as_bytes()).code;
+        assert_eq!(after_result(first.clone()), 0);
+        assert_eq!(after_result(format!("{first}{}", init())), 4);
+        assert_eq!(after_result(format!("{}{}", &first[..first.len() - 2], init())), 4);
+    }
 }

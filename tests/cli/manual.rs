@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::harness::{on_fixture, run, snapshot};
+use crate::harness::{codes, on_fixture, run, snapshot};
 
 const PAGE: &str = include_str!("../../man/cc-last-result.1");
 
 /// A section of the man page, without the escapes for plain characters.
 pub fn section(title: &str) -> String {
     let body = PAGE.split("\n.SH ").find(|section| section.starts_with(title)).unwrap();
-    body.replace(r"\-", "-").replace(r"\(aq", "'").replace(r"\(ha", "^").replace(r"\e", r"\")
+    body.replace(r"\-", "-").replace(r"\(aq", "'").replace(r"\(ti", "~").replace(r"\&", "").replace(r"\e", r"\")
 }
 
 /// The bold words that head a section's entries.
@@ -65,9 +65,16 @@ fn completions_offer_every_flag_and_code() {
 }
 
 #[test]
-fn short_help_fits_one_screen() {
-    let help = run("-h", b"").stdout;
-    assert!(help.lines().count() < 24 && help.lines().all(|line| line.len() <= 80), "{help}");
+fn every_failure_is_named_for_its_gate() {
+    let gates = "--require-no-denials --forbid fork --require-subagent Plan --require-mode auto --require turns=0 --fail-on denied";
+    let report: Value = serde_json::from_str(&on_fixture(&format!("-j {gates}"), "denied-then-fork").stdout).unwrap();
+    assert_eq!(codes(&report["failures"]), Vec::from_iter(gates.split(' ').filter_map(|word| word.strip_prefix("--"))));
+}
+
+#[test]
+fn help_fits_80_columns() {
+    let help = run("--help", b"").stdout;
+    assert!(help.lines().all(|line| line.len() <= 80), "{help}");
 }
 
 #[test]

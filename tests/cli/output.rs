@@ -17,6 +17,7 @@ fn reports() {
             ("killed-in-tool", "--json"),
             ("fork-json.json", "--json"),
             ("mcp-server-failed", "--json"),
+            ("2.1.358/fork-and-fresh", "--json"),
             ("api-401", "--count"),
             ("fork", "--verbose"),
         ],
@@ -56,14 +57,35 @@ fn several_files() {
             ("fork", "-q --forbid fork - 2.1.302/api-429.jsonl"),
             ("fork", "-q 2.1.302/killed-in-tool.jsonl 2.1.302/api-401.jsonl"),
             ("fork", "-g file 2.1.302/plain.jsonl"),
+            ("fork", "-g resets_at 2.1.302/plain.jsonl -"),
+            ("fork", "--each-session 2.1.302/api-429.jsonl 2.1.358/fork-then-clear.jsonl"),
         ],
     );
 }
 
 #[test]
 fn bad_usage() {
-    let args =
-        ["-s -c", "--nonsense", "--forbid", "--fail-on nonsense", "-g nonsense", "-g tokens.", "a b", "--progress x"];
+    let args = [
+        "-s -c",
+        "--nonsense",
+        "--forbid",
+        "--fail-on nonsense",
+        "-g nonsense",
+        "-g tokens.",
+        "a b",
+        "--progress x",
+        "-g result",
+        "-g status,cost",
+        "-g .session_id",
+        "-g models[0]",
+        "--each-session --text",
+        "--idle-timeout 0",
+        "--idle-timeout soon",
+        "--require turns",
+        "--require turns<few",
+        "--require exit_status=0",
+        "--require answer~",
+    ];
     snapshot_cases("bad-usage", &args.map(|args| ("plain", args)));
 }
 
@@ -86,7 +108,7 @@ fn structured_output_keeps_its_order_and_digits() {
 
 #[test]
 fn text_from_the_stream_stays_text() {
-    let hostile = "a\n::error::b ###[error]c \x1b[31m\u{9b}\u{2028}\u{202e}";
+    let hostile = "a\n::error::b ###[error]c ##vso[d] ##teamcity[e] \x1b[31m\u{9b}\u{2028}\u{202e}";
     let events = [
         with(init(), json!({"permissionMode": "##[group]"})),
         calls("c0", hostile, json!({"command": "SECRET"})),
@@ -97,7 +119,10 @@ fn text_from_the_stream_stays_text() {
     snapshot("hostile-text", &on_events("-s --require-mode plan", &events).to_string());
     let progress = on_events("-q --progress always", &events).stderr;
     assert!(progress.lines().all(|line| line.starts_with("cc-last-result: ")), "{progress}");
-    assert!(!["SECRET", "##[", "\x1b"].iter().any(|text| progress.contains(text)), "{progress}");
+    assert!(
+        !["SECRET", "##[", "##vso[", "##teamcity[", "\x1b"].iter().any(|text| progress.contains(text)),
+        "{progress}"
+    );
 }
 
 #[test]
@@ -108,4 +133,14 @@ fn plain_progress_has_a_line_for_each_call_and_subagent() {
     };
     assert_eq!(steps("busy"), ["Read", "Bash"].repeat(6));
     assert_eq!(steps("skill-context-fork"), ["Skill", "subagent started general-purpose"]);
+}
+
+#[test]
+fn a_row_stays_one_row() {
+    let output = json!({"a,b": "x\ty\r\nz\\", "a": "", "n": null});
+    let events = [with(result(""), json!({"structured_output": output}))];
+    let row = on_events("-g status,structured_output.a,b,structured_output.a -g structured_output.n,results", &events);
+    assert_eq!(row.outcome(), (0, "ok\tx\\ty\\r\\nz\\\\\t\tnull\t1\n"));
+    assert_eq!(on_events("-g structured_output.a,b", &events).stdout, "x\ty\r\nz\\\n");
+    assert_eq!(on_events("--each-session -g structured_output.a", &events).stdout, "\n");
 }

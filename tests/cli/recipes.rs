@@ -1,13 +1,10 @@
-//! Runs the recipes as the man page and the README print them, with a stand-in `claude`.
+//! Runs the recipes as the man page and the README print them.
 
-use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::Command;
+use serde_json::json;
 
-use tempfile::TempDir;
-
-use crate::events::{error, init, rate_limit};
-use crate::harness::{BINARY, Ran};
+use crate::events::*;
+use crate::harness::snapshot;
+use crate::sandbox::Sandbox;
 use crate::{fixtures, forms, manual};
 
 const README: &str = include_str!("../../README.md");
@@ -19,60 +16,36 @@ fn examples(heading: &str) -> Vec<String> {
     part.split(".EX\n").skip(1).map(|example| example.split(".EE").next().unwrap().into()).collect()
 }
 
-/// A folder to run in, whose `claude` replays one stream for each call, and whose clock is fixed.
-struct Sandbox(TempDir);
+/// Runs each `$ ` command of a console session in `folder`, and expects the lines shown under it.
+fn replay(sandbox: &Sandbox, folder: &str, session: &str) {
+    let session = format!("\n{}", session.trim_end().replace("\\\n", ""));
+    assert!(session.starts_with("\n$ "), "{session}");
+    for step in session.split("\n$ ").skip(1) {
+        let (command, shown) = step.split_once('\n').unwrap();
+        assert_eq!(sandbox.run(&format!("cd '{folder}'; exec 2>&1; {command}")).stdout, format!("{shown}\n"));
+    }
+}
 
-impl Sandbox {
-    fn replaying(streams: &[Vec<u8>]) -> Self {
-        let sandbox = Self(TempDir::new().unwrap());
-        fs::create_dir(sandbox.0.path().join("bin")).unwrap();
-        symlink(BINARY, sandbox.0.path().join("bin/cc-last-result")).unwrap();
-        for (call, stream) in streams.iter().enumerate() {
-            sandbox.write(&format!("stream{}", call + 1), stream);
-        }
-        sandbox.program(
-            "claude",
-            r#"case "$*" in *'--output-format stream-json --verbose'*) ;; *) exit 9 ;; esac
-            echo >> "$HOME/calls"
-            if [ -f "$HOME/writes" ]; then echo hi > canary.txt; fi
-            cat "$HOME/stream$(($(wc -l < "$HOME/calls")))""#,
-        );
-        sandbox.program("sleep", r#"echo "$1" >> "$HOME/sleeps""#);
-        sandbox.program("date", "echo 1799999000");
+#[test]
+fn the_readmes_sessions_show_real_output() {
+    let sessions = String::from_iter(README.split("```").filter_map(|block| block.strip_prefix("console\n")));
+    replay(&Sandbox::replaying(&[]), fixtures::folder().join("2.1.358").to_str().unwrap(), &sessions);
+}
+
+#[test]
+fn the_manuals_sessions_show_real_output() {
+    for (heading, run) in [
+        ("From a failed denial gate", "denied-commands"),
+        ("A fork against", "fork-and-fresh"),
+        ("Before and after", "fork-and-fresh"),
+        ("Whether a subagent", "fork-and-fresh"),
+    ] {
+        let sandbox = Sandbox::replaying(&[]);
+        sandbox.write("run.jsonl", &fixtures::bytes(&format!("2.1.358/{run}")));
         sandbox
-    }
-
-    fn of(fixture: &str) -> Self {
-        Self::replaying(&[fixtures::bytes(fixture)])
-    }
-
-    fn write(&self, name: &str, bytes: &[u8]) -> &Self {
-        fs::write(self.0.path().join(name), bytes).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
-    }
-
-    fn program(&self, name: &str, body: &str) {
-        // Written by another process: a file that this one holds open while a test forks cannot be run.
-        let path = self.0.path().join("bin").join(name);
-        Command::new("sh")
-            .args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" > "$0""#])
-            .arg(&path)
-            .arg(body)
-            .status()
-            .unwrap();
-        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
-    }
-
-    fn run(&self, script: &str) -> Ran {
-        let shell = script.lines().next().unwrap().strip_prefix("#!").unwrap_or("/bin/sh");
-        let home = self.0.path();
-        let mut command = Command::new(shell);
-        command.args(["-c", script]).current_dir(home).env("HOME", home);
-        command.env("PATH", format!("{}/bin:/usr/bin:/bin", home.display())).output().unwrap().into()
+            .write("before.jsonl", &fixtures::bytes("2.1.301/plain"))
+            .write("after.jsonl", &fixtures::bytes("plain"));
+        replay(&sandbox, ".", &examples(heading)[0]);
     }
 }
 
@@ -87,12 +60,27 @@ fn canary() {
 
 #[test]
 fn reviewer() {
-    for (fixture, code, review) in [("plain", 0, "Hello.\n"), ("fork", 1, "PERSIMMON\n"), ("api-401", 3, "")] {
-        let sandbox = Sandbox::of(fixture);
+    let approves = with(result(""), json!({"structured_output": {"approved": true}}));
+    for (stream, code, verdict) in [
+        (forms::lines(&[init(), approves.clone()]), 0, "{\"approved\":true}\n"),
+        (forms::lines(&[init(), asks_for("c1", "fork"), approves]), 1, "{\"approved\":true}\n"),
+        (fixtures::bytes("2.1.358/not-approved"), 1, "{\"approved\":false}\n"),
+        (fixtures::bytes("structured-missing"), 1, ""),
+        (fixtures::bytes("api-401"), 3, ""),
+    ] {
+        let sandbox = Sandbox::replaying(std::slice::from_ref(&stream));
         assert_eq!(sandbox.run(&examples("A CI reviewer")[0]).code, code);
-        assert_eq!(sandbox.read("review.md"), review);
-        assert_eq!(sandbox.read("run.jsonl").into_bytes(), fixtures::bytes(fixture));
+        assert_eq!((&*sandbox.read("verdict.json"), sandbox.read("run.jsonl").into_bytes()), (verdict, stream));
     }
+}
+
+#[test]
+fn mended_denials() {
+    let script = &examples("From a failed denial gate")[1];
+    assert_eq!(Sandbox::of("2.1.358/denied-commands").run(script).code, 1);
+    // The same run, recorded with the script's `--allowedTools`.
+    let ran = Sandbox::of("2.1.358/denied-commands-mended").run(script);
+    assert_eq!((ran.code, &*ran.stderr), (0, ""));
 }
 
 #[test]
@@ -108,64 +96,81 @@ fn cron_job() {
         let sandbox = Sandbox::replaying(&streams);
         let ran = sandbox.run(&examples("A cron job")[0]);
         assert_eq!((ran.outcome(), &*sandbox.read("sleeps")), ((code, ""), sleeps));
-        assert_eq!(sandbox.read("calls").len(), streams.len());
+        assert_eq!(sandbox.read("calls").lines().count(), streams.len());
+        assert_eq!(sandbox.read("triage.jsonl").into_bytes(), streams.concat());
         assert!(ran.stderr.contains(complaint) && ran.stderr.is_empty() == (code == 0), "{ran}");
     }
 }
 
 #[test]
-fn schema_job() {
-    let verdict = "{\"verdict\":\"fail\",\"findings\":[{\"line\":12,\"note\":\"off by one\"}]}\n";
-    for (fixture, code, saved) in [("structured-then-fork", 0, verdict), ("structured-missing", 1, "")] {
-        let sandbox = Sandbox::of(fixture);
-        assert_eq!(sandbox.write("schema.json", b"{}").run(&examples("A job with a JSON schema")[0]).code, code);
-        assert_eq!(sandbox.read("verdict.json"), saved);
+fn mornings_table() {
+    let log = fixtures::log(&["plain", "api-429", "killed-in-tool", "denied"]);
+    let sandbox = Sandbox::replaying(&[]);
+    // Each rotation falls inside a run.
+    sandbox
+        .write("triage.jsonl.2", &log[..7000])
+        .write("triage.jsonl.1", &log[7000..15000])
+        .write("triage.jsonl", &log[15000..]);
+    sandbox.run("touch -t 202601010000 triage.jsonl.2; gzip triage.jsonl.2; touch -t 202601020000 triage.jsonl.1");
+    snapshot("recipe-mornings-table", &sandbox.run(&examples("The morning's table")[0]).to_string());
+}
+
+/// The stand-in hangs with a child that only SIGKILL ends, and leaves both process ids behind.
+const HANG: &[u8] =
+    br#"(trap '' TERM; exec /bin/sleep 60 > /dev/null) & echo $! $$ >> "$HOME/pids"; exec /bin/sleep 60"#;
+
+/// A sandbox with the manual's `watched`, made less patient.
+fn watching(streams: &[Vec<u8>]) -> Sandbox {
+    let sandbox = Sandbox::replaying(streams);
+    sandbox.script("watched", &examples("A job that ends")[0].replace("--idle-timeout 900", "--idle-timeout 2"));
+    sandbox
+}
+
+fn assert_nothing_is_left(sandbox: &Sandbox) {
+    let pids = sandbox.read("pids");
+    assert_eq!(pids.split_whitespace().count(), 2);
+    // A process that has ended has no command line, even before it is reaped.
+    let runs = |pid| std::fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(|command| !command.is_empty());
+    let is_over = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        !pids.split_whitespace().any(runs)
+    };
+    assert!((0..100).any(is_over), "{pids}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hang_after_or_before_the_result_ends_the_job() {
+    for (name, outcome) in [("plain", (0, "Hello.\n")), ("killed-in-tool", (4, "Starting the slow step.\n"))] {
+        let sandbox = watching(&[fixtures::bytes(name)]);
+        let ran = sandbox.write("hang1", HANG).run("timeout 30 ./watched Go. 2> stderr");
+        assert_eq!((ran.outcome(), sandbox.read("stderr").contains("timed-out")), (outcome, true));
+        assert_eq!(sandbox.read("run.jsonl").into_bytes(), fixtures::bytes(name));
+        assert_nothing_is_left(&sandbox);
     }
 }
 
 #[test]
-fn token_use() {
-    let compare = |after| {
-        Sandbox::of(after).write("before.jsonl", &fixtures::bytes("2.1.301/plain")).run(&examples("Token use")[0])
+#[cfg(target_os = "linux")]
+fn resuming_loop() {
+    let round = |text, cost: f64| {
+        forms::lines(&[init(), says(text), says("Bye."), with(result("Bye."), json!({"total_cost_usd": cost}))])
     };
-    crate::harness::snapshot("recipe-token-use", &compare("three-agents").to_string());
-    assert_eq!(compare("killed-in-tool").outcome(), (4, ""));
-}
+    let (script, hangs) = (&examples("A loop")[0], forms::lines(&[init(), says("Working.")]));
+    let limited = forms::lines(&[init(), error("You've hit your limit")]);
 
-#[test]
-fn replacements_for_one_liners() {
-    let under_set_e = |fixture| {
-        let run = |line: String| {
-            let script = format!("set -e\n{line}printf %s \"$results$subagents$answer\"");
-            let ran = Sandbox::replaying(&[]).write("run.jsonl", &fixtures::bytes(fixture)).run(&script);
-            format!("{} {}", ran.code, ran.stdout)
-        };
-        examples("In place of").into_iter().map(run).collect::<Vec<_>>()
-    };
-    assert_eq!(under_set_e("fork"), ["0 2", r#"0 {"fork":1}"#, "0 ", "0 PERSIMMON"]);
-    assert_eq!(under_set_e("denied-then-fork"), ["0 2", r#"0 {"fork":1}"#, "1 ", "0 Done."]);
-    assert_eq!(under_set_e("terminated-awaiting-fork"), ["0 1", r#"0 {"fork":1}"#, "4 ", "4 "]);
-}
+    let sandbox = watching(&[hangs, limited, round("More.", 1.0), round("ALL-DONE", 9.0)]);
+    assert_eq!((sandbox.write("hang1", HANG).run(script).code, &*sandbox.read("sleeps")), (0, "300\n"));
+    let resumed = Vec::from_iter(sandbox.read("calls").lines().map(|call| call.contains("--resume s1")));
+    assert_eq!(resumed, [false, true, true, true]);
+    assert_nothing_is_left(&sandbox);
 
-fn readme_blocks(language: &str) -> Vec<&'static str> {
-    README.split("```").filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
-}
-
-#[test]
-fn the_readmes_recipes_are_the_manuals() {
-    let scripts: Vec<_> = readme_blocks("sh").into_iter().filter(|block| block.starts_with("#!")).collect();
-    assert_eq!(scripts, ["A CI reviewer", "A canary", "A job with a JSON schema"].map(|name| examples(name).remove(0)));
-}
-
-#[test]
-fn the_readmes_sessions_show_the_filters_real_output() {
-    let sandbox = Sandbox::replaying(&[]);
-    symlink(fixtures::folder().parent().unwrap(), sandbox.0.path().join("tests")).unwrap();
-    let sessions = readme_blocks("console").concat();
-    let steps: Vec<_> = sessions.split("$ ").filter(|step| step.starts_with("cc-last-result")).collect();
-    assert!(!steps.is_empty());
-    for step in steps {
-        let (command, shown) = step.split_once('\n').unwrap();
-        assert_eq!(sandbox.run(&format!("cd tests/fixtures/2.1.302; exec 2>&1; {command}")).stdout, shown);
+    for (rounds, code) in [
+        (vec![round("More.", 1.0), round("More.", 5.0)], 1),
+        (vec![fixtures::bytes("api-401")], 3),
+        (vec![round("More.", 0.1); 20], 4),
+    ] {
+        let sandbox = watching(&rounds);
+        assert_eq!((sandbox.run(script).code, sandbox.read("calls").lines().count()), (code, rounds.len()));
     }
 }

@@ -3,12 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::events::*;
-use crate::fixtures;
-use crate::harness::{on_events, report, run};
-
-fn exit(events: &[Value]) -> i32 {
-    on_events("-q", events).code
-}
+use crate::harness::{codes, exit, on_events, report, report_of_turn};
 
 #[test]
 fn an_odd_is_error_or_subtype_is_an_error() {
@@ -109,10 +104,139 @@ fn the_model_must_hear_how_a_background_subagent_ended() {
 }
 
 #[test]
-fn an_appended_log_has_the_status_of_its_last_run() {
-    let log = |first, second| run("", &[fixtures::bytes(first), fixtures::bytes(second)].concat());
-    assert_eq!(log("plain", "killed-in-tool").outcome(), (4, ""));
-    assert_eq!(log("killed-awaiting-fork", "plain").outcome(), (0, "Hello.\n"));
-    assert_eq!(log("structured", "plain").outcome(), (0, "Hello.\n"));
-    assert_eq!(exit(&[init(), result("hi"), system("hook_started", json!({"session_id": "s2"}))]), 4);
+fn each_sign_of_passing_trouble_makes_an_error_retryable() {
+    for text in [
+        "API Error: Unable to CONNECT to API",
+        "API Error: The socket was closed",
+        "API Error: stream idle timeout",
+        "API Error: empty or malformed response",
+        "Prompt is too long: compaction failed: API Error: 529 Overloaded",
+        "API Error: 409 conflict",
+        "Request timed out",
+        "You've hit your weekly limit",
+    ] {
+        assert_eq!(exit(&[error(text)]), 5, "{text}");
+        assert_eq!(exit(&[with(error(text), json!({"api_error_status": 400}))]), 3, "{text}, with a status");
+    }
+    for fields in [
+        json!({"api_error": "connection_failed"}),
+        json!({"api_error": "request_timeout"}),
+        json!({"api_error_status": 408}),
+    ] {
+        assert_eq!(exit(&[with(error("no"), fields.clone())]), 5, "{fields}");
+    }
+    for (name, code) in [("overloaded", 5), ("server_error", 5), ("billing_error", 3)] {
+        assert_eq!(exit(&[init(), with(synthetic("no"), json!({"error": name})), error("no")]), code, "{name}");
+    }
+    assert_eq!(exit(&[error("could not connect the dots")]), 3);
+}
+
+#[test]
+fn a_permanent_error_outweighs_any_sign_of_passing_trouble() {
+    let limited = with(error("no"), json!({"api_error_status": 429}));
+    for fields in [
+        json!({"subtype": "error_max_budget_usd"}),
+        json!({"api_error": "tls_expired"}),
+        json!({"api_error": "fast_mode_credits_required"}),
+        json!({"result": "Certificate has expired"}),
+    ] {
+        assert_eq!(exit(&[with(limited.clone(), fields.clone())]), 3, "{fields}");
+    }
+    let mut needs_credits = rate_limit("rejected");
+    needs_credits["rate_limit_info"]["errorCode"] = json!("credits_required");
+    assert_eq!(exit(&[init(), needs_credits, limited]), 3);
+}
+
+#[test]
+fn a_limit_does_not_block_an_account_on_overage() {
+    let mut on_overage = rate_limit("rejected");
+    on_overage["rate_limit_info"]["isUsingOverage"] = json!(true);
+    assert_eq!(on_events("-g resets_at,status", &[init(), on_overage, error("no")]).outcome(), (3, "null\terror\n"));
+}
+
+#[test]
+fn a_success_can_say_that_the_work_is_not_done() {
+    for (stop, text, code) in [
+        ("refusal", "no", 3),
+        ("pause_turn", "half", 4),
+        ("max_tokens", "half", 4),
+        ("tool_deferred", "half", 4),
+        ("tool_use", " ", 4),
+        ("tool_use", "done", 0),
+    ] {
+        assert_eq!(exit(&[with(result(text), json!({"stop_reason": stop}))]), code, "{stop}");
+    }
+}
+
+fn of_command(text: &str) -> Value {
+    with(result(text), json!({"local_command": "custom", "stop_reason": null, "num_turns": 0}))
+}
+
+#[test]
+fn a_command_that_never_reached_the_model_is_an_error() {
+    for kind in ["failed", "unavailable_headless", "unknown", "disabled"] {
+        let outcome = with(synthetic("no"), json!({"local_command_outcome": {"kind": kind}}));
+        assert_eq!(exit(&[init(), outcome, of_command("no")]), 3, "{kind}");
+    }
+    assert_eq!(exit(&[init(), of_command("Unknown skill: audit")]), 3);
+    assert_eq!(exit(&[init(), of_command("Skill \"audit\" is ready")]), 0);
+    assert_eq!(exit(&[init(), child_of("c1", nudge("<local-command-stderr>no")), of_command("fine")]), 0);
+}
+
+#[test]
+fn a_commands_subagent_is_evidence_about_the_turn_that_follows_it() {
+    let failed = [command_task("t1"), notification("t1", "failed"), init(), synthetic("no")];
+    let earlier = [init(), says("hi"), result("hi")];
+    assert_eq!(exit(&[&earlier[..], &failed, &[of_command("no")]].concat()), 3);
+    assert_eq!(exit(&[&failed[..], &[of_command("no"), init(), of_command("usage")]].concat()), 0);
+    let held_back = [&earlier[..2], &failed, &[result("hi")]].concat();
+    assert_eq!(exit(&held_back), 4);
+    assert_eq!(exit(&[held_back, vec![of_command("no")]].concat()), 3);
+}
+
+#[test]
+fn only_a_commands_subagent_can_end_without_a_report() {
+    for text in ["Command completed", "NOTE: this agent stopped at its turn limit"] {
+        assert_eq!(exit(&[command_task("t1"), notification("t1", "completed"), init(), of_command(text)]), 4);
+        assert_eq!(exit(&[init(), of_command(text)]), 0);
+    }
+}
+
+#[test]
+fn a_compaction_after_the_last_result_must_end() {
+    let status = |status: Value| system("status", json!({"status": status}));
+    let compacting = [init(), says("hi"), result("hi"), status(json!("compacting"))];
+    assert_eq!(exit(&compacting), 4);
+    assert_eq!(exit(&[&compacting[..], &[status(Value::Null)]].concat()), 0);
+}
+
+#[test]
+fn a_result_may_pay_with_a_whole_message_or_its_last_block() {
+    let blocks = [in_message("m1", says("One. ")), in_message("m1", says("Two."))];
+    for (text, code) in [("One.\n\nTwo.", 0), (" Two.", 0), ("One.", 4)] {
+        assert_eq!(exit(&[&[init(), init()], &blocks[..], &[result(text)]].concat()), code, "{text}");
+    }
+}
+
+#[test]
+fn the_cause_is_of_the_last_results_own_turn() {
+    let failed = with(synthetic("no"), json!({"error": "server_error"}));
+    let held_back = [init(), says("wait"), init(), failed, result("wait"), error("no")];
+    assert_eq!(on_events("-g status,cause", &held_back).stdout, "retryable\tserver_error\n");
+    assert_eq!(on_events("-g status,cause", &[&held_back[..], &[init()]].concat()).stdout, "incomplete\tnull\n");
+}
+
+#[test]
+fn a_wakeup_counts_until_it_is_stopped_or_fails() {
+    let wakeup = |id, stop| calls(id, "ScheduleWakeup", json!({"stop": stop}));
+    assert_eq!(codes(&report_of_turn(&[wakeup("c1", false)])["warnings"]), ["task-unfinished"]);
+    for end in [wakeup("c2", true), tool_result("c1", true, "no"), init()] {
+        assert_eq!(report_of_turn(&[wakeup("c1", false), end])["warnings"], json!([]));
+    }
+}
+
+#[test]
+fn a_reset_time_beyond_the_calendar_is_left_unsaid() {
+    let ran = on_events("", &[error("Claude AI usage limit reached|18446744073709551615")]);
+    assert!(ran.code == 5 && ran.stderr.contains("if tried later"), "{ran}");
 }

@@ -8,7 +8,7 @@ use rustix::termios::{Winsize, tcsetwinsize};
 use serde_json::json;
 
 use crate::events::*;
-use crate::harness::{Ran, command, feed};
+use crate::harness::{Ran, command, feed, snapshot};
 use crate::{fixtures, forms};
 
 struct Terminal {
@@ -95,4 +95,49 @@ fn there_is_no_live_line_when_it_is_off_or_cannot_be_erased() {
         feed(child, &fixtures::bytes("busy"));
         assert_eq!(terminal.all_shown(), "");
     }
+}
+
+#[test]
+fn the_live_line_tells_a_retry_and_a_finished_run_from_waiting() {
+    let mut terminal = Terminal::new(80);
+    let mut child = command("").env("TERM", "xterm").stderr(terminal.device()).spawn().unwrap();
+    let retry = system("api_retry", json!({"error_status": 529, "attempt": 2, "max_retries": 9}));
+    for (events, shown) in [
+        (vec![init(), retry], "  retrying (HTTP 529, attempt 2 of 9)  "),
+        (vec![calls("c1", "Bash", json!({}))], "  Bash  "),
+        (vec![tool_result("c1", false, "")], "  waiting  "),
+        (vec![task("t1", "local_agent", json!({})), says("hi"), result("hi")], "  waiting  subagents running: 1"),
+        (vec![notification("t1", "completed"), init(), result("")], "  finished, waiting for claude to exit  "),
+    ] {
+        terminal.shown.clear();
+        child.stdin.as_mut().unwrap().write_all(&forms::lines(&events)).unwrap();
+        terminal.wait_for(shown);
+    }
+    assert!(feed(child, b"").status.success());
+}
+
+fn trace_on_terminal(name: &str, no_color: &str) -> String {
+    let mut terminal = Terminal::new(80);
+    let mut command = command(&format!("-q --trace --allow-denied Bash,Write 2.1.358/{name}.jsonl"));
+    let mut child = command.env("TERM", "xterm").env("NO_COLOR", no_color).stderr(terminal.device()).spawn().unwrap();
+    let mut shown = String::new();
+    // A line at a time, since a terminal holds less than a whole trace.
+    while !shown.contains(" s\r\n") {
+        terminal.wait_for("\n");
+        shown += &String::from_utf8(std::mem::take(&mut terminal.shown)).unwrap();
+    }
+    assert!(child.wait().unwrap().success());
+    shown.replace('\r', "")
+}
+
+#[test]
+fn the_trace_is_wrapped_on_a_terminal() {
+    let shown = ["workday", "denied-commands"].map(|name| trace_on_terminal(name, "1")).join("\n");
+    assert!(shown.lines().all(|line| line.chars().count() <= 80 && !line.contains('\x1b')), "{shown}");
+    snapshot("trace-wrapped", &shown);
+}
+
+#[test]
+fn the_trace_is_coloured_on_a_terminal() {
+    snapshot("trace-coloured", &trace_on_terminal("tests-fail", "").replace('\x1b', "<ESC>"));
 }

@@ -4,6 +4,7 @@
 #[path = "../support/events.rs"]
 mod events;
 #[path = "../support/fixtures.rs"]
+#[allow(dead_code, reason = "shared with the tests of the binary")]
 mod fixtures;
 #[path = "../support/forms.rs"]
 mod forms;
@@ -12,42 +13,39 @@ mod streams;
 use std::io::{self, Read};
 use std::sync::LazyLock;
 
+use clap::{Args, FromArgMatches};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
+use crate::fields::AllFields;
 use crate::gate::Gates;
-use crate::output::fields::Fields;
 use crate::report::{Report, Status};
-use crate::run::Run;
-use crate::stream::event::Event;
-use crate::stream::{self, Observer};
+use crate::run::{Reports, Sessions};
+use crate::stream;
 use forms::FORMS;
 
+fn reports(input: impl Read) -> Reports {
+    let mut sessions = Sessions::default();
+    let no_events = stream::read(input, |event| _ = sessions.observe(event)).unwrap();
+    sessions.finish(no_events)
+}
+
 fn report(input: impl Read) -> Report {
-    let mut run = Run::default();
-    stream::read(input, &mut run).unwrap();
-    run.finish()
+    reports(input).merged()
 }
 
 fn report_without_fast_path(input: &[u8]) -> Report {
-    struct Thorough(Run);
-    impl Observer for Thorough {
-        fn observe(&mut self, event: Event) {
-            self.0.observe(event);
-        }
-        fn needs_every_event(&self) -> bool {
-            true
-        }
-        fn session_id(&self) -> Option<&str> {
-            self.0.session_id()
-        }
-    }
-    let mut thorough = Thorough(Run::default());
-    stream::read(input, &mut thorough).unwrap();
-    thorough.0.finish()
+    let mut sessions = Sessions::default();
+    let no_events = stream::read_skipping(input, |_| None, |event| _ = sessions.observe(event)).unwrap();
+    sessions.finish(no_events).merged()
+}
+
+fn gates(args: &str) -> Gates {
+    let command = Gates::augment_args(clap::Command::new("gates").no_binary_name(true));
+    Gates::from_arg_matches(&command.get_matches_from(args.split(' '))).unwrap()
 }
 
 /// Gives its bytes in reads of the given sizes.
@@ -63,19 +61,25 @@ impl<S: Iterator<Item = usize>> Read for Dribble<'_, S> {
 /// Recordings whose results all come at the end, in forms whose last byte is part of the JSON.
 static HELD_BACK: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let names = ["fork", "three-agents", "denied-then-fork", "agent-resumed", "2.1.358/workflow-explore"];
-    let forms = ["lines", "array", "pretty array", "keys reversed", "timestamps", "two on a line"];
+    let forms = [
+        "lines",
+        "array",
+        "pretty array",
+        "keys reversed",
+        "timestamps",
+        "pretty, all lines prefixed",
+        "two on a line",
+    ];
     let forms = FORMS.iter().filter(|(name, _)| forms.contains(name));
     forms.flat_map(|(_, write)| names.map(|name| write(&fixtures::events(name)).trim_ascii_end().to_vec())).collect()
 });
 
-fn seeded(share_of_cases: u32) -> ProptestConfig {
-    let default = ProptestConfig::default();
-    let cases = default.cases.div_ceil(share_of_cases);
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..default }
+fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 proptest! {
-    #![proptest_config(seeded(1))]
+    #![proptest_config(seeded())]
 
     #[test]
     fn how_input_is_split_into_reads_never_matters(
@@ -91,6 +95,17 @@ proptest! {
     }
 
     #[test]
+    fn a_session_has_the_same_report_among_others_as_alone(
+        sessions in streams::several_sessions(),
+        turns in vec(any::<Index>(), 1..40),
+    ) {
+        let alone = Vec::from_iter(sessions.iter().map(|events| report(&forms::lines(events)[..])));
+        let mut each = reports(&forms::lines(&streams::interleave(sessions, &turns))[..]).each;
+        each.sort_by(|one, other| one.session_id.cmp(&other.session_id));
+        prop_assert_eq!(each, alone);
+    }
+
+    #[test]
     fn held_back_results_cut_short_are_never_ok(which: Index, cut: Index, near_end: bool) {
         let whole = which.get(&HELD_BACK);
         let removed = 1 + cut.index(if near_end { whole.len() / 4 } else { whole.len() });
@@ -100,9 +115,8 @@ proptest! {
     #[test]
     fn any_bytes_give_a_valid_report(bytes in streams::arbitrary_or_mutated()) {
         let report = report(&bytes[..]);
-        let gates = Gates { require_no_denials: true, forbid: vec!["fork".into()], ..Gates::default() };
-        let mut json = Vec::new();
-        Fields::new(None, &report, &gates.judge(&report)).write_json(&mut json).unwrap();
+        let verdict = gates("--require-no-denials --forbid fork --require structured_output.b.1=x").judge(&report);
+        let json = serde_json::to_vec(&AllFields(&report, &verdict)).unwrap();
         prop_assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&json).is_ok());
         prop_assert_eq!(report.outcome.answer.is_some(), report.outcome.status == Status::Ok);
     }
@@ -113,23 +127,13 @@ proptest! {
         let text = String::from_utf16_lossy(&units);
         for literal in [format!("\"{escaped}\""), Value::from(&*text).to_string()] {
             let line = format!(r#"{{"type":"result","stop_reason":"","result":{literal}}}"#);
-            prop_assert_eq!(report(line.as_bytes()).outcome.answer, Some(text.clone()));
+            prop_assert_eq!(report(line.as_bytes()).outcome.answer, Some(text.clone().into()));
         }
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(4))]
-
-    #[test]
-    fn the_fast_path_never_matters_in_long_streams(events in streams::long()) {
-        let bytes = forms::lines(&events);
-        prop_assert_eq!(report(&bytes[..]), report_without_fast_path(&bytes));
-    }
-}
-
 #[test]
-fn the_fast_path_never_matters_for_any_recording_in_any_form() {
+fn neither_the_fast_path_nor_the_form_matters_for_any_recording() {
     for name in fixtures::names() {
         let (recorded, events) = (fixtures::bytes(&name), fixtures::events(&name));
         let expected = report_without_fast_path(&recorded);
@@ -137,21 +141,42 @@ fn the_fast_path_never_matters_for_any_recording_in_any_form() {
         for (form, write) in FORMS.iter().filter(|_| !events.is_empty()) {
             let bytes = write(&events);
             assert_eq!(report(&bytes[..]), expected, "{name} as {form}");
-            assert_eq!(report_without_fast_path(&bytes), expected, "{name} as {form}, fast path off");
         }
     }
 }
 
 #[test]
-fn the_fast_path_drops_nothing_that_matters() {
-    for events in streams::buried() {
-        let bytes = forms::lines(&events);
-        assert_eq!(report(&bytes[..]), report_without_fast_path(&bytes), "{} under {}", events[1], events[2]);
+fn cutting_the_head_off_in_mid_turn_never_turns_a_failed_gate_into_a_pass() {
+    let gates = [
+        "--require-no-denials",
+        "--forbid fork,Explore,general-purpose",
+        "--require-subagent fork",
+        "--require-mode acceptEdits",
+        "--require denials=0",
+        "--require tools.Bash=0",
+        "--require tool_errors<1",
+        "--require main_usage.requests<=1",
+    ]
+    .map(|args| (args, gates(args)));
+    let mut failures_kept = 0;
+    for events in streams::RECORDINGS.iter() {
+        let whole = report(&forms::lines(events)[..]);
+        // A cut is in mid-turn if a reply comes before the next `init`. Any other looks like the start of a run.
+        let is_mid_turn =
+            |rest: &[Value]| rest.iter().take_while(|e| e["subtype"] != "init").any(|e| e["type"] == "assistant");
+        for cut in (1..events.len().min(40)).filter(|cut| is_mid_turn(&events[*cut..])) {
+            let tail = report(&forms::lines(&events[cut..])[..]);
+            for (args, gate) in gates.iter().filter(|(_, gate)| !gate.judge(&whole).failures.is_empty()) {
+                assert!(!gate.judge(&tail).failures.is_empty(), "{args} from event {cut} of {:?}", whole.session_id);
+                failures_kept += 1;
+            }
+        }
     }
+    assert!(failures_kept > 1000, "{failures_kept}");
 }
 
 #[test]
 fn the_held_back_recordings_are_ok_when_whole() {
-    assert_eq!(HELD_BACK.len(), 30);
+    assert_eq!(HELD_BACK.len(), 35);
     assert!(HELD_BACK.iter().all(|whole| report(&whole[..]).outcome.status == Status::Ok));
 }

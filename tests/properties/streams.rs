@@ -10,7 +10,6 @@ use serde_json::{Value, json};
 use super::events::*;
 use super::fixtures;
 use super::forms::FORMS;
-use crate::stream::REMEMBERED_CALLS;
 
 /// The events of each recording that has some.
 pub static RECORDINGS: LazyLock<Vec<Vec<Value>>> = LazyLock::new(|| {
@@ -21,28 +20,33 @@ pub fn recorded_or_generated() -> impl Strategy<Value = Vec<Value>> {
     prop_oneof![1 => select(&RECORDINGS[..]), 4 => vec(event(), 1..16)]
 }
 
-/// Long enough that the fast path drops lines.
-pub fn long() -> impl Strategy<Value = Vec<Value>> {
-    let stretch = (vec(event(), 0..8), vec(routine(), 1..6), 0..REMEMBERED_CALLS * 2);
-    vec(stretch, 1..3).prop_map(|stretches| {
-        let mut events = vec![init()];
-        for (before, routine, repeats) in &stretches {
-            events.extend_from_slice(before);
-            events.extend(routine.iter().cycle().take(routine.len() * repeats).cloned());
-        }
-        events.extend([tool_result("c0", true, UNLISTED_DENIAL), result("one")]);
-        events
+/// The events of sessions with ids in sorted order. Each opens with a system event.
+pub fn several_sessions() -> impl Strategy<Value = Vec<Vec<Value>>> {
+    vec(recorded_or_generated(), 2..5).prop_map(|sessions| {
+        let own = |(id, events): (usize, Vec<Value>)| {
+            // A session's numbers may carry on from the one before, so here each has a result 0 of its own.
+            let opening = [system("hook_started", json!({})), with(result(""), json!({"result_index": 0}))];
+            let carries_on =
+                events.iter().find(|e| e["type"] == "result").is_some_and(|e| e["result_index"].as_u64() > Some(0));
+            let events = opening.into_iter().take(1 + usize::from(carries_on)).chain(events);
+            events.map(|event| with(event, json!({"session_id": id.to_string()}))).collect()
+        };
+        sessions.into_iter().enumerate().map(own).collect()
     })
 }
 
-/// Each event buried under enough replies to be dropped, and a reply buried under each routine event.
-pub fn buried() -> impl Iterator<Item = Vec<Value>> {
-    let under_replies = EVIDENCE.iter().map(|event| (event.clone(), says("later")));
-    let under_routine = ROUTINE.iter().map(|event| (says("buried"), event.clone()));
-    under_replies.chain(under_routine).flat_map(|(first, filler)| {
-        let fillers = vec![[filler, calls("c9", "Bash", json!({}))]; REMEMBERED_CALLS + 2].concat();
-        [result("one"), error("failed")].map(|last| [&[init(), first.clone()], &fillers[..], &[last]].concat())
-    })
+/// Takes each event from the session whose turn it is, keeping every session's order.
+pub fn interleave(sessions: Vec<Vec<Value>>, turns: &[Index]) -> Vec<Value> {
+    let mut unfinished = Vec::from_iter(sessions.into_iter().map(Vec::into_iter));
+    let mut log = Vec::new();
+    for turn in turns.iter().cycle() {
+        unfinished.retain(|events| events.len() > 0);
+        if unfinished.is_empty() {
+            break;
+        }
+        log.extend(turn.get_mut(&mut unfinished).next());
+    }
+    log
 }
 
 pub fn in_any_form(events: impl Strategy<Value = Vec<Value>>) -> impl Strategy<Value = Vec<u8>> {
@@ -87,13 +91,14 @@ pub fn arbitrary_or_mutated() -> impl Strategy<Value = Vec<u8>> {
 /// Few ids and texts, so that events often refer to one another.
 static ROUTINE: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let status = |uuid, session| system("status", json!({"uuid": uuid, "status": "requesting", "session_id": session}));
-    let mut synthetic = says("made up");
-    synthetic["message"]["model"] = json!("<synthetic>");
     vec![
         says("one"),
         says("two \"quoted\" \u{2028} 結果 {"),
         says(""),
-        synthetic,
+        synthetic("made up"),
+        in_message("m1", says("half")),
+        nudge(CONTINUE),
+        child_of("c1", tool_result("c4", false, "fn main() {")),
         child_of("c1", says("child")),
         calls("c0", "Read", json!({"type": "text", "parent_tool_use_id": null})),
         calls("c3", "Bash", json!({"command": "true"})),
@@ -129,6 +134,7 @@ static EVIDENCE: LazyLock<Vec<Value>> = LazyLock::new(|| {
         with(says("one"), json!({"error": "rate_limit"})),
         with(says("one"), json!({"local_command_outcome": {"kind": "failed"}})),
         rate_limit("rejected"),
+        command_task("t2"),
         result("one"),
         with(result("two"), json!({"result_index": 1, "subagent_stats": stats})),
         with(result(""), json!({"structured_output": {"b": [1, "é"], "a": null}})),

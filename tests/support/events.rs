@@ -24,6 +24,24 @@ pub fn says(text: &str) -> Value {
     message("assistant", json!({"type": "text", "text": text}))
 }
 
+/// `event` as a block of the message `id`.
+pub fn in_message(id: &str, mut event: Value) -> Value {
+    event["message"]["id"] = json!(id);
+    event
+}
+
+/// A message from the CLI itself, in the model's place.
+pub fn synthetic(text: &str) -> Value {
+    let mut event = says(text);
+    event["message"]["model"] = json!("<synthetic>");
+    event
+}
+
+/// A message from the CLI itself, in the user's place.
+pub fn nudge(text: &str) -> Value {
+    with(message("user", json!({"type": "text", "text": text})), json!({"isSynthetic": true}))
+}
+
 pub fn calls(id: &str, tool: &str, input: Value) -> Value {
     message("assistant", json!({"type": "tool_use", "id": id, "name": tool, "input": input}))
 }
@@ -33,7 +51,9 @@ pub fn asks_for(id: &str, subagent_type: &str) -> Value {
 }
 
 pub fn tool_result(id: &str, is_error: bool, text: &str) -> Value {
-    message("user", json!({"type": "tool_result", "tool_use_id": id, "is_error": is_error, "content": text}))
+    let block = json!({"tool_use_id": id, "type": "tool_result", "content": text, "is_error": is_error});
+    // With its keys as the CLI orders them, which the fast path needs.
+    with(message("user", json!({})), json!({"message": {"role": "user", "content": [block]}}))
 }
 
 pub fn child_of(id: &str, event: Value) -> Value {
@@ -42,6 +62,11 @@ pub fn child_of(id: &str, event: Value) -> Value {
 
 pub fn task(task_id: &str, task_type: &str, fields: Value) -> Value {
     with(system("task_started", json!({"task_id": task_id, "task_type": task_type})), fields)
+}
+
+/// The subagent that a slash command runs in.
+pub fn command_task(task_id: &str) -> Value {
+    task(task_id, "local_agent", json!({"ambient": true, "is_backgrounded": false}))
 }
 
 pub fn notification(task_id: &str, status: &str) -> Value {
@@ -63,6 +88,8 @@ pub fn result(text: &str) -> Value {
 pub fn error(text: &str) -> Value {
     with(result(text), json!({"is_error": true}))
 }
+
+pub const CONTINUE: &str = "Output token limit hit. Resume directly.";
 
 /// The text of a denial that older versions put in no list.
 pub const UNLISTED_DENIAL: &str = "<tool_use_error>File is in a directory that is denied by your permission settings.";

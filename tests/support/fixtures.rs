@@ -28,6 +28,11 @@ pub fn bytes(name: &str) -> Vec<u8> {
     fs::read(path(name)).unwrap()
 }
 
+/// The recordings one after another, as in a log that each was appended to.
+pub fn log(names: &[&str]) -> Vec<u8> {
+    names.iter().flat_map(|name| bytes(name)).collect()
+}
+
 pub fn events(name: &str) -> Vec<Value> {
     // serde_json cannot hold the one recording with a lone surrogate.
     let text = String::from_utf8(bytes(name)).unwrap().replace(r"\ud83d here", "\u{fffd} here");

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 pub type Form = (&'static str, fn(&[Value]) -> Vec<u8>);
 
-pub const FORMS: [Form; 24] = [
+pub const FORMS: [Form; 29] = [
     ("lines", lines),
     ("crlf", |events| each(events, |event| format!("{event}\r\n"))),
     ("blank lines, no last newline", |events| each(events, |event| format!("\n\n{event}"))),
@@ -31,6 +31,14 @@ pub const FORMS: [Form; 24] = [
         events.iter().flat_map(|event| [event.to_string().as_bytes(), noise].concat()).collect()
     }),
     ("timestamps", |events| each(events, |event| format!("2026-10-18T01:46:07.1234567Z {event}\n"))),
+    ("pretty, first lines prefixed", |events| each(events, |event| format!("[01:46:07] [INFO] {event:#}\n"))),
+    ("pretty, all lines prefixed", |events| prefixed(&pretty(events), |n| format!("host claude[{}]: ", n * n))),
+    ("pretty, prefixed twice", |events| {
+        let logged = String::from_iter(events.iter().map(|event| format!("[INFO] {event:#}\n")));
+        prefixed(&logged, |n| format!("review\tRun claude\t01:46:07.{n}Z "))
+    }),
+    ("pretty, prefix without a space", |events| prefixed(&pretty(events), |n| format!("run.log:{n}:"))),
+    ("pretty array, all lines prefixed", |events| prefixed(&format!("{:#}", Value::from(events)), |n| format!("{n} "))),
     ("bracketed prefix", |events| each(events, |event| format!("[job {{3}}] {event}\n"))),
     ("escape codes", |events| each(events, |event| format!("\x1b[2J\x1b[H{event}\x1b[0m\n"))),
     ("two on a line", |events| joined(events, "")),
@@ -46,6 +54,14 @@ pub fn lines(events: &[Value]) -> Vec<u8> {
 
 fn each(events: &[Value], write: impl Fn(&Value) -> String) -> Vec<u8> {
     events.iter().map(write).collect::<String>().into()
+}
+
+fn pretty(events: &[Value]) -> String {
+    events.iter().map(|event| format!("{event:#}\n")).collect()
+}
+
+fn prefixed(text: &str, prefix: fn(usize) -> String) -> Vec<u8> {
+    text.lines().enumerate().map(|(n, line)| format!("{}{line}\n", prefix(n))).collect::<String>().into()
 }
 
 fn joined(events: &[Value], between: &str) -> Vec<u8> {
@@ -78,7 +94,7 @@ fn type_first(mut event: Value) -> Value {
 
 /// Spells the words that the fast path looks for in a way that a plain search would miss.
 fn escaped_letters(event: &Value) -> String {
-    let words = ["is_error", "Agent", "Task", "rate_limit", "local_command_outcome", "<synthetic>"];
+    let words = ["is_error", "agentId"];
     words.iter().fold(event.to_string(), |text, word| {
         text.replace(&format!("\"{word}\""), &format!("\"\\u{:04x}{}\"", word.as_bytes()[0], &word[1..]))
     })

@@ -1,0 +1,40 @@
+//! The time since a session began.
+
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+
+/// Follows the stream's own timestamps, so that a saved run replays with its true times. The wall clock fills in.
+pub struct Clock {
+    /// The time of the latest event.
+    pub now: Duration,
+    /// The first timestamp, and the time that it was seen at.
+    origin: Option<(Timestamp, Duration)>,
+    /// The time of the latest timestamp, and when it was read.
+    anchor: (Duration, Instant),
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self { now: Duration::ZERO, origin: None, anchor: (Duration::ZERO, Instant::now()) }
+    }
+}
+
+impl Clock {
+    pub fn advance(&mut self, timestamp: Option<&str>) {
+        let (anchored, read_at) = self.anchor;
+        self.now = anchored.saturating_add(read_at.elapsed());
+        if let Some(timestamp) = timestamp.and_then(|text| text.parse::<Timestamp>().ok()) {
+            let (first, offset) = *self.origin.get_or_insert((timestamp, self.now));
+            // Replayed events are stamped before the ones that they follow.
+            let since_first = Duration::try_from(timestamp.duration_since(first)).unwrap_or_default();
+            self.now = offset.saturating_add(since_first).max(anchored);
+            self.anchor = (self.now, Instant::now());
+        }
+    }
+}
+
+/// `0:03`, `72:15`
+pub fn minutes_and_seconds(time: Duration) -> String {
+    format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60)
+}

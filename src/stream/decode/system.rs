@@ -1,0 +1,105 @@
+//! Events of type `system`.
+
+use super::message::obstacle;
+use super::wire::Object;
+use crate::json::Json;
+use crate::names::{UNKNOWN, tool_name};
+use crate::stream::event::*;
+
+pub fn event<'a>(object: &'a Object) -> Body<'a> {
+    match &*object.subtype.str().unwrap_or_default() {
+        "init" => Body::Init(Box::new(init(object))),
+        "status" => Body::Status { mode: object.mode.get(), compacting: &*object.status == "compacting" },
+        "compact_boundary" => Body::Compacted,
+        "permission_denied" => Body::Denied { call: denied_call(object), agent_id: object.agent_id.get() },
+        "api_retry" => Body::Retry(Retry {
+            http_status: object.error_status.count(),
+            attempt: object.attempt.count(),
+            max_attempts: object.max_retries.count(),
+        }),
+        "model_fallback" | "model_refusal_fallback" => {
+            Body::ModelFallback { from: object.original_model.get(), to: object.fallback_model.get() }
+        }
+        "task_started" => Body::TaskStarted(task_started(object)),
+        "task_progress" | "task_updated" => Body::TaskUpdate(task_update(object, false)),
+        "task_notification" => Body::TaskUpdate(task_update(object, true)),
+        _ if object.prevent_continuation.is_true() => Body::ContinuationPrevented,
+        _ => Body::Other,
+    }
+}
+
+fn init<'a>(object: &'a Object) -> Init<'a> {
+    let problem = |what: &str, name: Json| format!("{what} {}", name.text().as_deref().unwrap_or(UNKNOWN));
+    let mut problems = object.servers.filter_items(|server| {
+        let [name, status] = server.fields(["name", "status"]);
+        status.is_str("failed").then(|| problem("MCP server", name))
+    });
+    object.server_errors.each_item(|error| problems.push(problem("MCP server", error.field("name"))));
+    object.plugin_errors.each_item(|error| problems.push(problem("plugin", error.field("plugin"))));
+    Init {
+        mode: object.mode.get(),
+        cwd: object.cwd.get(),
+        identity: Identity {
+            version: object.version.get().map(Into::into),
+            model: object.model.get().map(Into::into),
+            analytics_disabled: object.analytics_disabled.bool(),
+            api_key_source: object.api_key_source.get().map(Into::into),
+        },
+        tools: NameList(object.tools.lines.as_ref().into()),
+        agents: NameList(object.agents.lines.as_ref().into()),
+        problems,
+    }
+}
+
+fn denied_call(object: &Object) -> DeniedCall {
+    let reason = &object.message.content.text;
+    DeniedCall {
+        call_id: object.call_id.to_string(),
+        tool: object.tool_name.get().map(|name| tool_name(name).into()),
+        obstacle: obstacle(&object.decision_reason_type, reason),
+        reason: reason.get().map(Into::into),
+        ..DeniedCall::default()
+    }
+}
+
+fn task_id<'a>(object: &'a Object) -> &'a str {
+    object.task_id.get().unwrap_or(&object.call_id)
+}
+
+fn task_started<'a>(object: &'a Object) -> TaskStarted<'a> {
+    let subagent_type = object.subagent_type.get();
+    TaskStarted {
+        task_id: task_id(object),
+        call_id: &object.call_id,
+        kind: match object.task_type.get() {
+            Some("local_agent") => TaskKind::Subagent,
+            Some("local_workflow") => TaskKind::Workflow,
+            None if subagent_type.is_some() => TaskKind::Subagent,
+            _ => TaskKind::Command,
+        },
+        subagent_type,
+        description: object.description.get(),
+        foreground: object.is_backgrounded.bool() == Some(false),
+        ambient: object.ambient.is_true(),
+    }
+}
+
+fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
+    let [new_status, backgrounded] = object.patch.fields(["status", "is_backgrounded"]);
+    let status = object.status.get().map(Into::into).or_else(|| new_status.text());
+    TaskUpdate {
+        task_id: task_id(object),
+        notifies,
+        end: match notifies {
+            true => status.or(Some("ended".into())),
+            false => status.filter(|status| matches!(&**status, "completed" | "failed" | "killed")),
+        },
+        backgrounded: backgrounded.is_true(),
+        tokens: object.usage.total.count(),
+        workflow_agents: object.workflow_progress.filter_items(|step| {
+            let [agent_id, agent_type, tokens, state] = step.fields(["agentId", "agentType", "tokens", "state"]);
+            let (agent_id, subagent_type) = (agent_id.owned_text(), agent_type.owned_text());
+            Some(WorkflowAgent { agent_id, subagent_type, tokens: tokens.count(), failed: state.is_str("error") })
+        }),
+    }
+}

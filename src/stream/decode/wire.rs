@@ -1,0 +1,224 @@
+//! Events as the CLI spells them. `type` may be an event's last key, so one struct has the fields of every kind.
+
+use std::borrow::Cow;
+
+use serde::de::{IgnoredAny, MapAccess, SeqAccess};
+
+use crate::json::Json;
+use crate::json::shape::{Filling, Shape, Text, shape};
+
+const EVENT_TYPES: [&str; 6] = ["assistant", "user", "system", "result", "stream_event", "rate_limit_event"];
+
+/// The keys that results start with, in the versions where `type` is not their first.
+const FIRST_KEYS: [&str; 4] = ["duration_api_ms", "is_error", "stop_reason", "subtype"];
+
+shape! {
+    Object {
+        kind: Text = "type",
+        subtype = "subtype",
+        session_id: Text = "session_id",
+        written_at: Text = "written_at",
+        timestamp: Text = "timestamp",
+        transcript_parent = "parentUuid",
+
+        // Assistant and user events.
+        message: Message = "message",
+        parent_call: Text = "parent_tool_use_id",
+        subagent_type: Text = "subagent_type",
+        error: Text = "error",
+        command_outcome = "local_command_outcome",
+        is_synthetic = "isSynthetic",
+        tool_details: ToolDetails = "tool_use_result",
+        tool_result_meta = "tool_result_meta",
+
+        // `init` and `status`.
+        mode: Text = "permissionMode",
+        cwd: Text = "cwd",
+        version: Text = "claude_code_version",
+        model: Text = "model",
+        analytics_disabled = "analytics_disabled",
+        api_key_source: Text = "apiKeySource",
+        tools: Names = "tools",
+        agents: Names = "agents",
+        servers = "mcp_servers",
+        server_errors = "mcp_server_errors",
+        plugin_errors = "plugin_errors",
+        status: Text = "status",
+
+        // Tasks.
+        task_id: Text = "task_id",
+        call_id: Text = "tool_use_id",
+        task_type: Text = "task_type",
+        description: Text = "description",
+        is_backgrounded = "is_backgrounded",
+        ambient = "ambient",
+        patch = "patch",
+        usage: Usage = "usage",
+        workflow_progress = "workflow_progress",
+
+        // Other system events, and rate limits.
+        tool_name: Text = "tool_name",
+        agent_id: Text = "agent_id",
+        decision_reason_type: Text = "decision_reason_type",
+        prevent_continuation = "prevent_continuation",
+        error_status = "error_status",
+        attempt = "attempt",
+        max_retries = "max_retries",
+        original_model: Text = "original_model",
+        fallback_model: Text = "fallback_model",
+        rate_limit_info = "rate_limit_info",
+
+        // Results.
+        is_error = "is_error",
+        errors = "errors",
+        result = "result",
+        structured_output = "structured_output",
+        stop_reason = "stop_reason",
+        terminal_reason = "terminal_reason",
+        api_error = "api_error",
+        api_error_status = "api_error_status",
+        local_command = "local_command",
+        origin = "origin",
+        result_index = "result_index",
+        num_turns = "num_turns",
+        queued_turn_count = "queued_turn_count",
+        duration_ms = "duration_ms",
+        total_cost_usd = "total_cost_usd",
+        model_usage = "modelUsage",
+        permission_denials = "permission_denials",
+        subagent_stats = "subagent_stats",
+    }
+}
+
+shape! {
+    /// In a `permission_denied` event this is just a string, which is taken as its content.
+    Message {
+        id: Text = "id",
+        model: Text = "model",
+        content: Content = "content",
+        usage: Usage = "usage",
+    }
+
+    fn take_string(&mut self, text: Cow<'a, str>) {
+        self.content.take_string(text);
+    }
+}
+
+shape! {
+    Block {
+        kind: Text = "type",
+        text: Text = "text",
+        id: Text = "id",
+        name: Text = "name",
+        input: Input = "input",
+        call_id: Text = "tool_use_id",
+        is_error = "is_error",
+        content = "content",
+    }
+}
+
+shape! {
+    Input {
+        command: Text = "command",
+        file_path: Text = "file_path",
+        notebook_path: Text = "notebook_path",
+        url: Text = "url",
+        pattern: Text = "pattern",
+        query: Text = "query",
+        skill: Text = "skill",
+        subagent_type: Text = "subagent_type",
+        stop = "stop",
+    }
+}
+
+shape! {
+    Usage {
+        input = "input_tokens",
+        cache_read = "cache_read_input_tokens",
+        cache_creation = "cache_creation_input_tokens",
+        total = "total_tokens",
+    }
+}
+
+shape! {
+    ToolDetails {
+        agent_id: Text = "agentId",
+        total_tokens = "totalTokens",
+        usage: Usage = "usage",
+    }
+}
+
+/// A list of blocks, or just a string.
+#[derive(Default)]
+pub struct Content<'a> {
+    pub blocks: Vec<Block<'a>>,
+    pub text: Text<'a>,
+}
+
+impl<'a> Shape<'a> for Content<'a> {
+    fn take_array<S: SeqAccess<'a>>(&mut self, mut items: S) -> Result<(), S::Error> {
+        // The CLI writes an event for each block.
+        self.blocks = Vec::with_capacity(1);
+        let mut block = Block::default();
+        while items.next_element_seed(Filling(&mut block))?.is_some() {
+            self.blocks.extend(Some(std::mem::take(&mut block)).filter(|block| !block.kind.is_empty()));
+        }
+        Ok(())
+    }
+
+    fn take_string(&mut self, text: Cow<'a, str>) {
+        self.text.take_string(text);
+    }
+}
+
+/// A list of strings, as lines.
+#[derive(Default)]
+pub struct Names<'a> {
+    pub lines: Cow<'a, str>,
+}
+
+impl<'a> Shape<'a> for Names<'a> {
+    fn take_array<S: SeqAccess<'a>>(&mut self, mut items: S) -> Result<(), S::Error> {
+        let mut name = Text::default();
+        while items.next_element_seed(Filling(&mut name))?.is_some() {
+            self.lines.to_mut().extend([&*name, "\n"]);
+        }
+        Ok(())
+    }
+}
+
+impl Object<'_> {
+    /// Behind a prefix only such an object is an event, so that JSON which a log quotes is not taken for one.
+    pub fn is_session_event(&self) -> bool {
+        !self.kind.is_empty() && !self.session_id.is_empty()
+    }
+
+    pub fn is_known_event(&self) -> bool {
+        EVENT_TYPES.contains(&&*self.kind)
+    }
+
+    /// An entry of a saved transcript, which is not the CLI's output.
+    pub fn is_transcript_entry(&self) -> bool {
+        self.transcript_parent.is_present() && self.session_id.is_empty() && &*self.kind != "result"
+    }
+}
+
+/// Whether `text`, as far as it goes, starts as one of the CLI's events does.
+pub fn opens_as_event(text: &str) -> bool {
+    let openings = EVENT_TYPES.map(type_opening).into_iter().chain(FIRST_KEYS.map(|key| format!(r#"{{"{key}":"#)));
+    openings.into_iter().any(|opening| opening.chars().zip(unspaced(text)).all(|(expected, found)| expected == found))
+}
+
+/// Whether `text` starts as an event of this type does.
+pub fn opens_as(kind: &str, text: &str) -> bool {
+    let opening = type_opening(kind);
+    unspaced(text).take(opening.len()).eq(opening.chars())
+}
+
+fn type_opening(kind: &str) -> String {
+    format!(r#"{{"type":"{kind}""#)
+}
+
+fn unspaced(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| !c.is_ascii_whitespace())
+}

@@ -1,0 +1,77 @@
+//! What an input was, when it held no event of a run.
+
+use std::fmt;
+
+use super::frames::Frame;
+use crate::escape::shorten;
+use crate::phrases;
+
+const RIGHT_FLAGS: &str = "run claude -p with --output-format stream-json --verbose";
+
+/// Only a later kind replaces an earlier one, except that text and other JSON replace each other.
+#[derive(Debug, Default, PartialEq, PartialOrd)]
+pub enum NoEvents {
+    #[default]
+    Empty,
+    /// With its last line.
+    Text(String),
+    OtherJson,
+    Damaged,
+    Transcript,
+    Binary,
+}
+
+#[derive(Default)]
+pub struct Clues {
+    likeliest: NoEvents,
+    saw_json: bool,
+    saw_event: bool,
+}
+
+impl Clues {
+    pub fn note(&mut self, frame: &Frame) {
+        let clue = match frame {
+            _ if self.saw_event => return,
+            Frame::Object(object, _) if object.is_transcript_entry() => NoEvents::Transcript,
+            Frame::Object(object, _) if !object.is_known_event() => NoEvents::OtherJson,
+            Frame::Object(..) | Frame::Noise(_) => return self.saw_event = true,
+            Frame::Damaged(_) => NoEvents::Damaged,
+            // Colour, a bell or a backspace is at home in text; the codes below those are not.
+            Frame::Text(line) if line.bytes().any(|byte| byte < 0x07) => NoEvents::Binary,
+            Frame::Text(line) if self.may_be_json(line) => NoEvents::OtherJson,
+            Frame::Text(line) => NoEvents::Text(shorten(line).into()),
+        };
+        self.saw_json |= clue == NoEvents::OtherJson;
+        if self.likeliest <= NoEvents::OtherJson || clue > self.likeliest {
+            self.likeliest = clue;
+        }
+    }
+
+    /// Such a line is never quoted, since it may be a piece of a tool's input.
+    fn may_be_json(&self, line: &str) -> bool {
+        let may_continue_json = line.contains('"') || line.trim_end().ends_with(['{', '}', '[', ']', ',']);
+        let is_api_error = phrases::names_api_error(line.split('"').next().unwrap_or(line));
+        !is_api_error && (line.contains("\":") || (self.saw_json && may_continue_json))
+    }
+
+    pub fn conclude(self) -> Option<NoEvents> {
+        (!self.saw_event).then_some(self.likeliest)
+    }
+}
+
+impl fmt::Display for NoEvents {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Empty => write!(out, "the input is empty; see what claude wrote to stderr"),
+            Self::Text(line) => write!(out, "the input is text, not events; {RIGHT_FLAGS}. Its last line: {line}"),
+            Self::OtherJson => write!(
+                out,
+                "the input holds JSON, but no event of claude's stream-json output; if it is a container's log file, \
+                 which wraps each line in a string, read it with docker logs or kubectl logs"
+            ),
+            Self::Damaged => write!(out, "the input has no whole event, only one that is cut off or is not valid JSON"),
+            Self::Transcript => write!(out, "the input is a saved transcript, which holds no results; {RIGHT_FLAGS}"),
+            Self::Binary => write!(out, "the input is not text; if it is a compressed log, pipe it through zcat"),
+        }
+    }
+}

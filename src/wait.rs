@@ -1,0 +1,99 @@
+//! When to stop waiting for input.
+//!
+//! SIGINT, SIGTERM and SIGHUP end the input, not the process, so that no answer is lost. So does `--idle-timeout`.
+
+use std::fs::File;
+use std::io::{self, PipeReader, Read};
+use std::os::fd::AsFd;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::OFlags;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::low_level::emulate_default_handler;
+
+/// `claude` writes its last events as it dies of the same signal.
+const TIME_TO_READ: Duration = Duration::from_secs(2);
+
+/// A stdout that nobody drains must not keep the process alive.
+const TIME_TO_PRINT: Duration = Duration::from_secs(3);
+
+pub struct Signals {
+    /// The signal's number, or 0.
+    received: Arc<AtomicUsize>,
+    /// Reaches its end when the time to read is up.
+    deadline: PipeReader,
+}
+
+impl Signals {
+    pub fn watch() -> io::Result<Self> {
+        let ignored = ignored_signals().unwrap_or(0);
+        let watched = Vec::from_iter([SIGHUP, SIGINT, SIGTERM].into_iter().filter(|n| ignored >> (n - 1) & 1 == 0));
+        let received = Arc::new(AtomicUsize::new(0));
+        let mut arrivals = signal_hook::iterator::Signals::new(&watched)?;
+        for signal in watched {
+            signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize)?;
+        }
+        let (deadline, time_left) = io::pipe()?;
+        thread::Builder::new().spawn(move || {
+            if let Some(signal) = arrivals.forever().next() {
+                thread::sleep(TIME_TO_READ);
+                drop(time_left);
+                thread::sleep(TIME_TO_PRINT);
+                let _ = emulate_default_handler(signal);
+            }
+        })?;
+        Ok(Self { received, deadline })
+    }
+
+    /// Reads `file` until its end, until the time after a signal is up, or until it has been silent for `idle`.
+    pub fn limit(&self, file: File, idle: Option<Duration>) -> Limited<'_> {
+        let idle = idle.and_then(|idle| idle.try_into().ok());
+        Limited { file, deadline: &self.deadline, idle, timed_out: false }
+    }
+
+    /// Ends the process by the signal that arrived, if one did.
+    pub fn reraise(&self) {
+        if let signal @ 1.. = self.received.load(Ordering::SeqCst) {
+            let _ = emulate_default_handler(signal as i32);
+        }
+    }
+}
+
+/// What `nohup` or a shell's `&` told us to ignore, as a mask. Only Linux tells without `unsafe`.
+fn ignored_signals() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    u64::from_str_radix(mask.trim(), 16).ok()
+}
+
+/// Opening a named pipe waits for a writer. With an idle limit, that wait is left to the first read.
+pub fn open(path: &Path, idle: Option<Duration>) -> io::Result<File> {
+    let flags = if idle.is_some() { OFlags::NONBLOCK } else { OFlags::empty() };
+    File::options().read(true).custom_flags(flags.bits() as i32).open(path)
+}
+
+/// `io::Stdin` has a buffer, whose contents a wait for more input would not see.
+pub fn unbuffered_stdin() -> io::Result<File> {
+    io::stdin().as_fd().try_clone_to_owned().map(File::from)
+}
+
+pub struct Limited<'a> {
+    file: File,
+    deadline: &'a PipeReader,
+    idle: Option<Timespec>,
+    pub timed_out: bool,
+}
+
+impl Read for Limited<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut sources = [PollFd::new(self.deadline, PollFlags::IN), PollFd::new(&self.file, PollFlags::IN)];
+        self.timed_out = self.timed_out || rustix::io::retry_on_intr(|| poll(&mut sources, self.idle.as_ref()))? == 0;
+        if self.timed_out || !sources[0].revents().is_empty() { Ok(0) } else { (&self.file).read(buffer) }
+    }
+}

@@ -1,0 +1,129 @@
+//! Input that stays open: signals, the idle timeout, and output that must not wait for the end.
+
+use std::io::{Read, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::fixtures;
+use crate::harness::{BINARY, Ran, command};
+
+/// Returns once the filter is reading, and so has its signal handlers.
+fn reading(mut command: Command, input: &[u8]) -> (Child, ChildStdin) {
+    let mut child = command.spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let more_than_a_pipe_holds = vec![b'\n'; 1 << 18];
+    stdin.write_all(&[&more_than_a_pipe_holds, input].concat()).unwrap();
+    (child, stdin)
+}
+
+fn signal_and_stdout(child: Child) -> (Option<i32>, String) {
+    let output = child.wait_with_output().unwrap();
+    (output.status.signal(), String::from_utf8(output.stdout).unwrap())
+}
+
+#[test]
+fn a_signal_keeps_the_answer_while_the_producer_hangs() {
+    let started = [Signal::INT, Signal::TERM, Signal::HUP].map(|signal| {
+        let (child, stdin) = reading(with_signals("--default-signal"), &fixtures::bytes("plain"));
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        (signal, child, stdin)
+    });
+    for (signal, child, _still_open) in started {
+        assert_eq!(signal_and_stdout(child), (Some(signal.as_raw()), "Hello.\n".into()));
+    }
+}
+
+#[test]
+fn events_written_after_a_signal_still_count() {
+    let (child, mut stdin) = reading(command(""), b"");
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    // Half of the two seconds that the manual promises.
+    std::thread::sleep(Duration::from_secs(1));
+    stdin.write_all(&fixtures::bytes("plain")).unwrap();
+    drop(stdin);
+    assert_eq!(signal_and_stdout(child), (Some(Signal::TERM.as_raw()), "Hello.\n".into()));
+}
+
+#[test]
+fn a_signal_ends_a_write_that_nobody_takes() {
+    let answer = format!(r#"{{"type":"result","result":"{}"}}"#, "x".repeat(1 << 20));
+    let (mut child, stdin) = reading(command(""), answer.as_bytes());
+    drop(stdin);
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_ignored_hangup_stays_ignored() {
+    let (child, stdin) = reading(with_signals("--ignore-signal=HUP"), &fixtures::bytes("plain"));
+    kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
+    drop(stdin);
+    assert_eq!(signal_and_stdout(child), (None, "Hello.\n".into()));
+}
+
+/// The binary under GNU `env`, since the tests may themselves have been started with signals ignored.
+fn with_signals(option: &str) -> Command {
+    let mut command = Command::new("env");
+    command.args([option, BINARY]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+}
+
+#[test]
+fn silence_ends_the_reading_and_what_came_is_judged() {
+    for (args, name, outcome) in [
+        ("", "plain", (0, "Hello.\n")),
+        ("--fail-on timed-out", "plain", (1, "Hello.\n")),
+        ("", "killed-in-tool", (4, "")),
+    ] {
+        // The input is in the pipe before the filter starts, so a slow machine cannot cut it short.
+        let (reader, mut still_open) = std::io::pipe().unwrap();
+        still_open.write_all(&fixtures::bytes(name)).unwrap();
+        let ran = Ran::from(command(&format!("--idle-timeout 0.1 {args}")).stdin(reader).output().unwrap());
+        assert_eq!((ran.outcome(), ran.stderr.matches("timed-out").count()), (outcome, 1), "{name}");
+    }
+}
+
+#[test]
+fn input_that_keeps_coming_outlasts_the_timeout() {
+    let (child, mut stdin) = reading(command("--idle-timeout 2"), b"");
+    for line in fixtures::bytes("fork").split_inclusive(|byte| *byte == b'\n') {
+        stdin.write_all(line).unwrap();
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    drop(stdin);
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    assert_eq!((ran.outcome(), &*ran.stderr), ((0, "PERSIMMON\n"), ""));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_named_pipe_that_nobody_opens_times_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("pipe");
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let ran = Ran::from(command("--idle-timeout 0.1").arg(pipe).output().unwrap());
+    assert!(ran.code == 4 && ran.stderr.contains("timed-out"), "{ran}");
+}
+
+#[test]
+fn text_and_the_trace_hold_nothing_back() {
+    let (mut child, stdin) = reading(command("--text --trace --idle-timeout 20"), &fixtures::bytes("killed-in-tool"));
+    let read_until = |output: &mut dyn Read, end: &str| {
+        let mut seen = Vec::new();
+        while !seen.ends_with(end.as_bytes()) {
+            let mut byte = [0];
+            output.read_exact(&mut byte).unwrap();
+            seen.extend(byte);
+        }
+    };
+    read_until(child.stdout.as_mut().unwrap(), "Starting the slow step.\n");
+    read_until(child.stderr.as_mut().unwrap(), "Bash sleep 20\n");
+    drop(stdin);
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    assert!(ran.code == 4 && !ran.stderr.contains("timed-out"), "{ran}");
+}
