@@ -16,14 +16,17 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use api::Reply::{self, Call, Overloaded, Text};
+use api::Reply::{self, Call, Cut, Error, Text};
 use api::{FORK_PROMPT, Script};
 
 const STILL_RUNNING: &str = "The fork is still running.";
 
 struct Scenario {
     name: &'static str,
+    prompt: &'static str,
     script: Script,
+    /// Paths below the working folder, and their text.
+    files: Vec<(&'static str, &'static str)>,
     env: Vec<(&'static str, &'static str)>,
     /// Send SIGTERM once the model has said that its fork is still running.
     terminate: bool,
@@ -32,12 +35,15 @@ struct Scenario {
 impl Scenario {
     fn new(name: &'static str, replies: &[Reply]) -> Self {
         let script = Script { replies: replies.to_vec(), fork_time: Duration::from_secs(3) };
-        Self { name, script, env: Vec::new(), terminate: false }
+        Self { name, prompt: "Do the task.", script, files: Vec::new(), env: Vec::new(), terminate: false }
     }
 
     /// Checks the report, made with both gates on, against the fields of `expected`.
     fn expect(self, expected: Value) {
         let home = TempDir::new().unwrap();
+        for (path, text) in self.files.iter().map(|(path, text)| (home.path().join(path), text)) {
+            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+        }
         let mut filter = Command::new(env!("CARGO_BIN_EXE_cc-last-result"));
         filter.args(["--json", "--require-no-denials", "--forbid", "fork"]).stderr(Stdio::null());
         let mut filter = filter.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -58,7 +64,7 @@ impl Scenario {
         let routes = fs::read_to_string("/proc/net/route").unwrap();
         assert!(routes.lines().count() <= 1, "this has a network; use tests/live/run");
         Command::new(env::var_os("CLAUDE_BINARY").expect("no CLAUDE_BINARY; use tests/live/run"))
-            .args(["-p", "Do the task.", "--model", "haiku", "--permission-mode", "default"])
+            .args(["-p", self.prompt, "--model", "haiku", "--permission-mode", "default"])
             .args(["--output-format", "stream-json", "--verbose"])
             .current_dir(home)
             .env_clear()
@@ -139,7 +145,7 @@ fn denial_then_fork() {
 #[test]
 #[ignore = "needs Claude Code; use tests/live/run"]
 fn api_error() {
-    Scenario::new("live-api-529", &[Overloaded])
+    Scenario::new("live-api-529", &[Error(529, "overloaded_error")])
         .expect(json!({"exit_status": 5, "answer": null, "api_error_status": 529}));
 }
 
@@ -151,4 +157,42 @@ fn sigterm_while_a_fork_runs() {
     scenario.terminate = true;
     // The dying CLI may or may not write its stale result; the verdict is the same.
     scenario.expect(json!({"exit_status": 4, "answer": null, "last_message": STILL_RUNNING, "subagents": {"fork": 1}}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn output_limit() {
+    Scenario::new("live-output-limit", &[Cut("Two fau"), Cut("lts: a leak"), Text(" and a race.")])
+        .expect(json!({"exit_status": 0, "answer": "Two faults: a leak and a race."}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn refused_connection() {
+    let mut scenario = Scenario::new("live-connection-refused", &[]);
+    // Nothing listens on this port in the test's own network.
+    scenario.env.push(("ANTHROPIC_BASE_URL", "http://127.0.0.1:9"));
+    scenario.expect(json!({"exit_status": 5, "api_error_status": null, "cause": "server_error"}));
+}
+
+fn audit_skill(name: &'static str, replies: &[Reply]) -> Scenario {
+    let skill = "---\nname: audit\ndescription: Audits\ncontext: fork\n---\nAudit the tree.\n";
+    Scenario { prompt: "/audit", files: vec![(".claude/skills/audit/SKILL.md", skill)], ..Scenario::new(name, replies) }
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn failed_skill() {
+    // Only the words of its result show that this failure may pass.
+    audit_skill("live-skill-429", &[Error(429, "rate_limit_error")]).expect(
+        json!({"exit_status": 5, "answer": null, "api_error_status": 429, "subagents": {"general-purpose": 1}}),
+    );
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn disabled_skill() {
+    let mut scenario = audit_skill("live-skill-disabled", &[]);
+    scenario.files.push((".claude/settings.json", r#"{"skillOverrides": {"audit": "off"}}"#));
+    scenario.expect(json!({"exit_status": 3, "answer": null}));
 }

@@ -13,7 +13,10 @@ pub const FORK_PROMPT: &str = "Name the fruit, please.";
 pub enum Reply {
     Text(&'static str),
     Call(&'static str, Value),
-    Overloaded,
+    /// Text that hit the output limit.
+    Cut(&'static str),
+    /// With its HTTP status and type.
+    Error(u16, &'static str),
 }
 
 #[derive(Clone)]
@@ -47,7 +50,7 @@ fn respond(mut connection: TcpStream, script: &Script) -> io::Result<()> {
     let failure = |kind| json!({"type": "error", "error": {"type": kind, "message": kind}}).to_string();
     let (status, kind, body) = match is_message.then(|| choose(script, &request)) {
         None => (404, "application/json", failure("not_found_error")),
-        Some(Reply::Overloaded) => (529, "application/json", failure("overloaded_error")),
+        Some(Reply::Error(status, kind)) => (status, "application/json", failure(kind)),
         Some(reply) => (200, "text/event-stream", event_stream(reply, &request)),
     };
     let length = body.len();
@@ -77,10 +80,12 @@ fn event_stream(reply: Reply, request: &Value) -> String {
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
         ),
-        Reply::Text(text) => {
-            (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}), "end_turn")
-        }
-        Reply::Overloaded => unreachable!("an error has no events"),
+        Reply::Text(text) | Reply::Cut(text) => (
+            json!({"type": "text", "text": ""}),
+            json!({"type": "text_delta", "text": text}),
+            if matches!(reply, Reply::Cut(_)) { "max_tokens" } else { "end_turn" },
+        ),
+        Reply::Error(..) => unreachable!("an error has no events"),
     };
     let message = json!({
         "id": format!("msg_{step}_{}", delta.to_string().len()), "type": "message", "role": "assistant",
