@@ -131,7 +131,7 @@ fn no_piece_of_an_event_is_quoted_as_a_last_line() {
 #[test]
 fn a_repeated_or_malformed_key_loses_no_event() {
     let input = r#"{"type":"system","\udc00":1,"subtype":"init","message":"\ud800"}
-        {"type":"assistant","message":7,"message":{"content":[1,{"\ud800":[],"type":"text","text":"a\\ud800"}]}}"#;
+        {"type":"assistant","message":1e999,"message":{"content":[1,{"\ud800":[],"type":"text","text":"a\\ud800"}]}}"#;
     assert_eq!(run("-g last_message", input.as_bytes()).outcome(), (4, "a\\ud800\n"));
 }
 
