@@ -39,9 +39,9 @@ pub fn read_skipping(
         clues.note(&frame);
         match frame {
             Frame::Object(object, json) => decode::event(object, json).iter().for_each(&mut observe),
+            Frame::Noise(Body::Other) | Frame::Text(_) => {}
             Frame::Noise(body) => observe(&Event::bare(body)),
             Frame::Damaged(text) => observe(&Event::bare(decode::damage(text))),
-            Frame::Text(_) => {}
         }
     };
     while let Some(line) = lines.next_whole()? {

@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use memchr::memchr;
 use memchr::memmem::Finder;
+use memchr::{memchr, memchr_iter};
 
 use super::event::Body;
 
@@ -16,16 +16,17 @@ static BYTE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r"\u00"));
 
 /// What the decoder would make of `line`, if it is a partial message or a successful tool result with no `agentId`.
 pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
-    let after_prefix = &line[memchr(b'{', line)?..];
+    let after_prefix = &line[line.iter().position(|byte| *byte == b'{')?..];
     let event = after_prefix.strip_prefix(br#"{"type":""#).filter(|_| line.ends_with(b"}"))?;
-    let noise = if event.starts_with(br#"stream_event","#) {
-        Body::Other
-    } else if opens_tool_result(event) && !may_hold_evidence(event) {
-        Body::ToolSucceeded
+    let opens_event = |brace| may_open_second_event(event, brace);
+    if event.starts_with(br#"stream_event","#) {
+        (!memchr_iter(b'{', event).any(opens_event)).then_some(Body::Other)
     } else {
-        return None;
-    };
-    (!may_hold_second_event(event)).then_some(noise)
+        // A tool's output may be code that is full of braces, so here the search is for a brace and a quote.
+        let is_noise =
+            opens_tool_result(event) && !may_hold_evidence(event) && !OBJECT.find_iter(event).any(opens_event);
+        is_noise.then_some(Body::ToolSucceeded)
+    }
 }
 
 fn opens_tool_result(event: &[u8]) -> bool {
@@ -46,8 +47,7 @@ fn may_hold_evidence(event: &[u8]) -> bool {
 }
 
 /// Within one compact event, an object opens only after `:`, `[` or `,`. A string that ends in `{` opens none.
-fn may_hold_second_event(event: &[u8]) -> bool {
-    OBJECT.find_iter(event).any(|at| {
-        !matches!(event[..at], [.., b':' | b'[' | b',']) && !matches!(event[at + 2..], [b',' | b']' | b'}', ..])
-    })
+fn may_open_second_event(event: &[u8], brace: usize) -> bool {
+    !matches!(event[..brace], [.., b':' | b'[' | b','])
+        && matches!(event[brace + 1..], [b'"', next, ..] if !matches!(next, b',' | b']' | b'}'))
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::message::tool_call;
-use super::wire::{Input, Object};
+use super::wire::{Input, ModelTokens, Object, Stats};
 use crate::json::Json;
 use crate::json::shape::Shape;
 use crate::stream::event::*;
 
 pub fn result(object: &Object) -> TurnResult {
-    let &Object { is_error, subtype, structured_output, origin, model_usage, permission_denials, .. } = object;
+    let &Object { is_error, subtype, structured_output, origin, permission_denials, .. } = object;
     let text = object.result.str();
     TurnResult {
         // Unlike other fields, these two do not count as absent when they are of the wrong type.
@@ -35,9 +35,9 @@ pub fn result(object: &Object) -> TurnResult {
         queued_turns: object.queued_turn_count.count().unwrap_or(0),
         duration_ms: object.duration_ms.count(),
         cost_usd: object.total_cost_usd.number(),
-        tokens: model_usage.is_object().then(|| tokens(model_usage)),
+        tokens: object.model_usage.0.as_deref().map(tokens),
         denials: permission_denials.is_array().then(|| permission_denials.filter_items(|entry| Some(denial(entry)))),
-        stats: subagent_stats(object.subagent_stats),
+        stats: subagent_stats(&object.subagent_stats),
     }
 }
 
@@ -57,21 +57,17 @@ fn denial(entry: Json) -> DeniedCall {
     }
 }
 
-fn tokens(model_usage: Json) -> Tokens {
-    let mut sums = [0u64; 4];
-    model_usage.each_member(|_, usage| {
-        let counts = usage.fields(["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"]);
-        for (sum, count) in sums.iter_mut().zip(counts) {
-            *sum = sum.saturating_add(count.count().unwrap_or(0));
-        }
-    });
-    let [input, output, cache_read, cache_creation] = sums;
-    Tokens { input, output, cache_read, cache_creation }
+fn tokens(models: &[ModelTokens]) -> Tokens {
+    let sum = |count: fn(&ModelTokens) -> Option<u64>| models.iter().filter_map(count).fold(0, u64::saturating_add);
+    Tokens {
+        input: sum(|model| model.input.count()),
+        output: sum(|model| model.output.count()),
+        cache_read: sum(|model| model.cache_read.count()),
+        cache_creation: sum(|model| model.cache_creation.count()),
+    }
 }
 
-fn subagent_stats(stats: Json) -> SubagentStats {
-    let [spawned, completed, failed, killed, by_type] =
-        stats.fields(["spawned", "completed", "failed", "killed", "by_type"]);
+fn subagent_stats(&Stats { spawned, completed, failed, killed, by_type }: &Stats) -> SubagentStats {
     let [by_parent, by_user] = killed.fields(["parent", "user"]);
     let count = |json: Json| json.count().unwrap_or(0);
     let mut types = BTreeMap::new();

@@ -84,9 +84,9 @@ shape! {
         queued_turn_count = "queued_turn_count",
         duration_ms = "duration_ms",
         total_cost_usd = "total_cost_usd",
-        model_usage = "modelUsage",
+        model_usage: ModelUsage = "modelUsage",
         permission_denials = "permission_denials",
-        subagent_stats = "subagent_stats",
+        subagent_stats: Stats = "subagent_stats",
     }
 }
 
@@ -145,6 +145,41 @@ shape! {
         agent_id: Text = "agentId",
         total_tokens = "totalTokens",
         usage: Usage = "usage",
+    }
+}
+
+shape! {
+    Stats {
+        spawned = "spawned",
+        completed = "completed",
+        failed = "failed",
+        killed = "killed",
+        by_type = "by_type",
+    }
+}
+
+shape! {
+    ModelTokens {
+        input = "inputTokens",
+        output = "outputTokens",
+        cache_read = "cacheReadInputTokens",
+        cache_creation = "cacheCreationInputTokens",
+    }
+}
+
+/// An object with a member for each model.
+#[derive(Default)]
+pub struct ModelUsage<'a>(pub Option<Vec<ModelTokens<'a>>>);
+
+impl<'a> Shape<'a> for ModelUsage<'a> {
+    fn take_object<M: MapAccess<'a>>(&mut self, mut members: M) -> Result<(), M::Error> {
+        let models = self.0.insert(Vec::new());
+        while members.next_key::<IgnoredAny>()?.is_some() {
+            let mut tokens = ModelTokens::default();
+            members.next_value_seed(Filling(&mut tokens))?;
+            models.push(tokens);
+        }
+        Ok(())
     }
 }
 
