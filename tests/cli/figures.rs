@@ -59,6 +59,24 @@ fn a_call_id_used_again_cannot_hide_a_denial() {
 }
 
 #[test]
+fn denials_without_a_call_id_each_count() {
+    let denied = system("permission_denied", json!({"tool_name": "Bash"}));
+    assert_eq!(report_of_turn(&[denied.clone(), denied])["denied_tools"], json!({"Bash": 2}));
+}
+
+#[test]
+fn an_unlisted_denial_is_named_when_a_result_comes_between_it_and_its_call() {
+    let (call, denial) = (calls("c2", "Read", json!({})), tool_result("c2", true, UNLISTED_DENIAL));
+    let subagent = task("t1", "local_agent", json!({"tool_use_id": "c1"}));
+    for events in [
+        [init(), subagent, child_of("c1", call.clone()), result("wait"), child_of("c1", denial.clone())],
+        [init(), init(), call, result("held back"), denial],
+    ] {
+        assert_eq!(report(&events)["denied_tools"], json!({"Read": 1}));
+    }
+}
+
+#[test]
 fn an_unlisted_denial_is_named_from_the_256_latest_calls() {
     for (calls_between, tool) in [(255, "Read"), (256, "unknown")] {
         let mut events = vec![calls("c1", "Read", json!({}))];

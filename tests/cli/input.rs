@@ -143,11 +143,12 @@ fn text_that_ends_in_a_brace_opens_no_event() {
 }
 
 #[test]
-fn the_fast_path_does_not_skip_an_event_that_shares_its_line() {
+fn the_fast_path_does_not_skip_a_cut_event_or_one_that_shares_its_line() {
     let skippable = [tool_result("c1", false, "fine"), json!({"type": "stream_event", "event": {}})];
     for first in skippable.map(|event| event.to_string()) {
         let after_result = |line: String| run("", format!("{}\n{line}\n", result("hi")).as_bytes()).code;
         assert_eq!(after_result(first.clone()), 0);
+        assert_eq!(after_result(first.trim_end_matches('}').into()), 4);
         assert_eq!(after_result(format!("{first}{}", init())), 4);
         assert_eq!(after_result(format!("{}{}", &first[..first.len() - 2], init())), 4);
     }

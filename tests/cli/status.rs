@@ -96,11 +96,20 @@ fn the_model_must_hear_how_a_background_subagent_ended() {
     let to_background = system("task_updated", json!({"task_id": "t1", "patch": {"is_backgrounded": true}}));
     assert_eq!(run(json!({}), &[]), 4);
     assert_eq!(run(json!({}), &[notification("t1", "completed")]), 4);
+    assert_eq!(run(json!({}), &[notification("t1", "completed"), child_of("c2", says("hi"))]), 4);
     assert_eq!(run(json!({}), &[notification("t1", "completed"), says("hi")]), 0);
     assert_eq!(run(json!({}), &[notification("t1", "completed"), says("hi"), task("t1", "local_agent", json!({}))]), 4);
     assert_eq!(run(json!({"ambient": true}), &[]), 0);
     assert_eq!(run(json!({"is_backgrounded": false}), &[]), 0);
     assert_eq!(run(json!({"is_backgrounded": false}), &[to_background]), 4);
+}
+
+#[test]
+fn a_results_statistics_tell_of_unfinished_subagents_only_where_no_task_does() {
+    let one_left = with(result("hi"), json!({"subagent_stats": {"spawned": 1, "completed": 0}}));
+    assert_eq!(exit(&[init(), says("hi"), one_left.clone()]), 4);
+    let started = task("t1", "local_agent", json!({}));
+    assert_eq!(exit(&[init(), started, notification("t1", "stopped"), says("hi"), one_left]), 0);
 }
 
 #[test]
@@ -192,6 +201,22 @@ fn a_commands_subagent_is_evidence_about_the_turn_that_follows_it() {
     let held_back = [&earlier[..2], &failed, &[result("hi")]].concat();
     assert_eq!(exit(&held_back), 4);
     assert_eq!(exit(&[held_back, vec![of_command("no")]].concat()), 3);
+}
+
+#[test]
+fn a_command_that_starts_before_the_previous_result_is_judged_alone() {
+    let limited = with(synthetic("limit"), json!({"error": "rate_limit"}));
+    for (reply, its_result) in [(says("hi"), result("hi")), (limited, error("limit"))] {
+        let overlap = [init(), reply, command_task("t1"), its_result];
+        assert_eq!(exit(&[&overlap[..], &[notification("t1", "failed"), init(), of_command("no")]].concat()), 3);
+    }
+}
+
+#[test]
+fn a_command_that_fails_within_its_turn_does_not_fail_the_next() {
+    let failed = [init(), command_task("t1"), notification("t1", "failed"), of_command("no")];
+    assert_eq!(exit(&failed), 3);
+    assert_eq!(exit(&[&failed[..], &[init(), of_command("usage")]].concat()), 0);
 }
 
 #[test]
