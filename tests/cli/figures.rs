@@ -13,11 +13,23 @@ fn modes_are_distinct_and_in_order() {
 
 #[test]
 fn a_subagent_that_ran_and_then_failed_was_not_refused() {
-    let signs = [child_of("c1", says("working")), task("t1", "local_agent", json!({"tool_use_id": "c1"}))];
+    let signs = [
+        child_of("c1", says("working")),
+        child_of("c1", nudge("the prompt")),
+        child_of("c1", tool_result("c2", true, "no")),
+        task("t1", "local_agent", json!({"tool_use_id": "c1"})),
+        task("t1", "new_kind", json!({"tool_use_id": "c1"})),
+    ];
     for sign in signs {
         let report = report_of_turn(&[asks_for("c1", "fork"), sign, tool_result("c1", true, "crashed")]);
         assert_eq!((&report["subagents"], &report["subagents_refused"]), (&json!({"fork": 1}), &json!({})));
     }
+}
+
+#[test]
+fn an_agent_id_in_an_error_does_not_show_that_the_subagent_ran() {
+    let refused = with(tool_result("c1", true, "no"), json!({"tool_use_result": {"agentId": "a1"}}));
+    assert_eq!(report_of_turn(&[asks_for("c1", "fork"), refused])["subagents_refused"], json!({"fork": 1}));
 }
 
 #[test]
@@ -35,6 +47,14 @@ fn an_agent_resumed_without_task_events_counts_once() {
 fn the_results_own_counts_are_a_floor_whatever_the_case() {
     let last = with(result("hi"), json!({"subagent_stats": {"by_type": {"fork": 2, "Plan": 0}}}));
     assert_eq!(report(&[init(), asks_for("c1", "Fork"), last])["subagents"], json!({"fork": 2}));
+}
+
+#[test]
+fn a_later_results_lower_counts_hide_nothing() {
+    let counting = |n| with(result("hi"), json!({"subagent_stats": {"by_type": {"fork": n}, "failed": n}}));
+    let report = report(&[init(), counting(1), init(), counting(0)]);
+    assert_eq!(report["subagents"], json!({"fork": 1}));
+    assert_eq!(codes(&report["warnings"]), ["subagent-failed"]);
 }
 
 #[test]

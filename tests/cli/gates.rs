@@ -100,6 +100,22 @@ fn gates_take_the_clis_spellings() {
 }
 
 #[test]
+fn an_empty_table_of_subagents_can_be_required() {
+    let code = |name| on_fixture("--require subagents={}", name).code;
+    assert_eq!(["plain", "fork-off", "fork"].map(code), [0, 0, 1]);
+}
+
+#[test]
+fn manual_means_no_mode_but_default() {
+    assert_eq!(on_fixture("--require-mode manual", "accept-edits").code, 1);
+}
+
+#[test]
+fn a_subagent_that_ran_is_a_subagent_even_if_a_tool_has_its_name() {
+    assert_eq!(on_events("--forbid Bash", &[init(), asks_for("c1", "Bash"), result("hi")]).code, 1);
+}
+
+#[test]
 fn a_gap_fails_the_gates_that_look_for_an_absence() {
     let whole = [init(), asks_for("c1", "Plan"), says("hi"), result("hi")].map(|event| format!("{event}\n"));
     let damaged = |line: &str| [&whole[0], line, "\n", &whole[1..].concat()].concat();

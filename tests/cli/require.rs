@@ -21,6 +21,16 @@ fn each_operator_holds_and_fails() {
 }
 
 #[test]
+fn text_is_neither_more_nor_less_than_a_number() {
+    for answer in ["many", "inf", "-inf", "NaN"] {
+        for test in ["answer<5", "answer<=5", "answer>5", "answer>=5"] {
+            assert_eq!(on_events(&format!("--require {test}"), &[result(answer)]).code, 1, "{answer}: {test}");
+        }
+    }
+    assert_eq!(on_events("--require turns<inf", &[result("hi")]).code, 2);
+}
+
+#[test]
 fn a_lower_bound_can_only_be_shown_to_be_large() {
     let denied = system("permission_denied", json!({"tool_use_id": "c1", "tool_name": "Write"}));
     let events = [init(), denied, with(result("hi"), json!({"result_index": 3}))];

@@ -85,7 +85,9 @@ fn a_result_clears_the_debt_only_if_it_answers_the_newest_turn() {
 
 #[test]
 fn the_result_that_opens_a_resumed_run_is_not_final() {
-    assert_eq!(exit(&[init(), with(result(""), json!({"num_turns": 0, "origin": {"kind": "task-notification"}}))]), 4);
+    let opening = with(result(""), json!({"num_turns": 0, "origin": {"kind": "task-notification"}}));
+    assert_eq!(exit(&[init(), opening.clone()]), 4);
+    assert_eq!(exit(&[init(), with(opening, json!({"local_command": "custom"}))]), 0);
 }
 
 #[test]
