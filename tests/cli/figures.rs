@@ -51,9 +51,9 @@ fn the_results_own_counts_are_a_floor_whatever_the_case() {
 
 #[test]
 fn a_later_results_lower_counts_hide_nothing() {
-    let counting = |n| with(result("hi"), json!({"subagent_stats": {"by_type": {"fork": n}, "failed": n}}));
+    let counting = |n| with(result("hi"), json!({"subagent_stats": {"by_type": {"fork": n + 1}, "failed": n}}));
     let report = report(&[init(), counting(1), init(), counting(0)]);
-    assert_eq!(report["subagents"], json!({"fork": 1}));
+    assert_eq!(report["subagents"], json!({"fork": 2}));
     assert_eq!(codes(&report["warnings"]), ["subagent-failed"]);
 }
 
