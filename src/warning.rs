@@ -112,7 +112,7 @@ fn denials(denied: &[&DeniedCall]) -> Option<String> {
 
 fn refusals(figures: &Figures) -> Option<String> {
     let types = listed(&figures.subagents_refused().known()?)?;
-    let mut reasons = figures.refusals.map(|refusals| refusals).known()?.iter().map(|refusal| &refusal.reason);
+    let mut reasons = figures.refusals.as_ref().known()?.iter().map(|refusal| &refusal.reason);
     let (reason, remedy) = match reasons.clone().find(|reason| phrases::says_forks_are_off(reason)) {
         Some(reason) => (reason, "; set CLAUDE_CODE_FORK_SUBAGENT=1 to allow forks"),
         None => (reasons.next()?, ""),

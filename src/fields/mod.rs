@@ -73,8 +73,7 @@ fn exact(value: impl Serialize) -> Value {
 }
 
 fn count(value: Count<impl Serialize>) -> Value {
-    let is_bound = !value.is_exact();
-    Count::new(value.known().and_then(|value| to_raw_value(&value).ok()), is_bound)
+    value.and_then(|value| to_raw_value(&value).ok())
 }
 
 /// For what displays as JSON. Costs go this way since `serde_json` would write 0 as `0.0`, and small ones as `1e-6`.

@@ -60,9 +60,7 @@ impl Path {
 
     /// A string as it is, and anything else as compact JSON. Null is unknown.
     pub fn get(&self, report: &Report, verdict: &Verdict) -> Count<String> {
-        let value = (self.read)(report, verdict);
-        let is_bound = !value.is_exact();
-        Count::new(value.known().and_then(|json| self.pick(Json::from(&*json))), is_bound)
+        (self.read)(report, verdict).and_then(|json| self.pick(Json::from(&*json)))
     }
 
     fn pick(&self, whole: Json) -> Option<String> {

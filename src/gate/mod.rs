@@ -24,7 +24,7 @@ const USE_STREAM_JSON: &str = "use --output-format stream-json --verbose";
 /// The `evidence-missing` warning says what is missing.
 const CANNOT_CHECK: &str = "cannot be checked, because evidence is missing";
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct Gates {
     /// Fail if a tool call was denied
     #[arg(long)]

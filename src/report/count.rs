@@ -48,12 +48,22 @@ impl<T> Count<T> {
         }
     }
 
-    pub fn map<'a, U>(&'a self, part: impl FnOnce(&'a T) -> U) -> Count<U> {
+    pub fn as_ref(&self) -> Count<&T> {
         match self {
-            Self::Exact(value) => Count::Exact(part(value)),
-            Self::AtLeast(value) => Count::AtLeast(part(value)),
+            Self::Exact(value) => Count::Exact(value),
+            Self::AtLeast(value) => Count::AtLeast(value),
             Self::Unknown => Count::Unknown,
         }
+    }
+
+    /// Whatever comes of a lower bound is a lower bound.
+    pub fn and_then<U>(self, part: impl FnOnce(T) -> Option<U>) -> Count<U> {
+        let may_be_more = !self.is_exact();
+        Count::new(self.known().and_then(part), may_be_more)
+    }
+
+    pub fn map<'a, U>(&'a self, part: impl FnOnce(&'a T) -> U) -> Count<U> {
+        self.as_ref().and_then(|value| Some(part(value)))
     }
 
     /// "At least none" says nothing, and a 0 would pass for an answer.

@@ -194,7 +194,7 @@ impl Figures {
     }
 
     pub fn subagents_ran(&self) -> Count<&Table> {
-        self.subagents.map(|ran| ran).unknown_if_at_least(|ran| ran.is_empty())
+        self.subagents.as_ref().unknown_if_at_least(|ran| ran.is_empty())
     }
 
     pub fn subagents_refused(&self) -> Count<Table> {

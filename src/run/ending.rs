@@ -66,9 +66,10 @@ impl Ending {
         let answers_new_prompt = result.index.is_some() && result.origin != Some(Origin::TaskNotification);
         let had_output = before.structured_output.is_some() || before.structured_output_is_earlier;
         let earlier_output = before.structured_output.filter(|_| !answers_new_prompt);
-        let error_text = failure.as_ref().map(|_| result.text.as_str());
+        let api_error_status = failure.as_ref().map_or(result.api_error_status, |failure| failure.api_status);
+        let stated_reset = failure.as_ref().and_then(|_| phrases::limit_reset(&result.text));
         let (status, reason) = match (failure, why_unfinished(result, turn, &answer)) {
-            (Some(Failure { retryable: true, reason }), _) => (Status::Retryable, Some(reason)),
+            (Some(Failure { retryable: true, reason, .. }), _) => (Status::Retryable, Some(reason)),
             (Some(Failure { reason, .. }), _) => (Status::Error, Some(reason)),
             (None, Some(reason)) => (Status::Incomplete, Some(reason)),
             (None, None) => (Status::Ok, None),
@@ -85,8 +86,8 @@ impl Ending {
             // A crash reports a cost of 0.
             cost_usd: result.cost_usd.map(|cost| before.cost_usd.filter(|_| cost == 0.0).unwrap_or(cost)),
             tokens: result.tokens,
-            api_error_status: result.api_error_status.or_else(|| phrases::api_status(error_text?)),
-            resets_at: error_text.and_then(phrases::limit_reset).or(before.resets_at),
+            api_error_status,
+            resets_at: stated_reset.or(before.resets_at),
             left_command_running: background.has_running_command(),
             left_wakeup: turn.wakeup.is_some(),
             had_earlier_error: before.had_earlier_error || is_error(before.status),

@@ -19,6 +19,7 @@ pub struct Marks {
 
 pub struct Failure {
     pub retryable: bool,
+    pub api_status: Option<u64>,
     pub reason: String,
 }
 
@@ -29,9 +30,10 @@ impl Failure {
             || (result.stop_reason.is_none() && phrases::is_failed_command(&result.text))
             || (result.is_local_command && marks.command_failed)
             || (marks.blocked.is_some() && !held_back);
-        is_error.then(|| Self {
-            retryable: !is_permanent(result, marks) && may_pass(result, marks),
-            reason: reason(result, marks),
+        is_error.then(|| {
+            let api_status = result.api_error_status.or_else(|| phrases::api_status(&result.text));
+            let retryable = !is_permanent(result, marks) && may_pass(result, marks, api_status);
+            Self { retryable, api_status, reason: reason(result, marks) }
         })
     }
 }
@@ -45,10 +47,9 @@ fn is_permanent(result: &TurnResult, marks: &Marks) -> bool {
         || phrases::names_certificate(&result.text)
 }
 
-fn may_pass(result: &TurnResult, marks: &Marks) -> bool {
-    let status = result.api_error_status.or_else(|| phrases::api_status(&result.text));
+fn may_pass(result: &TurnResult, marks: &Marks, api_status: Option<u64>) -> bool {
     let network_failed = matches!(result.api_error.as_deref(), Some("connection_failed" | "request_timeout"));
-    matches!(status, Some(408 | 409 | 429 | 500..=599))
+    matches!(api_status, Some(408 | 409 | 429 | 500..=599))
         || matches!(marks.reply_error.as_deref(), Some("rate_limit" | "overloaded" | "server_error"))
         || marks.limit_blocks
         || (result.api_error_status.is_none() && (network_failed || phrases::is_passing_trouble(&result.text)))

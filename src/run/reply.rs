@@ -67,7 +67,10 @@ impl Reply {
 
     /// A result's `text`, or the reply if `text` is only a part of it.
     pub fn answer(&self, text: &Shared) -> Shared {
-        match self.last_with_text().filter(|_| !self.has_ended) {
+        if self.has_ended {
+            return Rc::clone(text);
+        }
+        match self.last_with_text() {
             // Where they are equal, this keeps one copy and not two.
             Some(reply) if reply == *text || is_proper_part(text, &reply) => reply,
             _ => Rc::clone(text),

@@ -11,7 +11,6 @@ use crate::stream::event::{Body, Child, TaskKind, TaskStarted, TaskUpdate, ToolC
 struct Agent {
     given_type: Option<String>,
     in_workflow: bool,
-    /// The CLI repeats this figure as it grows, so the latest replaces the rest.
     tokens: Option<u64>,
     failed: bool,
 }
@@ -19,6 +18,16 @@ struct Agent {
 impl Agent {
     fn subagent_type(&self) -> &str {
         self.given_type.as_deref().unwrap_or(if self.in_workflow { WORKFLOW } else { DEFAULT_SUBAGENT })
+    }
+
+    /// A type that is given replaces an earlier one.
+    fn use_type(&mut self, given: Option<&str>) {
+        self.given_type = given.map(Into::into).or(self.given_type.take());
+    }
+
+    /// The CLI repeats this figure as it grows, so the latest replaces the rest.
+    fn use_tokens(&mut self, latest: Option<u64>) {
+        self.tokens = latest.or(self.tokens);
     }
 }
 
@@ -97,15 +106,13 @@ impl Subagents {
         if let Some(result) = results.agent.as_ref().filter(|result| result.succeeded)
             && self.calls.find(result.call_id).is_some_and(|call| !call.has_agent)
         {
-            let agent = self.link(result.call_id, result.agent_id);
-            agent.tokens = result.tokens.or(agent.tokens);
+            self.link(result.call_id, result.agent_id).use_tokens(result.tokens);
         }
     }
 
     fn observe_start(&mut self, task: &TaskStarted) {
         if task.kind == TaskKind::Subagent || self.calls.requested_type(task.call_id).is_some() {
-            let agent = self.link(task.call_id, task.task_id);
-            agent.given_type = task.subagent_type.map(Into::into).or(agent.given_type.take());
+            self.link(task.call_id, task.task_id).use_type(task.subagent_type);
         } else if task.kind == TaskKind::Workflow {
             self.workflows.entry(task.task_id.to_string()).or_default();
         } else {
@@ -119,7 +126,7 @@ impl Subagents {
             self.running.remove(update.task_id);
         }
         if let Some(agent) = self.agents.get_mut(update.task_id) {
-            agent.tokens = update.tokens.or(agent.tokens);
+            agent.use_tokens(update.tokens);
             agent.failed |= update.failed();
         }
         if let Some(failed) = self.workflows.get_mut(update.task_id) {
@@ -130,8 +137,8 @@ impl Subagents {
             let Some(agent_id) = &step.agent_id else { continue };
             let agent =
                 self.agents.entry(agent_id.to_string()).or_insert(Agent { in_workflow: true, ..Agent::default() });
-            agent.given_type = step.subagent_type.as_deref().map(Into::into).or(agent.given_type.take());
-            agent.tokens = step.tokens.or(agent.tokens);
+            agent.use_type(step.subagent_type.as_deref());
+            agent.use_tokens(step.tokens);
             agent.failed |= step.failed;
         }
     }
