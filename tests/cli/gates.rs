@@ -3,8 +3,7 @@
 use serde_json::json;
 
 use crate::events::*;
-use crate::fixtures;
-use crate::harness::{BINARY, Ran, on_events, on_fixture, run, snapshot_cases};
+use crate::harness::{on_events, on_fixture, run, snapshot_cases};
 
 #[test]
 fn denials() {
@@ -78,9 +77,7 @@ fn an_exempt_denial_does_not_excuse_a_missing_list() {
 #[test]
 fn names_are_trimmed_and_may_not_be_empty() {
     for (name, code) in [("Explore, fork", 1), ("", 2), ("Explore,", 2)] {
-        let mut command = std::process::Command::new(BINARY);
-        let ran = Ran::from(command.args(["--forbid", name]).arg(fixtures::path("fork")).output().unwrap());
-        assert_eq!(ran.code, code, "{name:?}");
+        assert_eq!(on_fixture(&format!("--forbid '{name}'"), "fork").code, code, "{name:?}");
     }
 }
 

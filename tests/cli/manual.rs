@@ -11,7 +11,7 @@ const PAGE: &str = include_str!("../../man/cc-last-result.1");
 /// A section of the man page, without the escapes for plain characters.
 pub fn section(title: &str) -> String {
     let body = PAGE.split("\n.SH ").find(|section| section.starts_with(title)).unwrap();
-    body.replace(r"\-", "-").replace(r"\(aq", "'").replace(r"\(ti", "~").replace(r"\&", "").replace(r"\e", r"\")
+    body.replace(r"\-", "-").replace(r"\(aq", "'").replace(r"\(ti", "~").replace(r"\e", r"\")
 }
 
 /// The bold words that head a section's entries.

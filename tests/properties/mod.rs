@@ -141,6 +141,7 @@ fn neither_the_fast_path_nor_the_form_matters_for_any_recording() {
         for (form, write) in FORMS.iter().filter(|_| !events.is_empty()) {
             let bytes = write(&events);
             assert_eq!(report(&bytes[..]), expected, "{name} as {form}");
+            assert_eq!(report_without_fast_path(&bytes), expected, "{name} as {form}, fast path off");
         }
     }
 }

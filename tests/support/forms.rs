@@ -92,9 +92,9 @@ fn type_first(mut event: Value) -> Value {
     event
 }
 
-/// Spells the words that the fast path looks for in a way that a plain search would miss.
+/// Spells words that rules rely on in a way that a plain search would miss.
 fn escaped_letters(event: &Value) -> String {
-    let words = ["is_error", "agentId"];
+    let words = ["is_error", "agentId", "Agent", "Task", "rate_limit", "local_command_outcome", "<synthetic>"];
     words.iter().fold(event.to_string(), |text, word| {
         text.replace(&format!("\"{word}\""), &format!("\"\\u{:04x}{}\"", word.as_bytes()[0], &word[1..]))
     })
