@@ -149,18 +149,41 @@ pub fn parse() -> Result<Request, Error> {
         return Ok(Request::Print(generate(document)));
     }
     let output = output(&arguments)?;
-    let Arguments { files, idle_timeout, gates, each_session, trace, progress, verbose, .. } = arguments;
+    let Arguments {
+        files,
+        idle_timeout,
+        gates,
+        each_session,
+        trace,
+        progress,
+        verbose,
+        ..
+    } = arguments;
     if files.is_empty() && is_terminal(Stream::Stdin) {
         return Err(Error::TerminalOnStdin);
     }
     let progress = progress.unwrap_or(When::Auto);
-    let style = Style { output, several_files: files.len() > 1, each_session, trace, progress, verbose };
-    Ok(Request::Filter(Box::new(Config { files, idle_timeout, gates, style })))
+    let style = Style {
+        output,
+        several_files: files.len() > 1,
+        each_session,
+        trace,
+        progress,
+        verbose,
+    };
+    Ok(Request::Filter(Box::new(Config {
+        files,
+        idle_timeout,
+        gates,
+        style,
+    })))
 }
 
 fn output(arguments: &Arguments) -> Result<Output, Error> {
-    let several_reports =
-        arguments.each_session.then_some("--each-session").or((arguments.files.len() > 1).then_some("several files"));
+    let several_reports = arguments
+        .each_session
+        .then_some("--each-session")
+        .or((arguments.files.len() > 1).then_some("several files"));
     let fields = match &arguments.get.concat()[..] {
         [] => None,
         [only] if several_reports.is_none() => Some(Output::Field(only.clone())),
@@ -176,9 +199,18 @@ fn output(arguments: &Arguments) -> Result<Output, Error> {
         arguments.quiet.then_some(Output::Nothing),
         (arguments.summary || arguments.each_session).then_some(Output::Summary),
     ];
-    let output = chosen.into_iter().flatten().next().unwrap_or(Output::Answer);
+    let output = chosen
+        .into_iter()
+        .flatten()
+        .next()
+        .unwrap_or(Output::Answer);
     match several_reports {
-        Some(asker) if !matches!(output, Output::Summary | Output::Json | Output::Row(_) | Output::Nothing) => {
+        Some(asker)
+            if !matches!(
+                output,
+                Output::Summary | Output::Json | Output::Row(_) | Output::Nothing
+            ) =>
+        {
             Err(Error::OutputForOneReport(asker))
         }
         _ => Ok(output),
@@ -186,8 +218,13 @@ fn output(arguments: &Arguments) -> Result<Output, Error> {
 }
 
 fn seconds(text: &str) -> Result<Duration, BadValue> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or(BadValue::NotSeconds)
+    let duration = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or(BadValue::NotSeconds)
 }
 
 fn generate(document: Document) -> String {
@@ -198,6 +235,11 @@ fn generate(document: Document) -> String {
         Document::Fish => clap_complete::Shell::Fish,
     };
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(
+        shell,
+        &mut Arguments::command(),
+        env!("CARGO_BIN_NAME"),
+        &mut script,
+    );
     String::from_utf8_lossy(&script).into_owned()
 }

@@ -21,14 +21,21 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Usage(error) => write!(out, "{}; see --help", on_one_line(error)),
-            Self::OutputForOneReport(asker) => write!(out, "with {asker}, choose --summary, --json, --get or --quiet"),
+            Self::OutputForOneReport(asker) => write!(
+                out,
+                "with {asker}, choose --summary, --json, --get or --quiet"
+            ),
             Self::TerminalOnStdin => write!(
                 out,
                 "stdin is a terminal; name a FILE, or pipe a run in: \
                  claude -p PROMPT --output-format stream-json --verbose | cc-last-result"
             ),
             Self::Signals(cause) => write!(out, "cannot watch for signals: {cause}"),
-            Self::Read { file, cause } => write!(out, "cannot read {}: {cause}", file.as_deref().unwrap_or("stdin")),
+            Self::Read { file, cause } => write!(
+                out,
+                "cannot read {}: {cause}",
+                file.as_deref().unwrap_or("stdin")
+            ),
             Self::Write(cause) => write!(out, "cannot write to stdout: {cause}"),
         }
     }
@@ -36,8 +43,14 @@ impl fmt::Display for Error {
 
 fn on_one_line(error: &clap::Error) -> String {
     let text = error.to_string();
-    let lines = text.trim_start_matches("error: ").lines().map(str::trim).filter(|line| !line.is_empty());
-    let cause: Vec<_> = lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more")).collect();
+    let lines = text
+        .trim_start_matches("error: ")
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
+    let cause: Vec<_> = lines
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"))
+        .collect();
     cause.join("; ")
 }
 
@@ -61,11 +74,25 @@ impl fmt::Display for BadValue {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Empty => write!(out, "part of it is empty"),
-            Self::UnknownField { likely: Some(field), .. } => write!(out, "no such field (did you mean {field}?)"),
-            Self::UnknownField { known, .. } => write!(out, "no such field; the fields are {}", known.join(", ")),
-            Self::Brackets => write!(out, "give a position after a dot, as in structured_output.findings.0"),
-            Self::FieldOfVerdict => write!(out, "that field depends on the gates, so no gate can test it; try status"),
-            Self::NoOperator => write!(out, "expected FIELD OP VALUE, where OP is one of = != < <= > >= ~ !~"),
+            Self::UnknownField {
+                likely: Some(field),
+                ..
+            } => write!(out, "no such field (did you mean {field}?)"),
+            Self::UnknownField { known, .. } => {
+                write!(out, "no such field; the fields are {}", known.join(", "))
+            }
+            Self::Brackets => write!(
+                out,
+                "give a position after a dot, as in structured_output.findings.0"
+            ),
+            Self::FieldOfVerdict => write!(
+                out,
+                "that field depends on the gates, so no gate can test it; try status"
+            ),
+            Self::NoOperator => write!(
+                out,
+                "expected FIELD OP VALUE, where OP is one of = != < <= > >= ~ !~"
+            ),
             Self::NotANumber => write!(out, "< and > compare numbers, and the value is not one"),
             Self::NotSeconds => write!(out, "expected a number of seconds above 0"),
         }

@@ -27,8 +27,11 @@ pub fn shorten_to(chars: usize, text: &str) -> Cow<'_, str> {
 pub fn for_line(text: &str) -> String {
     // Some viewers end a line at U+2028 and U+2029; the rest reorder the text around them.
     let is_layout = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let opens_command = |c, before: &str| c == '[' && CI_COMMANDS.iter().any(|start| before.ends_with(start));
-    escape(text, |c, before| c.is_control() || is_layout(c) || opens_command(c, before))
+    let opens_command =
+        |c, before: &str| c == '[' && CI_COMMANDS.iter().any(|start| before.ends_with(start));
+    escape(text, |c, before| {
+        c.is_control() || is_layout(c) || opens_command(c, before)
+    })
 }
 
 /// Safe on a terminal, with its lines and tabs kept.

@@ -47,7 +47,11 @@ fn main() -> ExitCode {
 
 fn filter(config: &Config) -> Result<Exit, Error> {
     let signals = Signals::watch().map_err(Error::Signals)?;
-    let mut paths: Vec<_> = config.files.iter().map(|path| Some(path.as_path())).collect();
+    let mut paths: Vec<_> = config
+        .files
+        .iter()
+        .map(|path| Some(path.as_path()))
+        .collect();
     if paths.is_empty() {
         paths.push(None);
     }
@@ -62,17 +66,31 @@ fn filter(config: &Config) -> Result<Exit, Error> {
 fn judge(path: Option<&Path>, config: &Config, signals: &Signals) -> Result<Exit, Error> {
     let file = path.map(|path| path.to_string_lossy().into_owned());
     let mut live = Live::start(&config.style);
-    let reports = read(path, config, signals, &mut live).map_err(|cause| Error::Read { file: file.clone(), cause })?;
+    let reports = read(path, config, signals, &mut live).map_err(|cause| Error::Read {
+        file: file.clone(),
+        cause,
+    })?;
     let mut exit = live.finish(&reports.each);
-    for mut report in if config.style.each_session { reports.each } else { vec![reports.merged()] } {
+    for mut report in if config.style.each_session {
+        reports.each
+    } else {
+        vec![reports.merged()]
+    } {
         report.file.clone_from(&file);
         let verdict = config.gates.judge(&report);
-        exit = exit.max(verdict.exit).max(output::present(&config.style, &report, &verdict));
+        exit = exit
+            .max(verdict.exit)
+            .max(output::present(&config.style, &report, &verdict));
     }
     Ok(exit)
 }
 
-fn read(path: Option<&Path>, config: &Config, signals: &Signals, live: &mut Live) -> Result<Reports, ReadError> {
+fn read(
+    path: Option<&Path>,
+    config: &Config,
+    signals: &Signals,
+    live: &mut Live,
+) -> Result<Reports, ReadError> {
     let file = match path.filter(|path| *path != Path::new("-")) {
         Some(path) => wait::open(path, config.idle_timeout)?,
         None => wait::unbuffered_stdin()?,

@@ -14,11 +14,17 @@ pub const UNKNOWN: &str = "unknown";
 
 /// The CLI calls the `Agent` tool `Task` in some places, and old versions do so everywhere.
 pub fn tool_name(name: &str) -> &str {
-    if name.eq_ignore_ascii_case("Task") { AGENT_TOOL } else { name }
+    if name.eq_ignore_ascii_case("Task") {
+        AGENT_TOOL
+    } else {
+        name
+    }
 }
 
 pub fn same_name(one: &str, other: &str) -> bool {
-    one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
+    one.chars()
+        .flat_map(char::to_lowercase)
+        .eq(other.chars().flat_map(char::to_lowercase))
 }
 
 pub fn same_tool(one: &str, other: &str) -> bool {

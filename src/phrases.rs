@@ -17,25 +17,38 @@ fn after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
 
 /// The result of a slash command that failed, which is a clean success in every other way.
 pub fn is_failed_command(text: &str) -> bool {
-    let disabled_skill = text.strip_prefix("Skill \"").and_then(|name| after(name, "\""));
+    let disabled_skill = text
+        .strip_prefix("Skill \"")
+        .and_then(|name| after(name, "\""));
     starts_with_any(text, &[API_ERROR, "Unknown command: ", "Unknown skill: "])
         || disabled_skill.is_some_and(|rest| rest.starts_with(" is disabled"))
 }
 
 /// What a slash command wrote to stderr, where `text` is the user message that carries it.
 pub fn command_error(text: &str) -> Option<&str> {
-    Some(text.strip_prefix("<local-command-stderr>")?.trim_end_matches("</local-command-stderr>"))
+    Some(
+        text.strip_prefix("<local-command-stderr>")?
+            .trim_end_matches("</local-command-stderr>"),
+    )
 }
 
 /// The result of a forked skill that ended before it answered.
 pub fn is_no_report(text: &str) -> bool {
-    starts_with_any(text, &["NOTE: this skill ended without a final reply", "NOTE: this agent stopped at"])
-        || text.trim() == "Command completed"
+    starts_with_any(
+        text,
+        &[
+            "NOTE: this skill ended without a final reply",
+            "NOTE: this agent stopped at",
+        ],
+    ) || text.trim() == "Command completed"
 }
 
 /// The CLI asks the model to carry on with a reply that was cut.
 pub fn is_continuation(text: &str) -> bool {
-    starts_with_any(text, &["Output token limit hit", "Your response above was cut off"])
+    starts_with_any(
+        text,
+        &["Output token limit hit", "Your response above was cut off"],
+    )
 }
 
 pub fn is_stop_hook_feedback(text: &str) -> bool {
@@ -52,18 +65,32 @@ pub fn api_status(text: &str) -> Option<u64> {
     let message = after(text, API_ERROR)?;
     message.char_indices().find_map(|(at, _)| {
         let (before, rest) = message.split_at(at);
-        let introduced = before == " " || [": ", "(", "Repeated "].iter().any(|lead| before.ends_with(lead));
+        let introduced = before == " "
+            || [": ", "(", "Repeated "]
+                .iter()
+                .any(|lead| before.ends_with(lead));
         let (digits, after) = rest.split_at_checked(3).filter(|_| introduced)?;
-        digits.parse().ok().filter(|status| (100..600).contains(status) && !after.starts_with(char::is_alphanumeric))
+        digits.parse().ok().filter(|status| {
+            (100..600).contains(status) && !after.starts_with(char::is_alphanumeric)
+        })
     })
 }
 
 /// A failing network or a usage limit, in words.
 pub fn is_passing_trouble(text: &str) -> bool {
-    let network = ["connect", "socket", "timeout", "timed out", "empty or malformed response"];
+    let network = [
+        "connect",
+        "socket",
+        "timeout",
+        "timed out",
+        "empty or malformed response",
+    ];
     after(text, "API Error: ").is_some_and(|message| holds_any(&message.to_lowercase(), &network))
         || after(text, "You've hit your ").is_some_and(|rest| rest.contains("limit"))
-        || holds_any(text, &["Request timed out", "Claude AI usage limit reached"])
+        || holds_any(
+            text,
+            &["Request timed out", "Claude AI usage limit reached"],
+        )
 }
 
 pub fn names_certificate(text: &str) -> bool {
@@ -72,7 +99,11 @@ pub fn names_certificate(text: &str) -> bool {
 
 /// When an old CLI's usage limit ends, in epoch seconds.
 pub fn limit_reset(text: &str) -> Option<u64> {
-    after(text, "Claude AI usage limit reached|")?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    after(text, "Claude AI usage limit reached|")?
+        .split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
 }
 
 /// A tool's error that is a denial, though some versions put it in no list and no event.
@@ -87,11 +118,14 @@ pub fn is_unlisted_denial(error: &str) -> bool {
 /// The subagent type that a deny rule stopped.
 pub fn denied_subagent(error: &str) -> Option<&str> {
     let named = error.strip_prefix("Agent type '")?.lines().next()?;
-    named.split_once("' has been denied by permission rule").map(|(subagent_type, _)| subagent_type)
+    named
+        .split_once("' has been denied by permission rule")
+        .map(|(subagent_type, _)| subagent_type)
 }
 
 pub fn is_denial_by_rule(error: &str) -> bool {
-    is_unlisted_denial(error) || (error.starts_with("Permission to use ") && error.ends_with(" has been denied."))
+    is_unlisted_denial(error)
+        || (error.starts_with("Permission to use ") && error.ends_with(" has been denied."))
 }
 
 pub fn is_denial_by_hook(error: &str) -> bool {
@@ -100,8 +134,17 @@ pub fn is_denial_by_hook(error: &str) -> bool {
 
 /// Only the first line is the CLI's own; a failed command's output follows it.
 pub fn wants_approval(error: &str) -> bool {
-    let asks = ["requires approval", "require approval", "needs approval", "haven't granted it yet", "don't ask mode"];
-    error.lines().next().is_some_and(|line| holds_any(line, &asks))
+    let asks = [
+        "requires approval",
+        "require approval",
+        "needs approval",
+        "haven't granted it yet",
+        "don't ask mode",
+    ];
+    error
+        .lines()
+        .next()
+        .is_some_and(|line| holds_any(line, &asks))
 }
 
 /// The CLI rejected the call before it ran. Past its first line, such an error may repeat the call's input.
@@ -111,7 +154,10 @@ pub fn is_rejected_input(error: &str) -> bool {
 
 /// A tool's error without the tags that the CLI puts round it for the model.
 pub fn bare_error(error: &str) -> &str {
-    error.trim().trim_start_matches("<tool_use_error>").trim_end_matches("</tool_use_error>")
+    error
+        .trim()
+        .trim_start_matches("<tool_use_error>")
+        .trim_end_matches("</tool_use_error>")
 }
 
 pub fn says_forks_are_off(refusal: &str) -> bool {

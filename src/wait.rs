@@ -33,7 +33,11 @@ pub struct Signals {
 impl Signals {
     pub fn watch() -> io::Result<Self> {
         let ignored = ignored_signals().unwrap_or(0);
-        let watched = Vec::from_iter([SIGHUP, SIGINT, SIGTERM].into_iter().filter(|n| ignored >> (n - 1) & 1 == 0));
+        let watched = Vec::from_iter(
+            [SIGHUP, SIGINT, SIGTERM]
+                .into_iter()
+                .filter(|n| ignored >> (n - 1) & 1 == 0),
+        );
         let received = Arc::new(AtomicUsize::new(0));
         let mut arrivals = signal_hook::iterator::Signals::new(&watched)?;
         for signal in watched {
@@ -54,7 +58,12 @@ impl Signals {
     /// Reads `file` until its end, until the time after a signal is up, or until it has been silent for `idle`.
     pub fn limit(&self, file: File, idle: Option<Duration>) -> Limited<'_> {
         let idle = idle.and_then(|idle| idle.try_into().ok());
-        Limited { file, deadline: &self.deadline, idle, timed_out: false }
+        Limited {
+            file,
+            deadline: &self.deadline,
+            idle,
+            timed_out: false,
+        }
     }
 
     /// Ends the process by the signal that arrived, if one did.
@@ -68,14 +77,23 @@ impl Signals {
 /// What `nohup` or a shell's `&` told us to ignore, as a mask. Only Linux tells without `unsafe`.
 fn ignored_signals() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    let mask = status
+        .lines()
+        .find_map(|line| line.strip_prefix("SigIgn:"))?;
     u64::from_str_radix(mask.trim(), 16).ok()
 }
 
 /// Opening a named pipe waits for a writer. With an idle limit, that wait is left to the first read.
 pub fn open(path: &Path, idle: Option<Duration>) -> io::Result<File> {
-    let flags = if idle.is_some() { OFlags::NONBLOCK } else { OFlags::empty() };
-    File::options().read(true).custom_flags(flags.bits() as i32).open(path)
+    let flags = if idle.is_some() {
+        OFlags::NONBLOCK
+    } else {
+        OFlags::empty()
+    };
+    File::options()
+        .read(true)
+        .custom_flags(flags.bits() as i32)
+        .open(path)
 }
 
 /// `io::Stdin` has a buffer, whose contents a wait for more input would not see.
@@ -92,8 +110,16 @@ pub struct Limited<'a> {
 
 impl Read for Limited<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut sources = [PollFd::new(self.deadline, PollFlags::IN), PollFd::new(&self.file, PollFlags::IN)];
-        self.timed_out = self.timed_out || rustix::io::retry_on_intr(|| poll(&mut sources, self.idle.as_ref()))? == 0;
-        if self.timed_out || !sources[0].revents().is_empty() { Ok(0) } else { (&self.file).read(buffer) }
+        let mut sources = [
+            PollFd::new(self.deadline, PollFlags::IN),
+            PollFd::new(&self.file, PollFlags::IN),
+        ];
+        self.timed_out = self.timed_out
+            || rustix::io::retry_on_intr(|| poll(&mut sources, self.idle.as_ref()))? == 0;
+        if self.timed_out || !sources[0].revents().is_empty() {
+            Ok(0)
+        } else {
+            (&self.file).read(buffer)
+        }
     }
 }

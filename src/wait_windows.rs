@@ -14,7 +14,11 @@ impl Signals {
     }
 
     pub fn limit(&self, file: File, idle: Option<Duration>) -> Limited {
-        Limited { file, idle, timed_out: false }
+        Limited {
+            file,
+            idle,
+            timed_out: false,
+        }
     }
 
     pub fn reraise(&self) {}
@@ -37,7 +41,10 @@ pub struct Limited {
 impl Read for Limited {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.idle {
-            Some(_) => Err(io::Error::new(io::ErrorKind::Unsupported, "--idle-timeout needs Unix")),
+            Some(_) => Err(io::Error::new(
+                io::ErrorKind::Unsupported,
+                "--idle-timeout needs Unix",
+            )),
             None => self.file.read(buffer),
         }
     }

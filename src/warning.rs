@@ -48,13 +48,22 @@ pub struct Warning {
 
 /// At most one warning of each code. `denied` are the denials that no option exempts.
 pub fn find(report: &Report, denied: &[&DeniedCall]) -> Vec<Warning> {
-    let warning = |&code| Some(Warning { code, message: message(code, report, denied)? });
+    let warning = |&code| {
+        Some(Warning {
+            code,
+            message: message(code, report, denied)?,
+        })
+    };
     Code::value_variants().iter().filter_map(warning).collect()
 }
 
 fn message(code: Code, report: &Report, denied: &[&DeniedCall]) -> Option<String> {
-    let Report { outcome, figures, .. } = report;
-    let if_ok = |applies: bool, message: &str| (applies && outcome.status == Status::Ok).then(|| message.into());
+    let Report {
+        outcome, figures, ..
+    } = report;
+    let if_ok = |applies: bool, message: &str| {
+        (applies && outcome.status == Status::Ok).then(|| message.into())
+    };
     match code {
         Code::Denied => denials(denied),
         Code::SubagentRefused => refusals(figures),
@@ -107,15 +116,28 @@ fn denials(denied: &[&DeniedCall]) -> Option<String> {
         Obstacle::Hook => "; a hook stopped some, so change the hook or accept them with --allow-denied",
         Obstacle::Other => "",
     });
-    Some(format!("tool calls were denied ({tools}), and --denials lists them{}", String::from_iter(advice)))
+    Some(format!(
+        "tool calls were denied ({tools}), and --denials lists them{}",
+        String::from_iter(advice)
+    ))
 }
 
 fn refusals(figures: &Figures) -> Option<String> {
     let types = listed(&figures.subagents_refused().known()?)?;
-    let mut reasons = figures.refusals.as_ref().known()?.iter().map(|refusal| &refusal.reason);
-    let (reason, remedy) = match reasons.clone().find(|reason| phrases::says_forks_are_off(reason)) {
+    let mut reasons = figures
+        .refusals
+        .as_ref()
+        .known()?
+        .iter()
+        .map(|refusal| &refusal.reason);
+    let (reason, remedy) = match reasons
+        .clone()
+        .find(|reason| phrases::says_forks_are_off(reason))
+    {
         Some(reason) => (reason, "; set CLAUDE_CODE_FORK_SUBAGENT=1 to allow forks"),
         None => (reasons.next()?, ""),
     };
-    Some(format!("subagents were refused ({types}){remedy}. The CLI said: {reason}"))
+    Some(format!(
+        "subagents were refused ({types}){remedy}. The CLI said: {reason}"
+    ))
 }

@@ -34,27 +34,57 @@ struct Scenario {
 
 impl Scenario {
     fn new(name: &'static str, replies: &[Reply]) -> Self {
-        let script = Script { replies: replies.to_vec(), fork_time: Duration::from_secs(3) };
-        Self { name, prompt: "Do the task.", script, files: Vec::new(), env: Vec::new(), terminate: false }
+        let script = Script {
+            replies: replies.to_vec(),
+            fork_time: Duration::from_secs(3),
+        };
+        Self {
+            name,
+            prompt: "Do the task.",
+            script,
+            files: Vec::new(),
+            env: Vec::new(),
+            terminate: false,
+        }
     }
 
     /// Checks the report, made with both gates on, against the fields of `expected`.
     fn expect(self, expected: Value) {
         let home = TempDir::new().unwrap();
-        for (path, text) in self.files.iter().map(|(path, text)| (home.path().join(path), text)) {
-            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+        for (path, text) in self
+            .files
+            .iter()
+            .map(|(path, text)| (home.path().join(path), text))
+        {
+            fs::create_dir_all(path.parent().unwrap())
+                .and_then(|()| fs::write(path, text))
+                .unwrap();
         }
         let mut filter = Command::new(env!("CARGO_BIN_EXE_cc-last-result"));
-        filter.args(["--json", "--require-no-denials", "--forbid", "fork"]).stderr(Stdio::null());
-        let mut filter = filter.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        filter
+            .args(["--json", "--require-no-denials", "--forbid", "fork"])
+            .stderr(Stdio::null());
+        let mut filter = filter
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let recording = self.relay(self.start_claude(home.path()), filter.stdin.take().unwrap());
         if let Some(folder) = env::var_os("SAVE_RECORDINGS").filter(|folder| !folder.is_empty()) {
             fs::create_dir_all(&folder).unwrap();
-            fs::write(Path::new(&folder).join(format!("{}.jsonl", self.name)), recording).unwrap();
+            fs::write(
+                Path::new(&folder).join(format!("{}.jsonl", self.name)),
+                recording,
+            )
+            .unwrap();
         }
         let output = filter.wait_with_output().unwrap();
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(json!(output.status.code()), expected["exit_status"], "{report:#}");
+        assert_eq!(
+            json!(output.status.code()),
+            expected["exit_status"],
+            "{report:#}"
+        );
         for (field, value) in expected.as_object().unwrap() {
             assert_eq!(&report[field], value, "{field} in {report:#}");
         }
@@ -62,9 +92,19 @@ impl Scenario {
 
     fn start_claude(&self, home: &Path) -> Child {
         let routes = fs::read_to_string("/proc/net/route").unwrap();
-        assert!(routes.lines().count() <= 1, "this has a network; use tests/live/run");
+        assert!(
+            routes.lines().count() <= 1,
+            "this has a network; use tests/live/run"
+        );
         Command::new(env::var_os("CLAUDE_BINARY").expect("no CLAUDE_BINARY; use tests/live/run"))
-            .args(["-p", self.prompt, "--model", "haiku", "--permission-mode", "default"])
+            .args([
+                "-p",
+                self.prompt,
+                "--model",
+                "haiku",
+                "--permission-mode",
+                "default",
+            ])
             .args(["--output-format", "stream-json", "--verbose"])
             .current_dir(home)
             .env_clear()
@@ -108,7 +148,10 @@ impl Scenario {
 }
 
 fn fork() -> Reply {
-    Call("Agent", json!({"subagent_type": "fork", "description": "Ask", "prompt": FORK_PROMPT}))
+    Call(
+        "Agent",
+        json!({"subagent_type": "fork", "description": "Ask", "prompt": FORK_PROMPT}),
+    )
 }
 
 #[test]
@@ -138,8 +181,13 @@ fn refused_fork() {
 #[ignore = "needs Claude Code; use tests/live/run"]
 fn denial_then_fork() {
     let write = Call("Write", json!({"file_path": "note.txt", "content": "hi"}));
-    Scenario::new("live-denied-then-fork", &[write, fork(), Text(STILL_RUNNING), Text("Done.")])
-        .expect(json!({"exit_status": 1, "answer": "Done.", "denied_tools": {"Write": 1}, "results": 2}));
+    Scenario::new(
+        "live-denied-then-fork",
+        &[write, fork(), Text(STILL_RUNNING), Text("Done.")],
+    )
+    .expect(
+        json!({"exit_status": 1, "answer": "Done.", "denied_tools": {"Write": 1}, "results": 2}),
+    );
 }
 
 #[test]
@@ -162,8 +210,11 @@ fn sigterm_while_a_fork_runs() {
 #[test]
 #[ignore = "needs Claude Code; use tests/live/run"]
 fn output_limit() {
-    Scenario::new("live-output-limit", &[Cut("Two fau"), Cut("lts: a leak"), Text(" and a race.")])
-        .expect(json!({"exit_status": 0, "answer": "Two faults: a leak and a race."}));
+    Scenario::new(
+        "live-output-limit",
+        &[Cut("Two fau"), Cut("lts: a leak"), Text(" and a race.")],
+    )
+    .expect(json!({"exit_status": 0, "answer": "Two faults: a leak and a race."}));
 }
 
 #[test]
@@ -171,13 +222,19 @@ fn output_limit() {
 fn refused_connection() {
     let mut scenario = Scenario::new("live-connection-refused", &[]);
     // Nothing listens on this port in the test's own network.
-    scenario.env.push(("ANTHROPIC_BASE_URL", "http://127.0.0.1:9"));
+    scenario
+        .env
+        .push(("ANTHROPIC_BASE_URL", "http://127.0.0.1:9"));
     scenario.expect(json!({"exit_status": 5, "api_error_status": null, "cause": "server_error"}));
 }
 
 fn audit_skill(name: &'static str, replies: &[Reply]) -> Scenario {
     let skill = "---\nname: audit\ndescription: Audits\ncontext: fork\n---\nAudit the tree.\n";
-    Scenario { prompt: "/audit", files: vec![(".claude/skills/audit/SKILL.md", skill)], ..Scenario::new(name, replies) }
+    Scenario {
+        prompt: "/audit",
+        files: vec![(".claude/skills/audit/SKILL.md", skill)],
+        ..Scenario::new(name, replies)
+    }
 }
 
 #[test]
@@ -193,6 +250,9 @@ fn failed_skill() {
 #[ignore = "needs Claude Code; use tests/live/run"]
 fn disabled_skill() {
     let mut scenario = audit_skill("live-skill-disabled", &[]);
-    scenario.files.push((".claude/settings.json", r#"{"skillOverrides": {"audit": "off"}}"#));
+    scenario.files.push((
+        ".claude/settings.json",
+        r#"{"skillOverrides": {"audit": "off"}}"#,
+    ));
     scenario.expect(json!({"exit_status": 3, "answer": null}));
 }

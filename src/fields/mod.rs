@@ -30,42 +30,84 @@ use Kind::*;
 const FIELDS: &[(&str, Kind, Reader)] = &[
     ("file", Plain, |r, _| exact(&r.file)),
     ("status", Plain, |r, _| exact(r.outcome.status.name())),
-    ("exit_status", Judged, |_, verdict| exact(verdict.exit.code())),
+    ("exit_status", Judged, |_, verdict| {
+        exact(verdict.exit.code())
+    }),
     ("reason", Plain, |r, _| exact(&r.outcome.reason)),
     ("answer", Plain, |r, _| exact(r.outcome.answer.as_deref())),
-    ("structured_output", Plain, |r, _| verbatim(r.outcome.structured_output.as_deref())),
-    ("last_message", Plain, |r, _| exact(r.outcome.last_message.as_deref())),
+    ("structured_output", Plain, |r, _| {
+        verbatim(r.outcome.structured_output.as_deref())
+    }),
+    ("last_message", Plain, |r, _| {
+        exact(r.outcome.last_message.as_deref())
+    }),
     ("mode", Plain, |r, _| count(r.figures.mode())),
     ("subagents", Names, |r, _| count(r.figures.subagents_ran())),
     ("denials", Plain, |r, _| count(r.figures.denial_count())),
-    ("results", Plain, |r, _| count(r.figures.count(Some(r.figures.results)))),
-    ("subagents_refused", Names, |r, _| count(r.figures.subagents_refused())),
-    ("denied_tools", Tools, |r, _| count(r.figures.denied_tools())),
+    ("results", Plain, |r, _| {
+        count(r.figures.count(Some(r.figures.results)))
+    }),
+    ("subagents_refused", Names, |r, _| {
+        count(r.figures.subagents_refused())
+    }),
+    ("denied_tools", Tools, |r, _| {
+        count(r.figures.denied_tools())
+    }),
     ("session_id", Plain, |r, _| exact(&r.session_id)),
     ("version", Plain, |r, _| exact(&r.identity.version)),
     ("model", Plain, |r, _| exact(&r.identity.model)),
-    ("analytics_disabled", Plain, |r, _| exact(r.identity.analytics_disabled)),
+    ("analytics_disabled", Plain, |r, _| {
+        exact(r.identity.analytics_disabled)
+    }),
     ("cost_usd", Plain, |r, _| verbatim(r.outcome.cost_usd)),
-    ("turns", Plain, |r, _| count(r.figures.count(r.figures.turns))),
+    ("turns", Plain, |r, _| {
+        count(r.figures.count(r.figures.turns))
+    }),
     ("tokens", Plain, |r, _| exact(r.outcome.tokens)),
-    ("subagent_tokens", Plain, |r, _| count(r.figures.subagent_tokens())),
-    ("api_error_status", Plain, |r, _| exact(r.outcome.api_error_status)),
+    ("subagent_tokens", Plain, |r, _| {
+        count(r.figures.subagent_tokens())
+    }),
+    ("api_error_status", Plain, |r, _| {
+        exact(r.outcome.api_error_status)
+    }),
     ("resets_at", Plain, |r, _| exact(r.outcome.resets_at)),
     ("warnings", Plain, |_, verdict| exact(&verdict.warnings)),
     ("failures", Judged, |_, verdict| exact(&verdict.failures)),
     ("cause", Plain, |r, _| exact(&r.outcome.cause)),
-    ("sessions", Plain, |r, _| count(r.figures.count(Some(r.figures.sessions)))),
-    ("total_cost_usd", Plain, |r, _| verbatim(r.figures.total_cost_usd())),
-    ("duration_ms", Plain, |r, _| count(r.figures.count(r.figures.duration_ms))),
+    ("sessions", Plain, |r, _| {
+        count(r.figures.count(Some(r.figures.sessions)))
+    }),
+    ("total_cost_usd", Plain, |r, _| {
+        verbatim(r.figures.total_cost_usd())
+    }),
+    ("duration_ms", Plain, |r, _| {
+        count(r.figures.count(r.figures.duration_ms))
+    }),
     ("started_at", Plain, |r, _| exact(&r.started_at)),
-    ("api_key_source", Plain, |r, _| exact(&r.identity.api_key_source)),
-    ("tools", Tools, |r, _| count(r.figures.work.map(|work| &work.tools))),
-    ("skills", Names, |r, _| count(r.figures.work.map(|work| &work.skills))),
-    ("tool_errors", Plain, |r, _| count(r.figures.work.map(|work| work.tool_errors))),
-    ("compactions", Plain, |r, _| count(r.figures.work.map(|work| work.compactions))),
-    ("models", Plain, |r, _| count(r.figures.work.map(|work| work.models.in_order()))),
-    ("main_usage", Plain, |r, _| count(r.figures.work.map(|work| &work.main_usage))),
-    ("subagent_usage", Plain, |r, _| count(r.figures.work.map(|work| &work.subagent_usage))),
+    ("api_key_source", Plain, |r, _| {
+        exact(&r.identity.api_key_source)
+    }),
+    ("tools", Tools, |r, _| {
+        count(r.figures.work.map(|work| &work.tools))
+    }),
+    ("skills", Names, |r, _| {
+        count(r.figures.work.map(|work| &work.skills))
+    }),
+    ("tool_errors", Plain, |r, _| {
+        count(r.figures.work.map(|work| work.tool_errors))
+    }),
+    ("compactions", Plain, |r, _| {
+        count(r.figures.work.map(|work| work.compactions))
+    }),
+    ("models", Plain, |r, _| {
+        count(r.figures.work.map(|work| work.models.in_order()))
+    }),
+    ("main_usage", Plain, |r, _| {
+        count(r.figures.work.map(|work| &work.main_usage))
+    }),
+    ("subagent_usage", Plain, |r, _| {
+        count(r.figures.work.map(|work| &work.subagent_usage))
+    }),
 ];
 
 fn exact(value: impl Serialize) -> Value {
@@ -78,7 +120,10 @@ fn count(value: Count<impl Serialize>) -> Value {
 
 /// For what displays as JSON. Costs go this way since `serde_json` would write 0 as `0.0`, and small ones as `1e-6`.
 fn verbatim(json: Option<impl ToString>) -> Value {
-    Count::new(json.and_then(|json| RawValue::from_string(json.to_string()).ok()), false)
+    Count::new(
+        json.and_then(|json| RawValue::from_string(json.to_string()).ok()),
+        false,
+    )
 }
 
 /// Serialises as an object of every field.
@@ -86,6 +131,10 @@ pub struct AllFields<'a>(pub &'a Report, pub &'a Verdict);
 
 impl Serialize for AllFields<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(FIELDS.iter().map(|(name, _, read)| (name, read(self.0, self.1).known())))
+        to.collect_map(
+            FIELDS
+                .iter()
+                .map(|(name, _, read)| (name, read(self.0, self.1).known())),
+        )
     }
 }

@@ -30,16 +30,29 @@ pub struct Path {
 impl Path {
     /// Checks `text` before any input is read.
     pub fn parse(text: &str) -> Result<Self, BadValue> {
-        let (name, deeper) = text.split_once('.').map_or((text, None), |(name, deeper)| (name, Some(deeper)));
-        let is_position = |rest: &str| rest.split_once(']').is_some_and(|(inside, _)| inside.parse::<i64>().is_ok());
+        let (name, deeper) = text
+            .split_once('.')
+            .map_or((text, None), |(name, deeper)| (name, Some(deeper)));
+        let is_position = |rest: &str| {
+            rest.split_once(']')
+                .is_some_and(|(inside, _)| inside.parse::<i64>().is_ok())
+        };
         if text.split('[').skip(1).any(is_position) {
             return Err(BadValue::Brackets);
         }
-        let &(name, kind, read) = FIELDS.iter().find(|field| field.0 == name).ok_or_else(|| unknown(text))?;
+        let &(name, kind, read) = FIELDS
+            .iter()
+            .find(|field| field.0 == name)
+            .ok_or_else(|| unknown(text))?;
         if text.split('.').any(str::is_empty) {
             return Err(BadValue::Empty);
         }
-        Ok(Self { name, kind, read, deeper: deeper.map(Into::into) })
+        Ok(Self {
+            name,
+            kind,
+            read,
+            deeper: deeper.map(Into::into),
+        })
     }
 
     /// A key may hold a comma, so one splits only where a field's name follows.
@@ -47,7 +60,9 @@ impl Path {
         let mut paths: Vec<String> = Vec::new();
         for piece in text.split(',') {
             match paths.last_mut() {
-                Some(path) if path.contains('.') && !starts_with_field(piece) => path.extend([",", piece]),
+                Some(path) if path.contains('.') && !starts_with_field(piece) => {
+                    path.extend([",", piece])
+                }
                 _ => paths.push(piece.into()),
             }
         }
@@ -77,30 +92,52 @@ impl Path {
 impl fmt::Display for Path {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.name)?;
-        self.deeper.iter().try_for_each(|deeper| write!(out, ".{deeper}"))
+        self.deeper
+            .iter()
+            .try_for_each(|deeper| write!(out, ".{deeper}"))
     }
 }
 
 fn starts_with_field(text: &str) -> bool {
-    FIELDS.iter().any(|field| text.split('.').next() == Some(field.0))
+    FIELDS
+        .iter()
+        .any(|field| text.split('.').next() == Some(field.0))
 }
 
 fn count_of(table: Json, is_wanted: impl Fn(&str) -> bool) -> String {
     let mut sum = 0u64;
-    table.each_member(|name, count| sum.merge(count.count().filter(|_| is_wanted(name)).unwrap_or(0)));
+    table.each_member(|name, count| {
+        sum.merge(count.count().filter(|_| is_wanted(name)).unwrap_or(0))
+    });
     sum.to_string()
 }
 
 fn step_into<'a>(json: Json<'a>, step: &str) -> Json<'a> {
-    step.parse().ok().filter(|_| json.is_array()).map_or_else(|| json.field(step), |position| json.item(position))
+    step.parse()
+        .ok()
+        .filter(|_| json.is_array())
+        .map_or_else(|| json.field(step), |position| json.item(position))
 }
 
 fn unknown(path: &str) -> BadValue {
     // A path in the style of jq starts with a dot.
-    let typed = path.split('.').find(|name| !name.is_empty()).unwrap_or_default().trim().to_lowercase();
+    let typed = path
+        .split('.')
+        .find(|name| !name.is_empty())
+        .unwrap_or_default()
+        .trim()
+        .to_lowercase();
     let known: Vec<_> = FIELDS.iter().map(|field| field.0).collect();
-    let spellings = known.iter().map(|name| (*name, *name)).chain(NAMES_IN_RESULTS);
+    let spellings = known
+        .iter()
+        .map(|name| (*name, *name))
+        .chain(NAMES_IN_RESULTS);
     let likeness = spellings.map(|(spelling, name)| (strsim::jaro_winkler(&typed, spelling), name));
-    let likely = likeness.filter(|(score, _)| *score > 0.8).max_by(|one, other| one.0.total_cmp(&other.0));
-    BadValue::UnknownField { likely: likely.map(|(_, name)| name), known }
+    let likely = likeness
+        .filter(|(score, _)| *score > 0.8)
+        .max_by(|one, other| one.0.total_cmp(&other.0));
+    BadValue::UnknownField {
+        likely: likely.map(|(_, name)| name),
+        known,
+    }
 }

@@ -43,26 +43,48 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn parse(text: &str) -> Result<Self, BadValue> {
-        let found = OPERATORS.iter().filter_map(|(spelling, operator)| Some((text.split_once(spelling)?, *operator)));
-        let ((field, value), operator) = found.min_by_key(|((field, _), _)| field.len()).ok_or(BadValue::NoOperator)?;
+        let found = OPERATORS
+            .iter()
+            .filter_map(|(spelling, operator)| Some((text.split_once(spelling)?, *operator)));
+        let ((field, value), operator) = found
+            .min_by_key(|((field, _), _)| field.len())
+            .ok_or(BadValue::NoOperator)?;
         let (path, value) = (Path::parse(field.trim())?, value.trim());
         match operator {
             _ if path.depends_on_gates() => Err(BadValue::FieldOfVerdict),
-            Less | AtMost | Greater | AtLeast if number(value).is_none() => Err(BadValue::NotANumber),
+            Less | AtMost | Greater | AtLeast if number(value).is_none() => {
+                Err(BadValue::NotANumber)
+            }
             Contains if value.is_empty() => Err(BadValue::Empty),
-            _ => Ok(Self { as_given: text.into(), path, operator, value: value.into() }),
+            _ => Ok(Self {
+                as_given: text.into(),
+                path,
+                operator,
+                value: value.into(),
+            }),
         }
     }
 
     /// Why it does not hold, if it does not.
     pub fn failure(&self, report: &Report, verdict: &Verdict) -> Option<String> {
-        let Self { as_given, path, operator, .. } = self;
+        let Self {
+            as_given,
+            path,
+            operator,
+            ..
+        } = self;
         let found = match self.path.get(report, verdict) {
             Count::Exact(found) if self.holds(&found) => return None,
-            Count::AtLeast(found) if matches!(operator, Greater | AtLeast) && self.holds(&found) => return None,
+            Count::AtLeast(found)
+                if matches!(operator, Greater | AtLeast) && self.holds(&found) =>
+            {
+                return None;
+            }
             Count::Exact(found) if found.trim().is_empty() => "empty".into(),
             Count::Exact(found) => shorten(&found).into(),
-            Count::AtLeast(found) => format!("{} or more, since evidence is missing", shorten(&found)),
+            Count::AtLeast(found) => {
+                format!("{} or more, since evidence is missing", shorten(&found))
+            }
             Count::Unknown => "null".into(),
         };
         Some(format!("{as_given}, but {path} is {found}"))
@@ -71,7 +93,10 @@ impl Comparison {
     fn holds(&self, found: &str) -> bool {
         let order = compare_numbers(found.trim(), &self.value);
         // `--get` prints text the same with and without its last newline.
-        let is_equal = order.map_or(found.strip_suffix('\n').unwrap_or(found) == self.value, Ordering::is_eq);
+        let is_equal = order.map_or(
+            found.strip_suffix('\n').unwrap_or(found) == self.value,
+            Ordering::is_eq,
+        );
         match self.operator {
             Equal => is_equal,
             NotEqual => !is_equal,

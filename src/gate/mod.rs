@@ -53,97 +53,186 @@ pub struct Gates {
 impl Gates {
     pub fn judge(&self, report: &Report) -> Verdict {
         // With every field named, a gate that is never judged is a compiler warning.
-        let Self { require_no_denials, allow_denied, forbid, require_subagent, require_mode, require, fail_on } = self;
-        let (figures, allowed, forbid) = (&report.figures, rule::names(allow_denied), rule::names(forbid));
-        let denied = Vec::from_iter(figures.denials.iter().filter(|denial| !is_exempt(denial, &allowed, &forbid)));
+        let Self {
+            require_no_denials,
+            allow_denied,
+            forbid,
+            require_subagent,
+            require_mode,
+            require,
+            fail_on,
+        } = self;
+        let (figures, allowed, forbid) = (
+            &report.figures,
+            rule::names(allow_denied),
+            rule::names(forbid),
+        );
+        let denied = Vec::from_iter(
+            figures
+                .denials
+                .iter()
+                .filter(|denial| !is_exempt(denial, &allowed, &forbid)),
+        );
         let warnings = warning::find(report, &denied);
-        let mut verdict = Verdict { exit: report.outcome.status.into(), warnings, failures: Vec::new() };
+        let mut verdict = Verdict {
+            exit: report.outcome.status.into(),
+            warnings,
+            failures: Vec::new(),
+        };
 
         let misuse = forbidden_tool(&forbid, figures);
         if misuse.is_some() {
             verdict.exit = Exit::Trouble;
         }
-        let mut failures = Vec::from_iter(require_no_denials.then(|| denials(figures, &verdict.warnings)).flatten());
+        let mut failures = Vec::from_iter(
+            require_no_denials
+                .then(|| denials(figures, &verdict.warnings))
+                .flatten(),
+        );
         let checks = [
             ("forbid", misuse),
             ("forbid", forbidden_subagents(&forbid, figures)),
-            ("require-subagent", missing_subagents(&rule::names(require_subagent), figures)),
-            ("require-mode", wrong_mode(&rule::names(require_mode), figures)),
+            (
+                "require-subagent",
+                missing_subagents(&rule::names(require_subagent), figures),
+            ),
+            (
+                "require-mode",
+                wrong_mode(&rule::names(require_mode), figures),
+            ),
         ];
-        let comparisons = require.iter().map(|comparison| ("require", comparison.failure(report, &verdict)));
+        let comparisons = require
+            .iter()
+            .map(|comparison| ("require", comparison.failure(report, &verdict)));
         for (code, message) in checks.into_iter().chain(comparisons) {
-            failures.extend(message.map(|message| Failure { code, message, states: None }));
+            failures.extend(message.map(|message| Failure {
+                code,
+                message,
+                states: None,
+            }));
         }
-        for Warning { code, message } in verdict.warnings.iter().filter(|warning| fail_on.contains(&warning.code)) {
-            let message = match failures.iter().find(|failure| failure.states == Some(*code)) {
+        for Warning { code, message } in verdict
+            .warnings
+            .iter()
+            .filter(|warning| fail_on.contains(&warning.code))
+        {
+            let message = match failures
+                .iter()
+                .find(|failure| failure.states == Some(*code))
+            {
                 Some(earlier) => format!("{code}: as for --{}", earlier.code),
                 None => format!("{code}: {message}"),
             };
-            failures.push(Failure { code: "fail-on", message, states: Some(*code) });
+            failures.push(Failure {
+                code: "fail-on",
+                message,
+                states: Some(*code),
+            });
         }
-        let exit = if failures.is_empty() { verdict.exit } else { verdict.exit.max(Exit::GateFailed) };
-        Verdict { exit, failures, ..verdict }
+        let exit = if failures.is_empty() {
+            verdict.exit
+        } else {
+            verdict.exit.max(Exit::GateFailed)
+        };
+        Verdict {
+            exit,
+            failures,
+            ..verdict
+        }
     }
 }
 
 fn is_exempt(denial: &DeniedCall, allowed: &[&str], forbid: &[&str]) -> bool {
     // Denying a forbidden subagent is prevention working.
     allowed.iter().any(|rule| rule::covers(rule, denial))
-        || denial.subagent_type.as_ref().is_some_and(|name| contains(forbid, name))
+        || denial
+            .subagent_type
+            .as_ref()
+            .is_some_and(|name| contains(forbid, name))
 }
 
 fn denials(figures: &Figures, warnings: &[Warning]) -> Option<Failure> {
-    let denied = warnings.iter().find(|warning| warning.code == Code::Denied).map(|warning| warning.message.clone());
+    let denied = warnings
+        .iter()
+        .find(|warning| warning.code == Code::Denied)
+        .map(|warning| warning.message.clone());
     let unseen = |missing: Missing| match missing.is_loss() {
         true => CANNOT_CHECK.into(),
         false => format!("denials may have gone unseen: {}", missing.explanation()),
     };
     let message = denied.or_else(|| figures.gravest_missing().map(unseen))?;
-    Some(Failure { code: "require-no-denials", message, states: Some(Code::Denied) })
+    Some(Failure {
+        code: "require-no-denials",
+        message,
+        states: Some(Code::Denied),
+    })
 }
 
 /// `--forbid Bash` would forbid nothing, and pass.
 fn forbidden_tool(forbid: &[&str], figures: &Figures) -> Option<String> {
     let offers = |offered: &BTreeSet<NameList>, name: &str| {
-        offered.iter().flat_map(NameList::names).any(|offered| same_tool(offered, name))
+        offered
+            .iter()
+            .flat_map(NameList::names)
+            .any(|offered| same_tool(offered, name))
     };
     let tool = forbid
         .iter()
         .filter(|name| !ran(figures, name))
         .map(|name| rule::split(name).0)
-        .find(|name| offers(&figures.offered_tools, name) && !offers(&figures.offered_subagents, name))?;
-    Some(format!("{tool} is a tool, not a subagent type; to block a tool, use claude's --disallowedTools"))
+        .find(|name| {
+            offers(&figures.offered_tools, name) && !offers(&figures.offered_subagents, name)
+        })?;
+    Some(format!(
+        "{tool} is a tool, not a subagent type; to block a tool, use claude's --disallowedTools"
+    ))
 }
 
 fn forbidden_subagents(forbid: &[&str], figures: &Figures) -> Option<String> {
     forbid.first()?;
-    let mut forbidden = figures.subagents.map(Table::clone).known().unwrap_or_default();
+    let mut forbidden = figures
+        .subagents
+        .map(Table::clone)
+        .known()
+        .unwrap_or_default();
     forbidden.retain(|name, _| contains(forbid, name));
     let Some((first, _)) = forbidden.first_key_value() else {
         return unknown_subagents(figures);
     };
     let ran = table_text(&forbidden);
-    Some(format!("forbidden subagents ran ({}); claude's deny rule Agent({first}) prevents that", shorten(&ran)))
+    Some(format!(
+        "forbidden subagents ran ({}); claude's deny rule Agent({first}) prevents that",
+        shorten(&ran)
+    ))
 }
 
 fn missing_subagents(required: &[&str], figures: &Figures) -> Option<String> {
-    let missing: Vec<_> = required.iter().copied().filter(|name| !ran(figures, name)).collect();
+    let missing: Vec<_> = required
+        .iter()
+        .copied()
+        .filter(|name| !ran(figures, name))
+        .collect();
     missing.first()?;
-    unknown_subagents(figures).or_else(|| Some(format!("no subagent of type {} ran", missing.join(" or "))))
+    unknown_subagents(figures)
+        .or_else(|| Some(format!("no subagent of type {} ran", missing.join(" or "))))
 }
 
 fn unknown_subagents(figures: &Figures) -> Option<String> {
     match figures.subagents {
         Count::Exact(_) => None,
         _ if figures.has_gap() => Some(CANNOT_CHECK.into()),
-        _ => Some(format!("the input does not show which subagents ran; {USE_STREAM_JSON}")),
+        _ => Some(format!(
+            "the input does not show which subagents ran; {USE_STREAM_JSON}"
+        )),
     }
 }
 
 fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {
     required.first()?;
     // The CLI takes `manual` for the mode that it reports as `default`.
-    let is_required = |mode: &str| contains(required, mode) || (mode == "default" && contains(required, "manual"));
+    let is_required = |mode: &str| {
+        contains(required, mode) || (mode == "default" && contains(required, "manual"))
+    };
     let modes = figures.modes.in_order();
     match modes.iter().find(|mode| !is_required(mode)) {
         Some(wrong) => Some(format!(
@@ -152,7 +241,9 @@ fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {
             required.join(" or ")
         )),
         None if figures.has_gap() => Some(CANNOT_CHECK.into()),
-        None => modes.is_empty().then(|| format!("the input does not show the permission mode; {USE_STREAM_JSON}")),
+        None => modes
+            .is_empty()
+            .then(|| format!("the input does not show the permission mode; {USE_STREAM_JSON}")),
     }
 }
 
@@ -161,7 +252,10 @@ fn contains(names: &[&str], wanted: &str) -> bool {
 }
 
 fn ran(figures: &Figures, subagent_type: &str) -> bool {
-    figures.subagents_ran().known().is_some_and(|ran| ran.keys().any(|name| same_name(name, subagent_type)))
+    figures
+        .subagents_ran()
+        .known()
+        .is_some_and(|ran| ran.keys().any(|name| same_name(name, subagent_type)))
 }
 
 /// Allows spaces round a code in a list, and still offers the codes to completions.
@@ -171,13 +265,20 @@ struct TrimmedCode;
 impl TypedValueParser for TrimmedCode {
     type Value = Code;
 
-    fn parse_ref(&self, command: &clap::Command, arg: Option<&clap::Arg>, text: &OsStr) -> Result<Code, clap::Error> {
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        text: &OsStr,
+    ) -> Result<Code, clap::Error> {
         EnumValueParser::new().parse_ref(command, arg, text.to_string_lossy().trim().as_ref())
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
         Some(Box::new(
-            <Code as clap::ValueEnum>::value_variants().iter().filter_map(clap::ValueEnum::to_possible_value),
+            <Code as clap::ValueEnum>::value_variants()
+                .iter()
+                .filter_map(clap::ValueEnum::to_possible_value),
         ))
     }
 }

@@ -29,7 +29,10 @@ pub enum Invalid {
 /// The value that `text` starts with.
 pub fn first_value(text: &str) -> Option<Json<'_>> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-    values.next()?.ok().map(|_| Json(&text[..values.byte_offset()]))
+    values
+        .next()?
+        .ok()
+        .map(|_| Json(&text[..values.byte_offset()]))
 }
 
 /// `text` as a JSON string.
@@ -87,7 +90,10 @@ impl<'a> Json<'a> {
     }
 
     pub fn count(self) -> Option<u64> {
-        self.0.parse().ok().or_else(|| self.number().filter(|n| *n >= 0.0).map(|n| n as u64))
+        self.0
+            .parse()
+            .ok()
+            .or_else(|| self.number().filter(|n| *n >= 0.0).map(|n| n as u64))
     }
 
     pub fn str(self) -> Option<Cow<'a, str>> {

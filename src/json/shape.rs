@@ -26,7 +26,9 @@ pub trait Shape<'a>: Default {
     fn fill(&mut self, text: &'a str) -> Result<Json<'a>, Invalid> {
         let mut parser = serde_json::Deserializer::from_str(text);
         match Filling(self).deserialize(&mut parser) {
-            Ok(()) => Ok(Json(&text[..parser.into_iter::<IgnoredAny>().byte_offset()])),
+            Ok(()) => Ok(Json(
+                &text[..parser.into_iter::<IgnoredAny>().byte_offset()],
+            )),
             Err(error) if error.is_eof() => Err(Invalid::Unfinished),
             Err(error) => Err(Invalid::At(error.column().saturating_sub(1))),
         }

@@ -35,13 +35,23 @@ pub fn findings(labels: &[(&str, Option<&str>)], outcome: &Outcome, verdict: &Ve
         (key, name) => name.map(|name| format!("{key} {}: ", shorten(name))),
     }));
     for warning in &verdict.warnings {
-        let is_stated = verdict.failures.iter().any(|failure| failure.states == Some(warning.code));
+        let is_stated = verdict
+            .failures
+            .iter()
+            .any(|failure| failure.states == Some(warning.code));
         if !is_stated && !warning.code.is_report_only() {
-            line(&format!("warning: {place}{}: {}", warning.code, warning.message));
+            line(&format!(
+                "warning: {place}{}: {}",
+                warning.code, warning.message
+            ));
         }
     }
     if let Some(reason) = &outcome.reason {
-        error(&format!("{place}{}: {}", headline(outcome), shorten(reason)));
+        error(&format!(
+            "{place}{}: {}",
+            headline(outcome),
+            shorten(reason)
+        ));
     }
     for failure in &verdict.failures {
         error(&format!("{place}--{}: {}", failure.code, failure.message));
@@ -49,9 +59,14 @@ pub fn findings(labels: &[(&str, Option<&str>)], outcome: &Outcome, verdict: &Ve
 }
 
 fn headline(outcome: &Outcome) -> String {
-    let reset = outcome.resets_at.and_then(|seconds| Timestamp::from_second(seconds.try_into().ok()?).ok());
+    let reset = outcome
+        .resets_at
+        .and_then(|seconds| Timestamp::from_second(seconds.try_into().ok()?).ok());
     match (outcome.status, reset) {
-        (Status::Retryable, Some(time)) => format!("the run failed, but may work after {}", time.strftime("%F %T UTC")),
+        (Status::Retryable, Some(time)) => format!(
+            "the run failed, but may work after {}",
+            time.strftime("%F %T UTC")
+        ),
         (Status::Retryable, None) => "the run failed, but may work if tried later".into(),
         (Status::Incomplete, _) => "the run is incomplete".into(),
         _ => "the run failed".into(),

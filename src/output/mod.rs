@@ -49,8 +49,12 @@ pub struct Style {
 impl Style {
     /// What tells this report from the others, where there are several.
     fn labels<'a>(&self, report: &'a Report) -> Vec<(&'static str, Option<&'a str>)> {
-        let file = self.several_files.then_some(("file", report.file.as_deref()));
-        let session = self.each_session.then_some(("session", report.session_id.as_deref()));
+        let file = self
+            .several_files
+            .then_some(("file", report.file.as_deref()));
+        let session = self
+            .each_session
+            .then_some(("session", report.session_id.as_deref()));
         file.into_iter().chain(session).collect()
     }
 }
@@ -75,7 +79,9 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
                 Exit::GateFailed
             }
         },
-        Output::Row(paths) => stdout::line(&row(paths.iter().map(|path| path.get(report, verdict).known()))),
+        Output::Row(paths) => stdout::line(&row(paths
+            .iter()
+            .map(|path| path.get(report, verdict).known()))),
         Output::Denials => stdout::line(&denial_rows(report)),
         Output::Event | Output::Text | Output::Nothing => Exit::Ok,
     };
@@ -88,7 +94,11 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
 
 fn denial_rows(report: &Report) -> String {
     let rows = report.figures.denials.iter().map(|denial| {
-        row([Some(denied_tool(denial)), denial.target.as_deref(), denial.reason.as_deref().map(phrases::bare_error)])
+        row([
+            Some(denied_tool(denial)),
+            denial.target.as_deref(),
+            denial.reason.as_deref().map(phrases::bare_error),
+        ])
     });
     rows.collect()
 }

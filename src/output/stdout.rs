@@ -13,17 +13,27 @@ use crate::terminal::{Stream, is_terminal};
 pub fn line(text: &str) -> Exit {
     print(|out| {
         out.write_all(text.as_bytes())?;
-        if text.is_empty() || text.ends_with('\n') { Ok(()) } else { out.write_all(b"\n") }
+        if text.is_empty() || text.ends_with('\n') {
+            Ok(())
+        } else {
+            out.write_all(b"\n")
+        }
     })
 }
 
 /// `write` must pass whole characters in each call.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Exit {
     let mut out = BufWriter::new(Patient(io::stdout().lock()));
-    let written = if is_terminal(Stream::Stdout) { write(&mut Escaping(&mut out)) } else { write(&mut out) };
+    let written = if is_terminal(Stream::Stdout) {
+        write(&mut Escaping(&mut out))
+    } else {
+        write(&mut out)
+    };
     match written.and_then(|()| out.flush()) {
         // A reader that went away has had all it wanted, so the verdict stands.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => diagnostic::trouble(Error::Write(error)),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            diagnostic::trouble(Error::Write(error))
+        }
         _ => Exit::Ok,
     }
 }
@@ -32,7 +42,8 @@ struct Escaping<W>(W);
 
 impl<W: Write> Write for Escaping<W> {
     fn write(&mut self, text: &[u8]) -> io::Result<usize> {
-        self.0.write_all(escape::for_terminal(&String::from_utf8_lossy(text)).as_bytes())?;
+        self.0
+            .write_all(escape::for_terminal(&String::from_utf8_lossy(text)).as_bytes())?;
         Ok(text.len())
     }
 

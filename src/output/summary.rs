@@ -6,17 +6,35 @@ use crate::{escape, json};
 
 /// Scripts rely on the order: only append keys.
 pub fn summary(labels: &[(&str, Option<&str>)], report: &Report) -> String {
-    let table = |table: &Table| if table.is_empty() { "none".into() } else { table_text(table) };
+    let table = |table: &Table| {
+        if table.is_empty() {
+            "none".into()
+        } else {
+            table_text(table)
+        }
+    };
     let figures = &report.figures;
     let values = [
         ("mode", figures.mode().known()),
         ("subagents", figures.subagents_ran().known().map(table)),
-        ("denials", figures.denial_count().known().map(|count| count.to_string())),
+        (
+            "denials",
+            figures
+                .denial_count()
+                .known()
+                .map(|count| count.to_string()),
+        ),
         ("results", Some(figures.results.to_string())),
-        ("subagents_refused", figures.subagents_refused().map(table).known()),
+        (
+            "subagents_refused",
+            figures.subagents_refused().map(table).known(),
+        ),
         ("status", Some(report.outcome.status.name().into())),
     ];
-    let pairs = labels.iter().copied().chain(values.iter().map(|(key, value)| (*key, value.as_deref())));
+    let pairs = labels
+        .iter()
+        .copied()
+        .chain(values.iter().map(|(key, value)| (*key, value.as_deref())));
     Vec::from_iter(pairs.map(|(key, value)| pair(key, value.unwrap_or(UNKNOWN)))).join(" ")
 }
 

@@ -14,13 +14,18 @@ pub fn add_to(table: &mut Table, name: &str, amount: u64) {
 
 pub fn tally<'a>(names: impl IntoIterator<Item = &'a str>) -> Table {
     let mut table = Table::new();
-    names.into_iter().for_each(|name| add_to(&mut table, name, 1));
+    names
+        .into_iter()
+        .for_each(|name| add_to(&mut table, name, 1));
     table
 }
 
 /// `Explore:1,fork:2`
 pub fn table_text(table: &Table) -> String {
-    let entries: Vec<_> = table.iter().map(|(name, count)| format!("{name}:{count}")).collect();
+    let entries: Vec<_> = table
+        .iter()
+        .map(|(name, count)| format!("{name}:{count}"))
+        .collect();
     entries.join(",")
 }
 
@@ -34,7 +39,14 @@ pub enum Count<T> {
 
 impl<T> Count<T> {
     pub fn new(value: Option<T>, may_be_more: bool) -> Self {
-        value.map_or(Self::Unknown, if may_be_more { Self::AtLeast } else { Self::Exact })
+        value.map_or(
+            Self::Unknown,
+            if may_be_more {
+                Self::AtLeast
+            } else {
+                Self::Exact
+            },
+        )
     }
 
     pub fn is_exact(&self) -> bool {
@@ -68,7 +80,11 @@ impl<T> Count<T> {
 
     /// "At least none" says nothing, and a 0 would pass for an answer.
     pub fn unknown_if_at_least(self, is_none: impl FnOnce(&T) -> bool) -> Self {
-        if matches!(&self, Self::AtLeast(value) if is_none(value)) { Self::Unknown } else { self }
+        if matches!(&self, Self::AtLeast(value) if is_none(value)) {
+            Self::Unknown
+        } else {
+            self
+        }
     }
 }
 
@@ -142,7 +158,9 @@ impl<T: Merge> Merge for Count<T> {
 
 impl<T: Merge + Default> Merge for BTreeMap<String, T> {
     fn merge(&mut self, later: Self) {
-        later.into_iter().for_each(|(name, value)| self.entry(name).or_default().merge(value));
+        later
+            .into_iter()
+            .for_each(|(name, value)| self.entry(name).or_default().merge(value));
     }
 }
 

@@ -115,7 +115,16 @@ pub struct Usage {
 }
 
 impl Merge for Usage {
-    fn merge(&mut self, Self { requests, input, cache_read, cache_creation, peak }: Self) {
+    fn merge(
+        &mut self,
+        Self {
+            requests,
+            input,
+            cache_read,
+            cache_creation,
+            peak,
+        }: Self,
+    ) {
         self.requests.merge(requests);
         self.input.merge(input);
         self.cache_read.merge(cache_read);
@@ -186,7 +195,8 @@ impl Figures {
     }
 
     pub fn denied_tools(&self) -> Count<Table> {
-        Count::new(Some(by_tool(&self.denials)), !self.missing.is_empty()).unknown_if_at_least(Table::is_empty)
+        Count::new(Some(by_tool(&self.denials)), !self.missing.is_empty())
+            .unknown_if_at_least(Table::is_empty)
     }
 
     pub fn denial_count(&self) -> Count<usize> {
@@ -194,11 +204,19 @@ impl Figures {
     }
 
     pub fn subagents_ran(&self) -> Count<&Table> {
-        self.subagents.as_ref().unknown_if_at_least(|ran| ran.is_empty())
+        self.subagents
+            .as_ref()
+            .unknown_if_at_least(|ran| ran.is_empty())
     }
 
     pub fn subagents_refused(&self) -> Count<Table> {
-        self.refusals.map(|refusals| tally(refusals.iter().map(|refusal| refusal.subagent_type.as_str())))
+        self.refusals.map(|refusals| {
+            tally(
+                refusals
+                    .iter()
+                    .map(|refusal| refusal.subagent_type.as_str()),
+            )
+        })
     }
 
     /// Unknown where subagents may have run, and none gave a total.

@@ -34,7 +34,10 @@ impl Background {
             Body::Assistant(reply) if reply.child.is_none() => self.notified.clear(),
             // Older versions do not say that a task is in the foreground; its call's result tells the model.
             Body::ToolResults(results) => {
-                results.agent.iter().for_each(|agent| self.notified.retain(|_, task| task.call_id != agent.call_id));
+                results.agent.iter().for_each(|agent| {
+                    self.notified
+                        .retain(|_, task| task.call_id != agent.call_id)
+                });
             }
             Body::Result(result) => self.reported_unfinished = result.stats.unfinished,
             _ => {}
@@ -44,8 +47,10 @@ impl Background {
     fn start(&mut self, started: &TaskStarted, subagents: &Subagents) {
         self.saw_task_start = true;
         let id = started.task_id.to_string();
-        let task =
-            Task { call_id: started.call_id.to_string(), subagent_type: subagents.type_of_task(&id).map(Into::into) };
+        let task = Task {
+            call_id: started.call_id.to_string(),
+            subagent_type: subagents.type_of_task(&id).map(Into::into),
+        };
         match (started.ambient, started.foreground) {
             (true, _) => {}
             (false, true) => _ = self.foreground.insert(id, task),
@@ -83,7 +88,11 @@ impl Background {
     /// The type of one subagent that the model never heard the end of.
     pub fn unheard(&self) -> Option<&str> {
         let tasks = self.awaited.values().chain(self.notified.values());
-        let reported = (!self.saw_task_start && self.reported_unfinished > 0).then_some("background");
-        tasks.filter_map(|task| task.subagent_type.as_deref()).min().or(reported)
+        let reported =
+            (!self.saw_task_start && self.reported_unfinished > 0).then_some("background");
+        tasks
+            .filter_map(|task| task.subagent_type.as_deref())
+            .min()
+            .or(reported)
     }
 }

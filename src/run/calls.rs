@@ -22,7 +22,9 @@ impl Call {
 
     /// An error alone is no refusal: the subagent may have run, and then failed.
     fn refusal(&self) -> Option<&String> {
-        self.error.as_ref().filter(|_| !self.has_agent && !self.has_child)
+        self.error
+            .as_ref()
+            .filter(|_| !self.has_agent && !self.has_child)
     }
 }
 
@@ -43,13 +45,18 @@ impl Calls {
                 if !call.id.is_empty() {
                     self.by_id.insert(call.id.to_string(), self.all.len());
                 }
-                self.all.push(Call { requested_type: requested_type.into(), ..Call::default() });
+                self.all.push(Call {
+                    requested_type: requested_type.into(),
+                    ..Call::default()
+                });
             }
         }
     }
 
     pub fn requested_type(&self, id: &str) -> Option<&str> {
-        self.by_id.get(id).map(|at| self.all[*at].requested_type.as_str())
+        self.by_id
+            .get(id)
+            .map(|at| self.all[*at].requested_type.as_str())
     }
 
     pub fn find(&mut self, id: &str) -> Option<&mut Call> {
@@ -58,12 +65,18 @@ impl Calls {
 
     /// The type of each call that was not refused and is not counted elsewhere.
     pub fn ran_without_agent(&self) -> impl Iterator<Item = &str> {
-        self.all.iter().filter(|call| !call.has_agent && call.refusal().is_none()).map(|call| &*call.requested_type)
+        self.all
+            .iter()
+            .filter(|call| !call.has_agent && call.refusal().is_none())
+            .map(|call| &*call.requested_type)
     }
 
     pub fn refusals(&self) -> Vec<Refusal> {
         let refusal = |call: &Call| {
-            call.refusal().map(|reason| Refusal { subagent_type: call.requested_type.clone(), reason: reason.clone() })
+            call.refusal().map(|reason| Refusal {
+                subagent_type: call.requested_type.clone(),
+                reason: reason.clone(),
+            })
         };
         self.all.iter().filter_map(refusal).collect()
     }

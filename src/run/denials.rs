@@ -24,13 +24,25 @@ impl Denials {
     pub fn observe(&mut self, body: &Body, recent: &RecentCalls) {
         match body {
             Body::ToolResults(results) => {
-                for error in results.errors.iter().filter(|error| error.obstacle.is_some()) {
-                    self.record(from_error(error), phrases::is_unlisted_denial(&error.text), recent);
+                for error in results
+                    .errors
+                    .iter()
+                    .filter(|error| error.obstacle.is_some())
+                {
+                    self.record(
+                        from_error(error),
+                        phrases::is_unlisted_denial(&error.text),
+                        recent,
+                    );
                 }
             }
             Body::Denied { call, .. } => self.record(call.clone(), true, recent),
             Body::Result(result) => {
-                result.denials.iter().flatten().for_each(|call| self.record(call.clone(), true, recent));
+                result
+                    .denials
+                    .iter()
+                    .flatten()
+                    .for_each(|call| self.record(call.clone(), true, recent));
             }
             _ => {}
         }
@@ -40,20 +52,38 @@ impl Denials {
         if let Some(made) = recent.find(&call.call_id) {
             let (tool, reason) = (Some(made.tool.clone()), made.error.clone());
             let (target, subagent_type) = (made.target.clone(), made.subagent_type.clone());
-            complete(&mut call, &DeniedCall { tool, target, subagent_type, reason, ..DeniedCall::default() });
+            complete(
+                &mut call,
+                &DeniedCall {
+                    tool,
+                    target,
+                    subagent_type,
+                    reason,
+                    ..DeniedCall::default()
+                },
+            );
         }
         let known = self.position(&call.call_id);
-        let at = known.filter(|at| complete(&mut self.entries[*at].call, &call)).unwrap_or_else(|| {
-            self.by_call.insert(call.call_id.clone(), self.entries.len());
-            self.entries.push(Entry { call, counts: false });
-            self.entries.len() - 1
-        });
+        let at = known
+            .filter(|at| complete(&mut self.entries[*at].call, &call))
+            .unwrap_or_else(|| {
+                self.by_call
+                    .insert(call.call_id.clone(), self.entries.len());
+                self.entries.push(Entry {
+                    call,
+                    counts: false,
+                });
+                self.entries.len() - 1
+            });
         self.count += usize::from(counts && !self.entries[at].counts);
         self.entries[at].counts |= counts;
     }
 
     fn position(&self, call_id: &str) -> Option<usize> {
-        self.by_call.get(call_id).copied().filter(|_| !call_id.is_empty())
+        self.by_call
+            .get(call_id)
+            .copied()
+            .filter(|_| !call_id.is_empty())
     }
 
     /// What is known of a call that was denied, or looks it.
@@ -66,7 +96,11 @@ impl Denials {
     }
 
     pub fn finish(self) -> Vec<DeniedCall> {
-        self.entries.into_iter().filter(|entry| entry.counts).map(|entry| entry.call).collect()
+        self.entries
+            .into_iter()
+            .filter(|entry| entry.counts)
+            .map(|entry| entry.call)
+            .collect()
     }
 }
 
@@ -87,7 +121,9 @@ fn complete(call: &mut DeniedCall, more: &DeniedCall) -> bool {
     if call.tool.is_some() && more.tool.is_some() && call.tool != more.tool {
         return false;
     }
-    let fill = |part: &mut Option<String>, more: &Option<String>| *part = part.take().or_else(|| more.clone());
+    let fill = |part: &mut Option<String>, more: &Option<String>| {
+        *part = part.take().or_else(|| more.clone())
+    };
     fill(&mut call.tool, &more.tool);
     fill(&mut call.target, &more.target);
     fill(&mut call.subagent_type, &more.subagent_type);

@@ -23,8 +23,12 @@ impl Evidence {
             Body::Assistant(_) if self.inits == 0 => _ = self.missing.insert(Missing::Head),
             Body::Damaged { is_gap: true } => _ = self.missing.insert(Missing::DamagedLine),
             Body::Result(result) => {
-                self.missing.extend(self.skips_result(result, carried_index).then_some(Missing::SkippedResult));
-                self.missing.extend(result.denials.is_none().then_some(Missing::DenialList));
+                self.missing.extend(
+                    self.skips_result(result, carried_index)
+                        .then_some(Missing::SkippedResult),
+                );
+                self.missing
+                    .extend(result.denials.is_none().then_some(Missing::DenialList));
                 self.next_index = result.index.unwrap_or(self.next_index).saturating_add(1);
                 self.results += 1;
             }

@@ -24,12 +24,21 @@ impl Boundaries {
         match body {
             Body::Assistant(message) if message.child.is_some() => {}
             Body::Assistant(message) if !message.synthetic => {
-                if !std::mem::take(&mut self.continues) && message.message_id != Some(&self.message_id) {
+                if !std::mem::take(&mut self.continues)
+                    && message.message_id != Some(&self.message_id)
+                {
                     take(Piece::End);
                 }
-                message.message_id.unwrap_or_default().clone_into(&mut self.message_id);
+                message
+                    .message_id
+                    .unwrap_or_default()
+                    .clone_into(&mut self.message_id);
                 for block in &message.blocks {
-                    take(if let Block::Text(text) = block { Piece::Text(text) } else { Piece::End });
+                    take(if let Block::Text(text) = block {
+                        Piece::Text(text)
+                    } else {
+                        Piece::End
+                    });
                 }
             }
             Body::Assistant(_) | Body::Init(_) => take(Piece::End),
@@ -101,5 +110,7 @@ fn is_proper_part(part: &str, whole: &str) -> bool {
 
 pub fn says_the_same(text: &str, blocks: &[Shared]) -> bool {
     let in_blocks = blocks.iter().flat_map(|block| visible(block));
-    visible(text).flat_map(str::bytes).eq(in_blocks.flat_map(str::bytes))
+    visible(text)
+        .flat_map(str::bytes)
+        .eq(in_blocks.flat_map(str::bytes))
 }

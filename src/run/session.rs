@@ -56,7 +56,13 @@ impl Session {
             self.model_turns.merge(result.turns);
             self.duration_ms.merge(result.duration_ms);
             let failure = self.turns.settle(result);
-            self.ending.judge(result, failure, &self.turns.newest, &self.reply, &self.background);
+            self.ending.judge(
+                result,
+                failure,
+                &self.turns.newest,
+                &self.reply,
+                &self.background,
+            );
             if !self.turns.owes_result() && self.subagents.running() == 0 {
                 // No call is in flight, and a log may hold thousands of finished sessions.
                 self.recent = RecentCalls::default();
@@ -74,7 +80,9 @@ impl Session {
 
     /// Whether it would be anything but incomplete, were the input to end here.
     pub fn has_final_result(&self) -> bool {
-        self.ending.why_incomplete(&self.turns, &self.background).is_none()
+        self.ending
+            .why_incomplete(&self.turns, &self.background)
+            .is_none()
     }
 
     pub fn finish(self) -> Report {
@@ -104,7 +112,10 @@ impl Session {
             session_id: self.id,
             identity: self.startup.identity,
             started_at: self.startup.started_at,
-            outcome: Outcome { last_message: self.reply.last_with_text(), ..outcome },
+            outcome: Outcome {
+                last_message: self.reply.last_with_text(),
+                ..outcome
+            },
             figures,
             ..Report::default()
         }

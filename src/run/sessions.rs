@@ -23,18 +23,27 @@ struct Slot {
 
 impl Default for Sessions {
     fn default() -> Self {
-        Self { all: vec![Slot::default()], by_id: HashMap::new(), last: 0 }
+        Self {
+            all: vec![Slot::default()],
+            by_id: HashMap::new(),
+            last: 0,
+        }
     }
 }
 
 impl Sessions {
     /// Gives the session that took the event, and its position.
     pub fn observe(&mut self, event: &Event) -> (usize, &Session) {
-        let at = event.session_id.and_then(|id| self.find(id, event.role)).unwrap_or(self.last);
+        let at = event
+            .session_id
+            .and_then(|id| self.find(id, event.role))
+            .unwrap_or(self.last);
         if event.role == Role::Leads {
             self.last = at;
         }
-        let carried_index = self.all[at].follows.map(|before| self.all[before].session.next_result_index());
+        let carried_index = self.all[at]
+            .follows
+            .map(|before| self.all[before].session.next_result_index());
         let session = &mut self.all[at].session;
         session.observe(event, carried_index);
         (at, session)
@@ -44,13 +53,19 @@ impl Sessions {
         if self.all[self.last].session.id.as_deref() == Some(id) {
             return Some(self.last);
         }
-        self.by_id.get(id).copied().or_else(|| (role != Role::Follows).then(|| self.open(id)))
+        self.by_id
+            .get(id)
+            .copied()
+            .or_else(|| (role != Role::Follows).then(|| self.open(id)))
     }
 
     fn open(&mut self, id: &str) -> usize {
         let at = self.by_id.len();
         if at == self.all.len() {
-            self.all.push(Slot { follows: Some(self.last), ..Slot::default() });
+            self.all.push(Slot {
+                follows: Some(self.last),
+                ..Slot::default()
+            });
         }
         self.all[at].session.id = Some(id.into());
         self.by_id.insert(id.into(), at);
@@ -58,11 +73,18 @@ impl Sessions {
     }
 
     pub fn finish(self, no_events: Option<NoEvents>) -> Reports {
-        let mut each: Vec<_> = self.all.into_iter().map(|slot| slot.session.finish()).collect();
+        let mut each: Vec<_> = self
+            .all
+            .into_iter()
+            .map(|slot| slot.session.finish())
+            .collect();
         if let Some(what_there_was) = no_events {
             each[self.last].outcome.reason = Some(what_there_was.to_string());
         }
-        Reports { each, last: self.last }
+        Reports {
+            each,
+            last: self.last,
+        }
     }
 }
 
@@ -79,13 +101,26 @@ impl Reports {
 
     /// The last session's report, with every session's figures.
     pub fn merged(mut self) -> Report {
-        let others = self.each.iter().enumerate().filter(|(at, _)| *at != self.last);
-        let other_failed_sessions = others.filter(|(_, report)| report.outcome.status != Status::Ok).count() as u64;
-        let figures = self.each.iter_mut().map(|report| std::mem::take(&mut report.figures));
+        let others = self
+            .each
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| *at != self.last);
+        let other_failed_sessions = others
+            .filter(|(_, report)| report.outcome.status != Status::Ok)
+            .count() as u64;
+        let figures = self
+            .each
+            .iter_mut()
+            .map(|report| std::mem::take(&mut report.figures));
         let figures = figures.reduce(|mut sum, later| {
             sum.merge(later);
             sum
         });
-        Report { figures: figures.unwrap_or_default(), other_failed_sessions, ..self.each.swap_remove(self.last) }
+        Report {
+            figures: figures.unwrap_or_default(),
+            other_failed_sessions,
+            ..self.each.swap_remove(self.last)
+        }
     }
 }

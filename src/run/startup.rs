@@ -22,7 +22,9 @@ impl Startup {
             self.started_at = event.time.map(Into::into);
         }
         match &event.body {
-            Body::Status { mode: Some(mode), .. } => self.modes.add(mode),
+            Body::Status {
+                mode: Some(mode), ..
+            } => self.modes.add(mode),
             Body::Init(init) => {
                 self.identity = init.identity.clone();
                 self.cwd = init.cwd.map(Into::into);

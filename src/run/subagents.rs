@@ -17,7 +17,11 @@ struct Agent {
 
 impl Agent {
     fn subagent_type(&self) -> &str {
-        self.given_type.as_deref().unwrap_or(if self.in_workflow { WORKFLOW } else { DEFAULT_SUBAGENT })
+        self.given_type.as_deref().unwrap_or(if self.in_workflow {
+            WORKFLOW
+        } else {
+            DEFAULT_SUBAGENT
+        })
     }
 
     /// A type that is given replaces an earlier one.
@@ -68,7 +72,10 @@ impl Subagents {
     }
 
     fn hear(&mut self, child: &Option<Child>) {
-        if let Some(call) = child.as_ref().and_then(|child| self.calls.find(child.call_id)) {
+        if let Some(call) = child
+            .as_ref()
+            .and_then(|child| self.calls.find(child.call_id))
+        {
             call.has_child = true;
         }
     }
@@ -90,7 +97,9 @@ impl Subagents {
         let agent = self.agents.entry(agent_id.into()).or_default();
         if let Some(call) = self.calls.find(call_id) {
             call.has_agent = true;
-            agent.given_type.get_or_insert_with(|| call.requested_type.clone());
+            agent
+                .given_type
+                .get_or_insert_with(|| call.requested_type.clone());
         }
         agent
     }
@@ -104,15 +113,20 @@ impl Subagents {
         }
         // Without task events, only its result names the agent.
         if let Some(result) = results.agent.as_ref().filter(|result| result.succeeded)
-            && self.calls.find(result.call_id).is_some_and(|call| !call.has_agent)
+            && self
+                .calls
+                .find(result.call_id)
+                .is_some_and(|call| !call.has_agent)
         {
-            self.link(result.call_id, result.agent_id).use_tokens(result.tokens);
+            self.link(result.call_id, result.agent_id)
+                .use_tokens(result.tokens);
         }
     }
 
     fn observe_start(&mut self, task: &TaskStarted) {
         if task.kind == TaskKind::Subagent || self.calls.requested_type(task.call_id).is_some() {
-            self.link(task.call_id, task.task_id).use_type(task.subagent_type);
+            self.link(task.call_id, task.task_id)
+                .use_type(task.subagent_type);
         } else if task.kind == TaskKind::Workflow {
             self.workflows.entry(task.task_id.to_string()).or_default();
         } else {
@@ -130,13 +144,20 @@ impl Subagents {
             agent.failed |= update.failed();
         }
         if let Some(failed) = self.workflows.get_mut(update.task_id) {
-            *failed |=
-                update.failed() || update.workflow_agents.iter().any(|step| step.failed && step.agent_id.is_none());
+            *failed |= update.failed()
+                || update
+                    .workflow_agents
+                    .iter()
+                    .any(|step| step.failed && step.agent_id.is_none());
         }
         for step in &update.workflow_agents {
-            let Some(agent_id) = &step.agent_id else { continue };
-            let agent =
-                self.agents.entry(agent_id.to_string()).or_insert(Agent { in_workflow: true, ..Agent::default() });
+            let Some(agent_id) = &step.agent_id else {
+                continue;
+            };
+            let agent = self.agents.entry(agent_id.to_string()).or_insert(Agent {
+                in_workflow: true,
+                ..Agent::default()
+            });
             agent.use_type(step.subagent_type.as_deref());
             agent.use_tokens(step.tokens);
             agent.failed |= step.failed;
@@ -145,16 +166,26 @@ impl Subagents {
 
     /// None for a task that is a command.
     pub fn type_of_task(&self, id: &str) -> Option<&str> {
-        self.agents.get(id).map(Agent::subagent_type).or_else(|| self.workflows.get(id).map(|_| WORKFLOW))
+        self.agents
+            .get(id)
+            .map(Agent::subagent_type)
+            .or_else(|| self.workflows.get(id).map(|_| WORKFLOW))
     }
 
     pub fn type_of_call(&self, call_id: &str) -> &str {
-        let ran_as = self.agent_of_call.get(call_id).and_then(|agent_id| self.type_of_task(agent_id));
-        ran_as.or_else(|| self.calls.requested_type(call_id)).unwrap_or(DEFAULT_SUBAGENT)
+        let ran_as = self
+            .agent_of_call
+            .get(call_id)
+            .and_then(|agent_id| self.type_of_task(agent_id));
+        ran_as
+            .or_else(|| self.calls.requested_type(call_id))
+            .unwrap_or(DEFAULT_SUBAGENT)
     }
 
     pub fn type_of_child<'a>(&'a self, child: &'a Child) -> &'a str {
-        child.subagent_type.unwrap_or_else(|| self.type_of_call(child.call_id))
+        child
+            .subagent_type
+            .unwrap_or_else(|| self.type_of_call(child.call_id))
     }
 
     pub fn running(&self) -> usize {
@@ -162,12 +193,25 @@ impl Subagents {
     }
 
     pub fn ran(&self, saw_conversation: bool) -> Option<Table> {
-        let reported = self.reported.clone().or(saw_conversation.then(Table::new))?;
+        let reported = self
+            .reported
+            .clone()
+            .or(saw_conversation.then(Table::new))?;
         // The CLI folds the case of a requested type, so `Fork` and its reported `fork` are one subagent.
-        let spellings: HashMap<_, _> = reported.keys().map(|name| (name.to_lowercase(), name.as_str())).collect();
-        let names = self.agents.values().map(Agent::subagent_type).chain(self.calls.ran_without_agent());
+        let spellings: HashMap<_, _> = reported
+            .keys()
+            .map(|name| (name.to_lowercase(), name.as_str()))
+            .collect();
+        let names = self
+            .agents
+            .values()
+            .map(Agent::subagent_type)
+            .chain(self.calls.ran_without_agent());
         let mut ran = tally(names.map(|name| {
-            spellings.get(&name.to_lowercase()).filter(|_| !reported.contains_key(name)).map_or(name, |name| *name)
+            spellings
+                .get(&name.to_lowercase())
+                .filter(|_| !reported.contains_key(name))
+                .map_or(name, |name| *name)
         }));
         raise_to(&mut ran, &reported);
         Some(ran)
@@ -176,14 +220,28 @@ impl Subagents {
     pub fn tokens(&self) -> Table {
         let mut tokens = Table::new();
         for agent in self.agents.values() {
-            agent.tokens.into_iter().for_each(|size| add_to(&mut tokens, agent.subagent_type(), size));
+            agent
+                .tokens
+                .into_iter()
+                .for_each(|size| add_to(&mut tokens, agent.subagent_type(), size));
         }
         tokens
     }
 
     pub fn failed(&self) -> Table {
-        let agents = self.agents.values().filter(|agent| agent.failed).map(Agent::subagent_type);
-        let mut failed = tally(agents.chain(self.workflows.values().filter(|failed| **failed).map(|_| WORKFLOW)));
+        let agents = self
+            .agents
+            .values()
+            .filter(|agent| agent.failed)
+            .map(Agent::subagent_type);
+        let mut failed = tally(
+            agents.chain(
+                self.workflows
+                    .values()
+                    .filter(|failed| **failed)
+                    .map(|_| WORKFLOW),
+            ),
+        );
         if failed.is_empty() && self.reported_failures > 0 {
             add_to(&mut failed, UNKNOWN, self.reported_failures);
         }

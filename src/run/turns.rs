@@ -57,7 +57,9 @@ impl Turns {
                 }
             }
             Body::ToolResults(results) => {
-                self.newest.wakeup.take_if(|id| results.errors.iter().any(|error| error.call_id == *id));
+                self.newest
+                    .wakeup
+                    .take_if(|id| results.errors.iter().any(|error| error.call_id == *id));
             }
             Body::RateLimit(limit) => {
                 let marks = &mut self.current().marks;
@@ -66,12 +68,15 @@ impl Turns {
             }
             Body::TaskStarted(task) if task.is_command_subagent() => {
                 let turn = self.current();
-                (turn.marks.command_task, turn.marks.command_failed) = (Some(task.task_id.to_string()), false);
+                (turn.marks.command_task, turn.marks.command_failed) =
+                    (Some(task.task_id.to_string()), false);
                 if turn.phase == Phase::Running {
                     turn.phase = Phase::Overtaken;
                 }
             }
-            Body::TaskUpdate(update) if self.newest.marks.command_task.as_deref() == Some(update.task_id) => {
+            Body::TaskUpdate(update)
+                if self.newest.marks.command_task.as_deref() == Some(update.task_id) =>
+            {
                 self.newest.marks.command_failed |= update.failed();
             }
             _ => {}
@@ -90,7 +95,11 @@ impl Turns {
         let Turn { marks, phase, .. } = std::mem::take(&mut self.newest);
         self.newest.marks = match phase {
             Phase::BeforeInit => marks,
-            Phase::Overtaken => Marks { blocked: None, reply_error: None, ..marks },
+            Phase::Overtaken => Marks {
+                blocked: None,
+                reply_error: None,
+                ..marks
+            },
             Phase::Running | Phase::Answered => Marks::default(),
         };
         self.newest.phase = Phase::Running;
@@ -103,7 +112,11 @@ impl Turns {
         // A result that was held back knows nothing of a later prompt that was blocked.
         let held_back = several_owed && result.turns.is_some_and(|turns| turns > 0);
         let failure = Failure::of(result, &self.newest.marks, held_back);
-        self.owed = if several_owed && failure.is_none() { self.owed - 1 } else { 0 };
+        self.owed = if several_owed && failure.is_none() {
+            self.owed - 1
+        } else {
+            0
+        };
         if self.owed == 0 && (self.newest.phase != Phase::Overtaken || result.is_local_command) {
             self.newest.phase = Phase::Answered;
         }
@@ -129,7 +142,10 @@ impl Turn {
             match block {
                 Block::Text(text) => {
                     if std::mem::take(&mut is_new_message) {
-                        reply.message_id.unwrap_or_default().clone_into(&mut self.message_id);
+                        reply
+                            .message_id
+                            .unwrap_or_default()
+                            .clone_into(&mut self.message_id);
                         self.message.clear();
                     }
                     self.message.push(Rc::clone(text));
@@ -145,9 +161,9 @@ impl Turn {
 
     fn is_answered_by(&self, result: &TurnResult) -> bool {
         match self.message.last() {
-            Some(last) => {
-                [std::slice::from_ref(last), &self.message].iter().any(|text| says_the_same(&result.text, text))
-            }
+            Some(last) => [std::slice::from_ref(last), &self.message]
+                .iter()
+                .any(|text| says_the_same(&result.text, text)),
             None => result.structured_output.is_some(),
         }
     }

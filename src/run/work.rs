@@ -40,7 +40,12 @@ impl WorkLog {
                 // A foreground subagent's last request may show nowhere else.
                 if let Some(agent) = &results.agent
                     && let Some(request) = agent.last_request
-                    && self.children.entry(agent.call_id.to_string()).or_default().latest.replace(request)
+                    && self
+                        .children
+                        .entry(agent.call_id.to_string())
+                        .or_default()
+                        .latest
+                        .replace(request)
                         != Some(request)
                 {
                     self.add(Some(subagents.type_of_call(agent.call_id)), request);
@@ -52,7 +57,10 @@ impl WorkLog {
     }
 
     fn observe_model(&mut self, reply: &Assistant, subagents: &Subagents) {
-        reply.model.iter().for_each(|model| self.totals.models.add(model));
+        reply
+            .model
+            .iter()
+            .for_each(|model| self.totals.models.add(model));
         let Some(request) = reply.request else { return };
         let thread = match &reply.child {
             Some(child) => self.children.entry(child.call_id.to_string()).or_default(),
@@ -60,18 +68,47 @@ impl WorkLog {
         };
         // Each block of a message is an event of its own, and repeats the usage.
         if reply.message_id != Some(&thread.message_id) {
-            reply.message_id.unwrap_or_default().clone_into(&mut thread.message_id);
+            reply
+                .message_id
+                .unwrap_or_default()
+                .clone_into(&mut thread.message_id);
             thread.latest = Some(request);
-            self.add(reply.child.as_ref().map(|child| subagents.type_of_child(child)), request);
+            self.add(
+                reply
+                    .child
+                    .as_ref()
+                    .map(|child| subagents.type_of_child(child)),
+                request,
+            );
         }
     }
 
-    fn add(&mut self, subagent_type: Option<&str>, Request { input, cache_read, cache_creation }: Request) {
+    fn add(
+        &mut self,
+        subagent_type: Option<&str>,
+        Request {
+            input,
+            cache_read,
+            cache_creation,
+        }: Request,
+    ) {
         let usage = match subagent_type {
-            Some(subagent_type) => self.totals.subagent_usage.entry(subagent_type.into()).or_default(),
+            Some(subagent_type) => self
+                .totals
+                .subagent_usage
+                .entry(subagent_type.into())
+                .or_default(),
             None => &mut self.totals.main_usage,
         };
-        let peak = input.saturating_add(cache_read).saturating_add(cache_creation);
-        usage.merge(Usage { requests: 1, input, cache_read, cache_creation, peak });
+        let peak = input
+            .saturating_add(cache_read)
+            .saturating_add(cache_creation);
+        usage.merge(Usage {
+            requests: 1,
+            input,
+            cache_read,
+            cache_creation,
+            peak,
+        });
     }
 }

@@ -22,7 +22,13 @@ pub struct Event<'a> {
 
 impl Event<'static> {
     pub fn bare(body: Body<'static>) -> Self {
-        Self { session_id: None, role: Role::Follows, time: None, body, json: Json::default() }
+        Self {
+            session_id: None,
+            role: Role::Follows,
+            time: None,
+            body,
+            json: Json::default(),
+        }
     }
 }
 
@@ -121,7 +127,13 @@ pub struct Assistant<'a> {
 
 impl<'a> Assistant<'a> {
     pub fn calls(&self) -> impl Iterator<Item = &ToolCall<'a>> {
-        self.blocks.iter().filter_map(|block| if let Block::Call(call) = block { Some(call) } else { None })
+        self.blocks.iter().filter_map(|block| {
+            if let Block::Call(call) = block {
+                Some(call)
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -150,7 +162,11 @@ pub enum Purpose<'a> {
 
 impl ToolCall<'_> {
     pub fn subagent_type(&self) -> Option<&str> {
-        if let Purpose::Subagent(subagent_type) = &self.purpose { Some(subagent_type) } else { None }
+        if let Purpose::Subagent(subagent_type) = &self.purpose {
+            Some(subagent_type)
+        } else {
+            None
+        }
     }
 }
 
@@ -232,7 +248,11 @@ impl std::fmt::Display for Retry {
             Some(status) => write!(out, "HTTP {status}")?,
             None => write!(out, "no response")?,
         }
-        self.attempt.zip(self.max_attempts).map_or(Ok(()), |(attempt, max)| write!(out, ", attempt {attempt} of {max}"))
+        self.attempt
+            .zip(self.max_attempts)
+            .map_or(Ok(()), |(attempt, max)| {
+                write!(out, ", attempt {attempt} of {max}")
+            })
     }
 }
 
@@ -256,7 +276,10 @@ pub struct TaskStarted<'a> {
 impl TaskStarted<'_> {
     /// The subagent in which a slash command, such as `/code-review`, does its work.
     pub fn is_command_subagent(&self) -> bool {
-        self.kind == TaskKind::Subagent && self.ambient && self.foreground && self.call_id.is_empty()
+        self.kind == TaskKind::Subagent
+            && self.ambient
+            && self.foreground
+            && self.call_id.is_empty()
     }
 }
 

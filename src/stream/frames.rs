@@ -50,7 +50,9 @@ impl Framer {
 
     pub fn finish(mut self, take: &mut impl FnMut(Frame)) {
         match self.open.take() {
-            Some(open) if open.is_prefixed() && !opens_as_event(&open.text) => take(Frame::Text(&open.text)),
+            Some(open) if open.is_prefixed() && !opens_as_event(&open.text) => {
+                take(Frame::Text(&open.text))
+            }
             Some(open) => self.damaged(&open.text, take),
             None => {}
         }
@@ -76,7 +78,8 @@ impl Framer {
             Step::Closes(rest) => {
                 let mut object = Object::default();
                 if let Ok(json) = object.fill(&open.text) {
-                    if !object.is_session_event() && (open.is_prefixed() || self.saw_broken_object) {
+                    if !object.is_session_event() && (open.is_prefixed() || self.saw_broken_object)
+                    {
                         take(Frame::Text(&open.text));
                         return Ok("");
                     }
@@ -117,13 +120,18 @@ impl Framer {
         let (length, next) = match (self.array, rest.bytes().next()?) {
             (Array::AfterItem, b',') => (1, Array::BeforeItem),
             (Array::BeforeItem | Array::AfterItem, b']') => (1, Array::Outside),
-            (_, b'[') if rest.trim_ascii_end() == "[" || starts_json(rest[1..].trim_ascii_start()) => {
+            (_, b'[')
+                if rest.trim_ascii_end() == "[" || starts_json(rest[1..].trim_ascii_start()) =>
+            {
                 self.break_off_array(take);
                 (1, Array::BeforeItem)
             }
             (Array::BeforeItem, first) if !matches!(first, b'[' | b'{') => {
                 let length = json::first_value(rest)?.as_str().len();
-                let ends_item = matches!(rest[length..].trim_ascii_start().as_bytes(), [] | [b',' | b']', ..]);
+                let ends_item = matches!(
+                    rest[length..].trim_ascii_start().as_bytes(),
+                    [] | [b',' | b']', ..]
+                );
                 ends_item.then_some((length, Array::AfterItem))?
             }
             _ => return None,
@@ -141,7 +149,9 @@ impl Framer {
                 self.object(&object, json, rest, take);
                 return rest;
             }
-            Err(Invalid::Unfinished) if !text.starts_with("{\"") && matches!(open.feed(text), Step::Continues) => {
+            Err(Invalid::Unfinished)
+                if !text.starts_with("{\"") && matches!(open.feed(text), Step::Continues) =>
+            {
                 self.open = Some(open);
             }
             Err(_) => self.damaged(text, take),
@@ -150,9 +160,16 @@ impl Framer {
     }
 
     /// Takes `text` and the events that it is a prefix to, and gives what is left to read.
-    fn text<'a>(&mut self, text: &'a str, starts_line: bool, take: &mut impl FnMut(Frame)) -> &'a str {
+    fn text<'a>(
+        &mut self,
+        text: &'a str,
+        starts_line: bool,
+        take: &mut impl FnMut(Frame),
+    ) -> &'a str {
         let mut rest = text;
-        while let Some(after) = self.find_prefixed_event(rest, !starts_line || rest.len() < text.len(), take) {
+        while let Some(after) =
+            self.find_prefixed_event(rest, !starts_line || rest.len() < text.len(), take)
+        {
             if self.array != Array::Outside {
                 return after;
             }
@@ -161,7 +178,10 @@ impl Framer {
         let found_event = rest.len() < text.len();
         if let Some(prefix) = rest.trim_ascii_end().strip_suffix('{') {
             self.open = Some(OpenObject::behind(prefix));
-        } else if self.array == Array::AfterItem && starts_line && rest.trim_ascii_end().ends_with(']') {
+        } else if self.array == Array::AfterItem
+            && starts_line
+            && rest.trim_ascii_end().ends_with(']')
+        {
             self.array = Array::Outside;
         } else if !found_event && starts_line {
             take(Frame::Text(text));
@@ -181,7 +201,8 @@ impl Framer {
     ) -> Option<&'a str> {
         let mut at = 0;
         loop {
-            at += memchr::memchr_iter(b'{', &text.as_bytes()[at..]).find(|n| opens_object(&text[at + n..]))?;
+            at += memchr::memchr_iter(b'{', &text.as_bytes()[at..])
+                .find(|n| opens_object(&text[at + n..]))?;
             let candidate = &text[at..];
             let mut object = Object::default();
             match object.fill(candidate) {
@@ -202,7 +223,13 @@ impl Framer {
         }
     }
 
-    fn object<'a>(&mut self, object: &'a Object<'a>, json: Json<'a>, rest: &str, take: &mut impl FnMut(Frame)) {
+    fn object<'a>(
+        &mut self,
+        object: &'a Object<'a>,
+        json: Json<'a>,
+        rest: &str,
+        take: &mut impl FnMut(Frame),
+    ) {
         if self.array == Array::AfterItem {
             self.break_off_array(take);
         }
@@ -222,15 +249,21 @@ impl Framer {
     fn damaged(&mut self, text: &str, take: &mut impl FnMut(Frame)) {
         // The rest of a broken array is lost with it, results and all.
         let array = std::mem::take(&mut self.array);
-        take(Frame::Damaged(if array == Array::Outside { text } else { "" }));
+        take(Frame::Damaged(if array == Array::Outside {
+            text
+        } else {
+            ""
+        }));
     }
 }
 
 fn opens_object(text: &str) -> bool {
-    text.strip_prefix('{').is_some_and(|rest| rest.trim_ascii_start().starts_with('"'))
+    text.strip_prefix('{')
+        .is_some_and(|rest| rest.trim_ascii_start().starts_with('"'))
 }
 
 /// Tells the start of an object from text in braces, such as `{ not json }`.
 fn starts_json(text: &str) -> bool {
-    text.strip_prefix('{').is_some_and(|rest| matches!(rest.trim_ascii_start().as_bytes(), [] | [b'"' | b'}', ..]))
+    text.strip_prefix('{')
+        .is_some_and(|rest| matches!(rest.trim_ascii_start().as_bytes(), [] | [b'"' | b'}', ..]))
 }

@@ -50,7 +50,13 @@ pub struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, buffer: vec![0; READ_SIZE], start: 0, searched: 0, end: 0 }
+        Self {
+            reader,
+            buffer: vec![0; READ_SIZE],
+            start: 0,
+            searched: 0,
+            end: 0,
+        }
     }
 
     /// The next line that a newline ends, without its LF or CRLF.
@@ -87,7 +93,8 @@ impl<R: Read> Lines<R> {
     fn drop_finished_lines(&mut self) {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.searched, self.end) = (0, self.searched - self.start, self.end - self.start);
+            (self.start, self.searched, self.end) =
+                (0, self.searched - self.start, self.end - self.start);
         }
     }
 

@@ -31,21 +31,30 @@ pub fn read_skipping(
     fast_path: impl Fn(&[u8]) -> Option<Body<'static>>,
     mut observe: impl FnMut(&Event),
 ) -> Result<Option<NoEvents>, ReadError> {
-    let utf8 = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let utf8 = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(input);
     let mut lines = Lines::new(utf8);
     let mut framer = Framer::default();
     let mut clues = Clues::default();
     let mut take = |frame: Frame| {
         clues.note(&frame);
         match frame {
-            Frame::Object(object, json) => decode::event(object, json).iter().for_each(&mut observe),
+            Frame::Object(object, json) => {
+                decode::event(object, json).iter().for_each(&mut observe)
+            }
             Frame::Noise(Body::Other) | Frame::Text(_) => {}
             Frame::Noise(body) => observe(&Event::bare(body)),
             Frame::Damaged(text) => observe(&Event::bare(decode::damage(text))),
         }
     };
     while let Some(line) = lines.next_whole()? {
-        match framer.is_between_events().then(|| fast_path(line)).flatten() {
+        match framer
+            .is_between_events()
+            .then(|| fast_path(line))
+            .flatten()
+        {
             Some(noise) => take(Frame::Noise(noise)),
             None => framer.line(&json::well_formed(line), &mut take)?,
         }

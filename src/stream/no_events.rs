@@ -49,7 +49,8 @@ impl Clues {
 
     /// Such a line is never quoted, since it may be a piece of a tool's input.
     fn may_be_json(&self, line: &str) -> bool {
-        let may_continue_json = line.contains('"') || line.trim_end().ends_with(['{', '}', '[', ']', ',']);
+        let may_continue_json =
+            line.contains('"') || line.trim_end().ends_with(['{', '}', '[', ']', ',']);
         let is_api_error = phrases::names_api_error(line.split('"').next().unwrap_or(line));
         !is_api_error && (line.contains("\":") || (self.saw_json && may_continue_json))
     }
@@ -63,15 +64,27 @@ impl fmt::Display for NoEvents {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Empty => write!(out, "the input is empty; see what claude wrote to stderr"),
-            Self::Text(line) => write!(out, "the input is text, not events; {RIGHT_FLAGS}. Its last line: {line}"),
+            Self::Text(line) => write!(
+                out,
+                "the input is text, not events; {RIGHT_FLAGS}. Its last line: {line}"
+            ),
             Self::OtherJson => write!(
                 out,
                 "the input holds JSON, but no event of claude's stream-json output; if it is a container's log file, \
                  which wraps each line in a string, read it with docker logs or kubectl logs"
             ),
-            Self::Damaged => write!(out, "the input has no whole event, only one that is cut off or is not valid JSON"),
-            Self::Transcript => write!(out, "the input is a saved transcript, which holds no results; {RIGHT_FLAGS}"),
-            Self::Binary => write!(out, "the input is not text; if it is a compressed log, pipe it through zcat"),
+            Self::Damaged => write!(
+                out,
+                "the input has no whole event, only one that is cut off or is not valid JSON"
+            ),
+            Self::Transcript => write!(
+                out,
+                "the input is a saved transcript, which holds no results; {RIGHT_FLAGS}"
+            ),
+            Self::Binary => write!(
+                out,
+                "the input is not text; if it is a compressed log, pipe it through zcat"
+            ),
         }
     }
 }

@@ -17,14 +17,17 @@ static BYTE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r"\u00"));
 /// What the decoder would make of `line`, if it is a partial message or a successful tool result with no `agentId`.
 pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
     let after_prefix = &line[line.iter().position(|byte| *byte == b'{')?..];
-    let event = after_prefix.strip_prefix(br#"{"type":""#).filter(|_| line.ends_with(b"}"))?;
+    let event = after_prefix
+        .strip_prefix(br#"{"type":""#)
+        .filter(|_| line.ends_with(b"}"))?;
     let opens_event = |brace| may_open_second_event(event, brace);
     if event.starts_with(br#"stream_event","#) {
         (!memchr_iter(b'{', event).any(opens_event)).then_some(Body::Other)
     } else {
         // A tool's output may be code that is full of braces, so here the search is for a brace and a quote.
-        let is_noise =
-            opens_tool_result(event) && !may_hold_evidence(event) && !OBJECT.find_iter(event).any(opens_event);
+        let is_noise = opens_tool_result(event)
+            && !may_hold_evidence(event)
+            && !OBJECT.find_iter(event).any(opens_event);
         is_noise.then_some(Body::ToolSucceeded)
     }
 }
@@ -33,8 +36,12 @@ fn opens_tool_result(event: &[u8]) -> bool {
     let Some(block) = event.strip_prefix(br#"user","message":{"role":"user","content":[{"#) else {
         return false;
     };
-    let after_id = block.strip_prefix(br#""tool_use_id":""#).and_then(|id| id.get(memchr(b'"', id)? + 2..));
-    after_id.unwrap_or(block).starts_with(br#""type":"tool_result","#)
+    let after_id = block
+        .strip_prefix(br#""tool_use_id":""#)
+        .and_then(|id| id.get(memchr(b'"', id)? + 2..));
+    after_id
+        .unwrap_or(block)
+        .starts_with(br#""type":"tool_result","#)
 }
 
 /// A key quoted in a tool's output ends in `\"`, and so is not found.

@@ -26,7 +26,10 @@ impl OpenObject {
     pub fn behind(prefix: &str) -> Self {
         let mut open = Self::default();
         open.feed("{");
-        Self { margin: Some(closing_blanks(prefix)), ..open }
+        Self {
+            margin: Some(closing_blanks(prefix)),
+            ..open
+        }
     }
 
     pub fn is_prefixed(&self) -> bool {
@@ -72,7 +75,10 @@ impl OpenObject {
     }
 
     fn expects_value(&self) -> bool {
-        matches!((self.nesting.last(), self.previous), (None, _) | (Some(b'{'), b':') | (Some(b'['), b'[' | b','))
+        matches!(
+            (self.nesting.last(), self.previous),
+            (None, _) | (Some(b'{'), b':') | (Some(b'['), b'[' | b',')
+        )
     }
 }
 
@@ -83,8 +89,11 @@ fn start_of_json(line: &str) -> usize {
         Some((before, _)) => before.trim_ascii_end().strip_suffix('{').unwrap_or(before),
         None => {
             let item = line.strip_suffix(',').unwrap_or(line);
-            let before_bracket = ["{}", "[]", "{", "}", "[", "]"].iter().find_map(|end| item.strip_suffix(end));
-            before_bracket.unwrap_or_else(|| item.trim_end_matches(|c: char| !c.is_ascii_whitespace()))
+            let before_bracket = ["{}", "[]", "{", "}", "[", "]"]
+                .iter()
+                .find_map(|end| item.strip_suffix(end));
+            before_bracket
+                .unwrap_or_else(|| item.trim_end_matches(|c: char| !c.is_ascii_whitespace()))
         }
     };
     before.len()

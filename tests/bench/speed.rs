@@ -6,8 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-const FILTER: &[&str] =
-    &[env!("CARGO_BIN_EXE_cc-last-result"), "--summary", "--require-no-denials", "--forbid", "fork"];
+const FILTER: &[&str] = &[
+    env!("CARGO_BIN_EXE_cc-last-result"),
+    "--summary",
+    "--require-no-denials",
+    "--forbid",
+    "fork",
+];
 const GREP: &[&str] = &["grep", "-c", r#""type":"result""#];
 const JQ: &[&str] = &["jq", "-r", r#"select(.type=="result").result"#];
 const WC: &[&str] = &["wc", "-l"];
@@ -29,14 +34,26 @@ impl Load {
         match self {
             Self::ManyRuns(_, prefix) => {
                 let run = String::from_iter(lines.flat_map(|line| [prefix, line]));
-                let id = run.split(r#""session_id":""#).nth(1).unwrap().split('"').next().unwrap();
-                (0..size / run.len()).try_for_each(|n| out.write_all(run.replace(id, &format!("{n:036}")).as_bytes()))
+                let id = run
+                    .split(r#""session_id":""#)
+                    .nth(1)
+                    .unwrap()
+                    .split('"')
+                    .next()
+                    .unwrap();
+                (0..size / run.len()).try_for_each(|n| {
+                    out.write_all(run.replace(id, &format!("{n:036}")).as_bytes())
+                })
             }
             Self::OneLongRun(_, longest) => {
                 let (first, last) = (lines.next().unwrap(), lines.next_back().unwrap());
                 let middle = String::from_iter(lines.filter(|line| line.len() < *longest));
                 let middles = std::iter::repeat_n(middle.as_str(), size / middle.len());
-                [first].into_iter().chain(middles).chain([last]).try_for_each(|part| out.write_all(part.as_bytes()))
+                [first]
+                    .into_iter()
+                    .chain(middles)
+                    .chain([last])
+                    .try_for_each(|part| out.write_all(part.as_bytes()))
             }
         }
     }
@@ -46,13 +63,18 @@ impl Load {
         self.write(size, filter.stdin.as_mut().unwrap()).unwrap();
         let status = fs::read_to_string(format!("/proc/{}/status", filter.id())).unwrap();
         assert!(filter.wait_with_output().unwrap().status.success());
-        let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).unwrap();
+        let kib = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))
+            .unwrap();
         kib.trim().parse::<f64>().unwrap() / 1024.0
     }
 }
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
 }
 
 fn command(words: &[&str]) -> Command {
@@ -64,26 +86,45 @@ fn command(words: &[&str]) -> Command {
 
 fn seconds(words: &[&str], input: &Path) -> f64 {
     let start = Instant::now();
-    let output = command(words).stdin(File::open(input).unwrap()).output().unwrap();
+    let output = command(words)
+        .stdin(File::open(input).unwrap())
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{words:?} failed");
     start.elapsed().as_secs_f64()
 }
 
 /// The median of the filter's time over the peer's. Runs alternate, so that both meet the same noise.
 fn ratio(peer: &[&str], input: &Path, pairs: usize) -> f64 {
-    let mut ratios: Vec<_> = (0..pairs).map(|_| seconds(FILTER, input) / seconds(peer, input)).collect();
+    let mut ratios: Vec<_> = (0..pairs)
+        .map(|_| seconds(FILTER, input) / seconds(peer, input))
+        .collect();
     ratios.sort_by(f64::total_cmp);
     ratios[pairs / 2]
 }
 
 fn main() {
-    println!("| Load | Time against `grep -c` | `wc -l` | `jq` | Peak memory | At ten times the size |");
+    println!(
+        "| Load | Time against `grep -c` | `wc -l` | `jq` | Peak memory | At ten times the size |"
+    );
     println!("|---|---|---|---|---|---|");
     let loads = [
-        ("Many runs, in real proportions", Load::ManyRuns("2.1.358/workday.jsonl", "")),
-        ("The same behind timestamps", Load::ManyRuns("2.1.358/workday.jsonl", "2026-10-18T01:46:07.1234567Z ")),
-        ("One run of long tool results", Load::OneLongRun("2.1.302/busy.jsonl", usize::MAX)),
-        ("One run of partial messages", Load::OneLongRun("2.1.302/busy-partial-messages.jsonl", 2000)),
+        (
+            "Many runs, in real proportions",
+            Load::ManyRuns("2.1.358/workday.jsonl", ""),
+        ),
+        (
+            "The same behind timestamps",
+            Load::ManyRuns("2.1.358/workday.jsonl", "2026-10-18T01:46:07.1234567Z "),
+        ),
+        (
+            "One run of long tool results",
+            Load::OneLongRun("2.1.302/busy.jsonl", usize::MAX),
+        ),
+        (
+            "One run of partial messages",
+            Load::OneLongRun("2.1.302/busy-partial-messages.jsonl", 2000),
+        ),
     ];
     for (name, load) in loads {
         let mut file = tempfile::NamedTempFile::new().unwrap();
@@ -96,5 +137,8 @@ fn main() {
         let [peak, larger] = [LOAD_BYTES, 10 * LOAD_BYTES].map(|size| load.peak_mib(size));
         println!("| {name} | {grep:.2}x | {wc:.1}x | {jq} | {peak:.1} MiB | {larger:.1} MiB |");
     }
-    println!("\nStart-up: {:.2}x grep", ratio(GREP, &fixture("2.1.302/plain.jsonl"), 201));
+    println!(
+        "\nStart-up: {:.2}x grep",
+        ratio(GREP, &fixture("2.1.302/plain.jsonl"), 201)
+    );
 }

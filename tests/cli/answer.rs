@@ -7,7 +7,8 @@ use crate::harness::{on_events, on_fixture};
 
 /// The answer, and what `--text` prints, for a turn whose result has `text`.
 fn answer_and_text(middle: &[Value], text: &str) -> [String; 2] {
-    ["", "--text"].map(|args| on_events(args, &[&[init()], middle, &[result(text)]].concat()).stdout)
+    ["", "--text"]
+        .map(|args| on_events(args, &[&[init()], middle, &[result(text)]].concat()).stdout)
 }
 
 fn part(message: &str, text: &str) -> Value {
@@ -17,9 +18,28 @@ fn part(message: &str, text: &str) -> Value {
 #[test]
 fn a_reply_is_its_messages_blocks_and_reaches_back_over_a_continuation() {
     let whole = ["One. Two.\n"; 2];
-    assert_eq!(answer_and_text(&[part("m1", "One. "), part("m1", "Two.")], "Two."), whole);
-    assert_eq!(answer_and_text(&[part("m1", "One. "), nudge(CONTINUE), part("m2", "Two.")], "Two."), whole);
-    assert_eq!(answer_and_text(&[part("m1", "One. "), child_of("c1", says("no")), part("m1", "Two.")], ""), whole);
+    assert_eq!(
+        answer_and_text(&[part("m1", "One. "), part("m1", "Two.")], "Two."),
+        whole
+    );
+    assert_eq!(
+        answer_and_text(
+            &[part("m1", "One. "), nudge(CONTINUE), part("m2", "Two.")],
+            "Two."
+        ),
+        whole
+    );
+    assert_eq!(
+        answer_and_text(
+            &[
+                part("m1", "One. "),
+                child_of("c1", says("no")),
+                part("m1", "Two.")
+            ],
+            ""
+        ),
+        whole
+    );
 }
 
 #[test]
@@ -29,15 +49,26 @@ fn anything_else_between_two_texts_keeps_them_apart() {
         vec![],
         vec![typed_by_a_person],
         vec![child_of("c1", nudge(CONTINUE))],
-        vec![nudge(CONTINUE), in_message("m2", calls("c1", "Bash", json!({})))],
+        vec![
+            nudge(CONTINUE),
+            in_message("m2", calls("c1", "Bash", json!({}))),
+        ],
         vec![nudge(CONTINUE), synthetic("API Error")],
         vec![nudge(CONTINUE), nudge("Stop hook feedback: more")],
         vec![nudge(CONTINUE), init()],
     ] {
         let events = [&[part("m1", "One.")], &between[..], &[part("m2", "Two.")]].concat();
-        assert_eq!(answer_and_text(&events, "Two."), ["Two.\n", "One.\nTwo.\n"], "{between:?}");
+        assert_eq!(
+            answer_and_text(&events, "Two."),
+            ["Two.\n", "One.\nTwo.\n"],
+            "{between:?}"
+        );
     }
-    assert_eq!(answer_and_text(&[says("One."), says("Two.")], "Two.")[0], "Two.\n", "messages without ids");
+    assert_eq!(
+        answer_and_text(&[says("One."), says("Two.")], "Two.")[0],
+        "Two.\n",
+        "messages without ids"
+    );
 }
 
 #[test]
@@ -46,28 +77,53 @@ fn the_result_stands_unless_it_is_only_a_part_of_the_reply() {
     assert_eq!(answer_and_text(&reply, "One.\n\nTwo.")[0], "One.\n\nTwo.\n");
     assert_eq!(answer_and_text(&reply, "Three.")[0], "Three.\n");
     let without_text = with(result(""), json!({"result": null}));
-    assert_eq!(on_events("", &[init(), says("One."), without_text]).stdout, "");
+    assert_eq!(
+        on_events("", &[init(), says("One."), without_text]).stdout,
+        ""
+    );
 }
 
 #[test]
 fn a_new_prompt_drops_the_structured_output_and_a_notification_does_not() {
-    let first = with(result(""), json!({"structured_output": true, "result_index": 0}));
-    let then = |fields| on_events("-g structured_output", &[first.clone(), with(result("hi"), fields)]);
+    let first = with(
+        result(""),
+        json!({"structured_output": true, "result_index": 0}),
+    );
+    let then = |fields| {
+        on_events(
+            "-g structured_output",
+            &[first.clone(), with(result("hi"), fields)],
+        )
+    };
     assert_eq!(then(json!({"result_index": 1})).outcome(), (1, ""));
-    assert_eq!(then(json!({"result_index": 1, "origin": {"kind": "task-notification"}})).outcome(), (0, "true\n"));
+    assert_eq!(
+        then(json!({"result_index": 1, "origin": {"kind": "task-notification"}})).outcome(),
+        (0, "true\n")
+    );
     assert_eq!(then(json!({})).outcome(), (0, "true\n"));
 }
 
 #[test]
 fn text_is_printed_whatever_the_status() {
-    assert_eq!(on_fixture("--text", "killed-in-tool").outcome(), (4, "Starting the slow step.\n"));
+    assert_eq!(
+        on_fixture("--text", "killed-in-tool").outcome(),
+        (4, "Starting the slow step.\n")
+    );
     assert_eq!(on_fixture("--text", "api-401").outcome(), (3, ""));
-    assert_eq!(on_events("--text", &[says("one\n"), says("two")]).outcome(), (4, "one\ntwo\n"));
+    assert_eq!(
+        on_events("--text", &[says("one\n"), says("two")]).outcome(),
+        (4, "one\ntwo\n")
+    );
 }
 
 #[test]
 fn two_sessions_never_share_a_line_of_text() {
     let other = |event| with(event, json!({"session_id": "s2"}));
-    let events = [part("m1", "a"), other(init()), part("m1", "b"), other(part("m1", "c"))];
+    let events = [
+        part("m1", "a"),
+        other(init()),
+        part("m1", "b"),
+        other(part("m1", "c")),
+    ];
     assert_eq!(on_events("--text", &events).stdout, "ab\nc\n");
 }

@@ -25,26 +25,53 @@ fn rows_and_advice() {
 
 #[test]
 fn no_other_output_shows_a_calls_input() {
-    for args in ["--json --require-no-denials", "-s -v --progress always", "--text --fail-on denied"] {
+    for args in [
+        "--json --require-no-denials",
+        "-s -v --progress always",
+        "--text --fail-on denied",
+    ] {
         let ran = on_fixture(args, "2.1.358/denied-commands").to_string();
-        assert!(!["make test", "git push", "notes.md", "hunter2"].iter().any(|input| ran.contains(input)), "{ran}");
+        assert!(
+            !["make test", "git push", "notes.md", "hunter2"]
+                .iter()
+                .any(|input| ran.contains(input)),
+            "{ran}"
+        );
     }
 }
 
 #[test]
 fn a_denial_that_only_the_result_lists_keeps_its_place_and_reason_in_a_long_run() {
-    let listed = json!([{"tool_use_id": "c1", "tool_name": "Bash", "tool_input": {"command": "a\tb"}}]);
-    let mut events = vec![init(), calls("c1", "Bash", json!({})), tool_result("c1", true, "PreToolUse:Bash no")];
-    events.push(system("permission_denied", json!({"tool_use_id": "c2", "tool_name": "Write"})));
+    let listed =
+        json!([{"tool_use_id": "c1", "tool_name": "Bash", "tool_input": {"command": "a\tb"}}]);
+    let mut events = vec![
+        init(),
+        calls("c1", "Bash", json!({})),
+        tool_result("c1", true, "PreToolUse:Bash no"),
+    ];
+    events.push(system(
+        "permission_denied",
+        json!({"tool_use_id": "c2", "tool_name": "Write"}),
+    ));
     events.extend((0..300).map(|n| calls(&format!("later{n}"), "Read", json!({}))));
     events.push(with(result("hi"), json!({"permission_denials": listed})));
-    assert_eq!(on_events("--denials", &events).stdout, "Bash\ta\\tb\tPreToolUse:Bash no\nWrite\tnull\tnull\n");
+    assert_eq!(
+        on_events("--denials", &events).stdout,
+        "Bash\ta\\tb\tPreToolUse:Bash no\nWrite\tnull\tnull\n"
+    );
 }
 
 #[test]
 fn an_error_that_only_looks_like_a_denial_is_not_counted() {
-    let events = [init(), tool_result("c1", true, "The merge requires approval"), result("hi")];
-    assert_eq!(on_events("--denials --require-no-denials", &events).outcome(), (0, ""));
+    let events = [
+        init(),
+        tool_result("c1", true, "The merge requires approval"),
+        result("hi"),
+    ];
+    assert_eq!(
+        on_events("--denials --require-no-denials", &events).outcome(),
+        (0, "")
+    );
 }
 
 #[test]
@@ -71,7 +98,10 @@ fn a_rule_must_match_the_tool_and_the_whole_target() {
         let input = json!({if tool == "Agent" { "subagent_type" } else { "command" }: target});
         let listed = json!([{"tool_use_id": "c1", "tool_name": tool, "tool_input": input}]);
         let events = [with(result("hi"), json!({"permission_denials": listed}))];
-        let ran = on_events(&format!("--require-no-denials --allow-denied '{rule}'"), &events);
+        let ran = on_events(
+            &format!("--require-no-denials --allow-denied '{rule}'"),
+            &events,
+        );
         assert_eq!(ran.code, i32::from(!accepted), "{rule} for {tool} {target}");
     }
 }

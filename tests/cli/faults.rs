@@ -13,12 +13,19 @@ fn closed_pipe() -> Stdio {
 }
 
 fn exit_on_fork(command: &mut Command) -> Option<i32> {
-    feed(command.spawn().unwrap(), &fixtures::bytes("fork")).status.code()
+    feed(command.spawn().unwrap(), &fixtures::bytes("fork"))
+        .status
+        .code()
 }
 
 #[test]
 fn an_endless_line_is_refused() {
-    let ran = Ran::from(command("-s").stdin(File::open("/dev/zero").unwrap()).output().unwrap());
+    let ran = Ran::from(
+        command("-s")
+            .stdin(File::open("/dev/zero").unwrap())
+            .output()
+            .unwrap(),
+    );
     assert_eq!(ran.outcome(), (2, ""));
     assert!(ran.stderr.contains("256 MiB"), "{ran}");
 }
@@ -45,7 +52,11 @@ fn a_closed_stdout_or_stderr_keeps_the_verdict() {
         ("--generate zsh", 0),
         ("-x", 2),
     ] {
-        assert_eq!(exit_on_fork(command(args).stdout(closed_pipe()).stderr(closed_pipe())), Some(code), "{args}");
+        assert_eq!(
+            exit_on_fork(command(args).stdout(closed_pipe()).stderr(closed_pipe())),
+            Some(code),
+            "{args}"
+        );
     }
 }
 
@@ -53,10 +64,24 @@ fn a_closed_stdout_or_stderr_keeps_the_verdict() {
 #[cfg(target_os = "linux")]
 fn a_full_disk_fails_stdout_but_not_stderr() {
     let full = || File::create("/dev/full").unwrap();
-    for args in ["", "--json", "--text", "--event", "--generate man", "--version"] {
-        assert_eq!(exit_on_fork(command(args).stdout(full())), Some(2), "{args}");
+    for args in [
+        "",
+        "--json",
+        "--text",
+        "--event",
+        "--generate man",
+        "--version",
+    ] {
+        assert_eq!(
+            exit_on_fork(command(args).stdout(full())),
+            Some(2),
+            "{args}"
+        );
     }
-    assert_eq!(exit_on_fork(command("-v --forbid fork").stderr(full())), Some(1));
+    assert_eq!(
+        exit_on_fork(command("-v --forbid fork").stderr(full())),
+        Some(1)
+    );
 }
 
 #[test]
@@ -64,12 +89,19 @@ fn a_slow_reader_of_a_non_blocking_pipe_gets_every_byte() {
     let text = "x".repeat(300_000);
     let (mut reader, writer) = std::io::pipe().unwrap();
     rustix::io::ioctl_fionbio(&writer, true).unwrap();
-    let mut child = command("--trace").stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    let mut child = command("--trace")
+        .stdout(writer.try_clone().unwrap())
+        .stderr(writer)
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let input = forms::lines(&[init(), says(&text), result(&text)]);
     std::thread::spawn(move || stdin.write_all(&input));
     std::thread::sleep(std::time::Duration::from_millis(300));
     let mut both = String::new();
     reader.read_to_string(&mut both).unwrap();
-    assert_eq!((both.matches(&text).count(), child.wait().unwrap().code()), (2, Some(0)));
+    assert_eq!(
+        (both.matches(&text).count(), child.wait().unwrap().code()),
+        (2, Some(0))
+    );
 }

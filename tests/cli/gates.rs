@@ -13,15 +13,24 @@ fn denials() {
             ("decoy", "-q --require-no-denials"),
             ("denied", "--require-no-denials"),
             ("denied", "--require-no-denials --allow-denied write"),
-            ("denied-twice", "-q --require-no-denials --allow-denied Write"),
-            ("denied-twice", "-q --require-no-denials --allow-denied Write,Bash"),
+            (
+                "denied-twice",
+                "-q --require-no-denials --allow-denied Write",
+            ),
+            (
+                "denied-twice",
+                "-q --require-no-denials --allow-denied Write,Bash",
+            ),
             ("denied-then-fork", "-q --require-no-denials"),
             ("denied-then-fork-json.json", "-q --require-no-denials"),
             ("2.1.100/bg-agent", "-q --require-no-denials"),
             ("fork-deny-rule", "-q --require-no-denials"),
             ("fork-deny-rule", "-q --require-no-denials --forbid FORK"),
             ("fork-deny-rule", "-q --require-no-denials --forbid Explore"),
-            ("fork-deny-rule", "-q --require-no-denials --allow-denied task"),
+            (
+                "fork-deny-rule",
+                "-q --require-no-denials --allow-denied task",
+            ),
         ],
     );
 }
@@ -42,12 +51,21 @@ fn subagents_and_modes() {
             ("2.1.234/denied-then-bg-agent-j.json", "-q --forbid fork"),
             ("terminated-awaiting-fork", "--forbid fork"),
             ("three-agents", "-q --require-subagent fork,explore"),
-            ("three-agents", "-q --require-subagent fork --require-subagent Plan"),
+            (
+                "three-agents",
+                "-q --require-subagent fork --require-subagent Plan",
+            ),
             ("accept-edits", "-q --require-mode acceptedits"),
             ("plain", "-q --require-mode auto,default"),
             ("plain-json.json", "-q --require-mode default"),
-            ("2.1.358/killed-hook-denial-retry", "-q --require-mode default"),
-            ("denied-then-fork", "--require-no-denials --forbid fork --require-mode auto"),
+            (
+                "2.1.358/killed-hook-denial-retry",
+                "-q --require-mode default",
+            ),
+            (
+                "denied-then-fork",
+                "--require-no-denials --forbid fork --require-mode auto",
+            ),
         ],
     );
 }
@@ -58,7 +76,10 @@ fn fail_on() {
         "gate-fail-on",
         &[
             ("plain", "-q --fail-on denied,empty-answer"),
-            ("background-shell", "-q --fail-on empty-answer,task-unfinished"),
+            (
+                "background-shell",
+                "-q --fail-on empty-answer,task-unfinished",
+            ),
             ("mcp-server-failed", "-q --fail-on startup-problem"),
             ("error-then-success", "-q --fail-on Earlier-Error"),
             ("denied", "-q --fail-on denied --require-no-denials"),
@@ -69,15 +90,33 @@ fn fail_on() {
 
 #[test]
 fn an_exempt_denial_does_not_excuse_a_missing_list() {
-    let denied = system("permission_denied", json!({"tool_use_id": "c1", "tool_name": "Write"}));
-    let events = [init(), denied, with(result("hi"), json!({"permission_denials": null}))];
-    assert_eq!(on_events("-g denials --require-no-denials --allow-denied Write", &events).outcome(), (1, "1\n"));
+    let denied = system(
+        "permission_denied",
+        json!({"tool_use_id": "c1", "tool_name": "Write"}),
+    );
+    let events = [
+        init(),
+        denied,
+        with(result("hi"), json!({"permission_denials": null})),
+    ];
+    assert_eq!(
+        on_events(
+            "-g denials --require-no-denials --allow-denied Write",
+            &events
+        )
+        .outcome(),
+        (1, "1\n")
+    );
 }
 
 #[test]
 fn names_are_trimmed_and_may_not_be_empty() {
     for (name, code) in [("Explore, fork", 1), ("", 2), ("Explore,", 2)] {
-        assert_eq!(on_fixture(&format!("--forbid '{name}'"), "fork").code, code, "{name:?}");
+        assert_eq!(
+            on_fixture(&format!("--forbid '{name}'"), "fork").code,
+            code,
+            "{name:?}"
+        );
     }
 }
 
@@ -109,12 +148,20 @@ fn manual_means_no_mode_but_default() {
 
 #[test]
 fn a_subagent_that_ran_is_a_subagent_even_if_a_tool_has_its_name() {
-    assert_eq!(on_events("--forbid Bash", &[init(), asks_for("c1", "Bash"), result("hi")]).code, 1);
+    assert_eq!(
+        on_events(
+            "--forbid Bash",
+            &[init(), asks_for("c1", "Bash"), result("hi")]
+        )
+        .code,
+        1
+    );
 }
 
 #[test]
 fn a_gap_fails_the_gates_that_look_for_an_absence() {
-    let whole = [init(), asks_for("c1", "Plan"), says("hi"), result("hi")].map(|event| format!("{event}\n"));
+    let whole = [init(), asks_for("c1", "Plan"), says("hi"), result("hi")]
+        .map(|event| format!("{event}\n"));
     let damaged = |line: &str| [&whole[0], line, "\n", &whole[1..].concat()].concat();
     for (input, code) in [
         (whole[1..].concat() + &whole.concat(), 1),
@@ -122,10 +169,26 @@ fn a_gap_fails_the_gates_that_look_for_an_absence() {
         (damaged(r#"12:00 {"type":"system","subtype":"task_st"#), 1),
         (damaged(r#"{"type":"assistant","mess"#), 0),
     ] {
-        for gate in ["--require-no-denials", "--forbid fork", "--require-mode default", "--require results<9"] {
+        for gate in [
+            "--require-no-denials",
+            "--forbid fork",
+            "--require-mode default",
+            "--require results<9",
+        ] {
             let ran = run(gate, input.as_bytes());
-            assert_eq!((ran.outcome(), ran.stderr.contains("evidence-missing")), ((code, "hi\n"), code == 1), "{gate}");
+            assert_eq!(
+                (ran.outcome(), ran.stderr.contains("evidence-missing")),
+                ((code, "hi\n"), code == 1),
+                "{gate}"
+            );
         }
-        assert_eq!(run("--require-subagent Plan --require results>=1", input.as_bytes()).code, 0);
+        assert_eq!(
+            run(
+                "--require-subagent Plan --require results>=1",
+                input.as_bytes()
+            )
+            .code,
+            0
+        );
     }
 }

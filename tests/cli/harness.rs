@@ -21,7 +21,11 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -40,7 +44,9 @@ impl fmt::Display for Ran {
                 writeln!(
                     out,
                     "  {name}| {}",
-                    line.replace('\n', "$").replace('\x1b', "<ESC>").replace('\x07', "<BEL>")
+                    line.replace('\n', "$")
+                        .replace('\x1b', "<ESC>")
+                        .replace('\x07', "<BEL>")
                 )?;
             }
         }
@@ -53,9 +59,18 @@ impl fmt::Display for Ran {
 pub fn command(args: &str) -> Command {
     let mut command = Command::new(BINARY);
     let parts = args.split('\'').enumerate();
-    command.args(parts.flat_map(|(at, part)| if at % 2 == 0 { part.split_whitespace().collect() } else { vec![part] }));
+    command.args(parts.flat_map(|(at, part)| {
+        if at % 2 == 0 {
+            part.split_whitespace().collect()
+        } else {
+            vec![part]
+        }
+    }));
     command.current_dir(fixtures::folder());
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     command
 }
 
@@ -94,7 +109,12 @@ pub fn exit(events: &[Value]) -> i32 {
 }
 
 pub fn codes(findings: &Value) -> Vec<&str> {
-    findings.as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
+    findings
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["code"].as_str().unwrap())
+        .collect()
 }
 
 pub fn snapshot(name: &str, text: &str) {
@@ -106,6 +126,8 @@ pub fn snapshot(name: &str, text: &str) {
 
 /// Snapshots a run for each pair of a fixture and arguments.
 pub fn snapshot_cases(name: &str, cases: &[(&str, &str)]) {
-    let show = |(fixture, args): &(&str, &str)| format!("{fixture}: {args}\n{}", on_fixture(args, fixture));
+    let show = |(fixture, args): &(&str, &str)| {
+        format!("{fixture}: {args}\n{}", on_fixture(args, fixture))
+    };
     snapshot(name, &cases.iter().map(show).collect::<String>());
 }

@@ -9,10 +9,20 @@ use crate::harness::{on_fixture, run, snapshot};
 
 #[test]
 fn every_form_gives_the_same_report() {
-    for name in ["three-agents", "denied-then-fork", "multiline", "decoy", "terminated-awaiting-fork"] {
+    for name in [
+        "three-agents",
+        "denied-then-fork",
+        "multiline",
+        "decoy",
+        "terminated-awaiting-fork",
+    ] {
         let expected = on_fixture("--json", name);
         for (form, write) in FORMS {
-            assert_eq!(run("--json", &write(&fixtures::events(name))), expected, "{name} as {form}");
+            assert_eq!(
+                run("--json", &write(&fixtures::events(name))),
+                expected,
+                "{name} as {form}"
+            );
         }
     }
 }
@@ -30,12 +40,24 @@ fn input_without_events_names_its_cause() {
         ("container", &container),
         ("gzip", b"\x1f\x8b\x08\0\0\n{\"\xe5\nSECRET"),
     ];
-    snapshot("no-events", &inputs.map(|(name, input)| format!("{name}\n{}", run("", input))).concat());
+    snapshot(
+        "no-events",
+        &inputs
+            .map(|(name, input)| format!("{name}\n{}", run("", input)))
+            .concat(),
+    );
 }
 
 #[test]
 fn invalid_utf8_loses_nothing_else() {
-    assert_eq!(run("", b"{\"type\":\"result\",\"result\":\"caf\xe9!\",\"\xff\":1}").outcome(), (0, "caf\u{fffd}!\n"));
+    assert_eq!(
+        run(
+            "",
+            b"{\"type\":\"result\",\"result\":\"caf\xe9!\",\"\xff\":1}"
+        )
+        .outcome(),
+        (0, "caf\u{fffd}!\n")
+    );
 }
 
 fn denials_and_exit(input: &str) -> (String, i32) {
@@ -46,34 +68,69 @@ fn denials_and_exit(input: &str) -> (String, i32) {
 #[test]
 fn damage_after_the_last_result_is_incomplete() {
     let whole = format!("{}\n{}\n", init(), result("hi"));
-    for tail in ["{", "{\"ty", "[{\"type\":\"user\"}", "[\n", "{\n  \"type\": \"system\",\n", "{ \"type\": oops }\n"] {
-        assert_eq!(run("", format!("{whole}{tail}").as_bytes()).outcome(), (4, ""), "{tail}");
+    for tail in [
+        "{",
+        "{\"ty",
+        "[{\"type\":\"user\"}",
+        "[\n",
+        "{\n  \"type\": \"system\",\n",
+        "{ \"type\": oops }\n",
+    ] {
+        assert_eq!(
+            run("", format!("{whole}{tail}").as_bytes()).outcome(),
+            (4, ""),
+            "{tail}"
+        );
     }
-    for noise in
-        ["{ not json }", "[DEBUG] {\"cut", "[1, 2", "{\"level\":\"info\"}", "[{\"a\":1},null]", "{\n  a: 1\n}", "]"]
-    {
-        assert_eq!(run("", format!("{whole}{noise}\n").as_bytes()).outcome(), (0, "hi\n"), "{noise}");
+    for noise in [
+        "{ not json }",
+        "[DEBUG] {\"cut",
+        "[1, 2",
+        "{\"level\":\"info\"}",
+        "[{\"a\":1},null]",
+        "{\n  a: 1\n}",
+        "]",
+    ] {
+        assert_eq!(
+            run("", format!("{whole}{noise}\n").as_bytes()).outcome(),
+            (0, "hi\n"),
+            "{noise}"
+        );
     }
 }
 
 #[test]
 fn text_right_after_an_event_is_damage() {
-    assert_eq!(run("", format!("{}}}]\n", result("hi")).as_bytes()).outcome(), (4, ""));
+    assert_eq!(
+        run("", format!("{}}}]\n", result("hi")).as_bytes()).outcome(),
+        (4, "")
+    );
 }
 
 #[test]
 fn a_prefixed_event_can_be_cut_too() {
-    let log = format!("12:00:01 {}\n12:00:02 {}\n12:00:03 {{\"type\":\"sys", init(), result("hi"));
+    let log = format!(
+        "12:00:01 {}\n12:00:02 {}\n12:00:03 {{\"type\":\"sys",
+        init(),
+        result("hi")
+    );
     assert_eq!(run("", log.as_bytes()).outcome(), (4, ""));
 }
 
 #[test]
 fn damage_hides_denials_only_where_a_result_may_be_lost() {
-    let around = |middle: &str| denials_and_exit(&format!("{}\n{middle}\n{}\n", init(), result("hi")));
+    let around =
+        |middle: &str| denials_and_exit(&format!("{}\n{middle}\n{}\n", init(), result("hi")));
     let reply = says("hi").to_string();
     let (head, tail) = reply.split_at(35);
-    assert_eq!(around(&format!("{head}{}\n{tail}", rate_limit("allowed"))), ("0".into(), 0));
-    assert_eq!(around(&format!("{head}{}\n{tail}", result("lost"))), ("".into(), 1));
+    assert_eq!(
+        around(&format!("{head}{}\n{tail}", rate_limit("allowed"))),
+        ("0".into(), 0)
+    );
+    assert_eq!(
+        around(&format!("{head}{}\n{tail}", result("lost"))),
+        ("".into(), 1)
+    );
     assert_eq!(around(&format!("{head}{}", init())), ("".into(), 1));
     assert_eq!(around(&result("lost").to_string()[..60]), ("".into(), 1));
 }
@@ -82,17 +139,33 @@ fn damage_hides_denials_only_where_a_result_may_be_lost() {
 fn a_pretty_log_that_was_cut_does_not_swallow_the_next_run() {
     let first = format!("{:#}", Value::from(fixtures::events("fork-off")));
     let after = |text| first.find(text).unwrap() + str::len(text);
-    for end in ["[\n", "\"system\",\n", "\"tools\": [\n", "\"Task\",\n", "\n  },\n"].map(after) {
+    for end in [
+        "[\n",
+        "\"system\",\n",
+        "\"tools\": [\n",
+        "\"Task\",\n",
+        "\n  },\n",
+    ]
+    .map(after)
+    {
         for (form, write) in FORMS.iter().filter(|(form, _)| !form.starts_with("utf-16")) {
             let log = [first[..end].into(), write(&fixtures::events("plain"))].concat();
-            assert_eq!(run("", &log).outcome(), (0, "Hello.\n"), "cut at {end}, then {form}");
+            assert_eq!(
+                run("", &log).outcome(),
+                (0, "Hello.\n"),
+                "cut at {end}, then {form}"
+            );
         }
     }
 }
 
 #[test]
 fn look_alikes_in_a_broken_pretty_event_are_not_events() {
-    let call = calls("c1", "Note", json!({"items": [{"type": "result", "result": "DECOY"}]}));
+    let call = calls(
+        "c1",
+        "Note",
+        json!({"items": [{"type": "result", "result": "DECOY"}]}),
+    );
     let broken = format!("{call:#}").replacen('\n', "\n\"a\": 1,\nWarning: low disk\n", 1);
     assert_eq!(run("-c", broken.as_bytes()).outcome(), (4, "0\n"));
 }
@@ -103,26 +176,44 @@ fn deep_nesting_loses_nothing() {
     let input = format!(
         "{{\"type\":\"user\",\"tool_use_result\":{deep},\"is_error\":true}}\n{{\n\"type\":\"result\",\n\"structured_output\":{deep}}}"
     );
-    assert_eq!(run("", input.as_bytes()).outcome(), (0, &*format!("{deep}\n")));
+    assert_eq!(
+        run("", input.as_bytes()).outcome(),
+        (0, &*format!("{deep}\n"))
+    );
 }
 
 #[test]
 fn lines_longer_than_the_buffer_are_whole() {
     let long = "a line\n".repeat(700_000);
-    assert_eq!(run("", &lines(&[init(), says(&long), result(&long)])).outcome(), (0, &*long));
+    assert_eq!(
+        run("", &lines(&[init(), says(&long), result(&long)])).outcome(),
+        (0, &*long)
+    );
 }
 
 #[test]
 fn no_piece_of_an_event_is_quoted_as_a_last_line() {
-    let call = calls("c1", "Write", json!({"content": "a SECRET here", "lines": ["SECRET", "SECRET"]}));
+    let call = calls(
+        "c1",
+        "Write",
+        json!({"content": "a SECRET here", "lines": ["SECRET", "SECRET"]}),
+    );
     let wrapped = json!({"entry": {"input": call["message"]["content"][0]["input"]}});
     for event in [call, wrapped] {
-        for (form, write) in FORMS.iter().filter(|(form, _)| form.contains("prefix") || form.contains("lines")) {
+        for (form, write) in FORMS
+            .iter()
+            .filter(|(form, _)| form.contains("prefix") || form.contains("lines"))
+        {
             let text = String::from_utf8(write(std::slice::from_ref(&event))).unwrap();
-            let cuts = text.match_indices("SECRET").flat_map(|(at, _)| [&text[..at + 6], &text[..at + 7]]);
+            let cuts = text
+                .match_indices("SECRET")
+                .flat_map(|(at, _)| [&text[..at + 6], &text[..at + 7]]);
             for piece in cuts.chain([&text[text.find("a SECRET").unwrap()..]]) {
                 let ran = run("", piece.as_bytes());
-                assert!(ran.code == 4 && !ran.stderr.contains("SECRET"), "{form}: {piece}\n{ran}");
+                assert!(
+                    ran.code == 4 && !ran.stderr.contains("SECRET"),
+                    "{form}: {piece}\n{ran}"
+                );
             }
         }
     }
@@ -132,24 +223,37 @@ fn no_piece_of_an_event_is_quoted_as_a_last_line() {
 fn a_repeated_or_malformed_key_loses_no_event() {
     let input = r#"{"type":"system","\udc00":1,"subtype":"init","message":"\ud800"}
         {"type":"assistant","message":1e999,"message":{"content":[1,{"\ud800":[],"type":"text","text":"a\\ud800"}]}}"#;
-    assert_eq!(run("-g last_message", input.as_bytes()).outcome(), (4, "a\\ud800\n"));
+    assert_eq!(
+        run("-g last_message", input.as_bytes()).outcome(),
+        (4, "a\\ud800\n")
+    );
 }
 
 #[test]
 fn text_that_ends_in_a_brace_opens_no_event() {
     let noise = "12:00 Error: spawn failed {\n12:00   code: 'ENOENT'\n12:00 }\n12:00 config {\n12:00   \"a\": 1,\n";
     let log = format!("12:00 {}\n{noise}12:00 {}\n{noise}", init(), result("hi"));
-    assert_eq!(run("--require-no-denials", log.as_bytes()).outcome(), (0, "hi\n"));
+    assert_eq!(
+        run("--require-no-denials", log.as_bytes()).outcome(),
+        (0, "hi\n")
+    );
 }
 
 #[test]
 fn the_fast_path_does_not_skip_a_cut_event_or_one_that_shares_its_line() {
-    let skippable = [tool_result("c1", false, "fine"), json!({"type": "stream_event", "event": {}})];
+    let skippable = [
+        tool_result("c1", false, "fine"),
+        json!({"type": "stream_event", "event": {}}),
+    ];
     for first in skippable.map(|event| event.to_string()) {
-        let after_result = |line: String| run("", format!("{}\n{line}\n", result("hi")).as_bytes()).code;
+        let after_result =
+            |line: String| run("", format!("{}\n{line}\n", result("hi")).as_bytes()).code;
         assert_eq!(after_result(first.clone()), 0);
         assert_eq!(after_result(first.trim_end_matches('}').into()), 4);
         assert_eq!(after_result(format!("{first}{}", init())), 4);
-        assert_eq!(after_result(format!("{}{}", &first[..first.len() - 2], init())), 4);
+        assert_eq!(
+            after_result(format!("{}{}", &first[..first.len() - 2], init())),
+            4
+        );
     }
 }

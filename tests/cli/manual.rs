@@ -10,22 +10,41 @@ const PAGE: &str = include_str!("../../man/cc-last-result.1");
 
 /// A section of the man page, without the escapes for plain characters.
 pub fn section(title: &str) -> String {
-    let body = PAGE.split("\n.SH ").find(|section| section.starts_with(title)).unwrap();
-    body.replace(r"\-", "-").replace(r"\(aq", "'").replace(r"\(ti", "~").replace(r"\e", r"\")
+    let body = PAGE
+        .split("\n.SH ")
+        .find(|section| section.starts_with(title))
+        .unwrap();
+    body.replace(r"\-", "-")
+        .replace(r"\(aq", "'")
+        .replace(r"\(ti", "~")
+        .replace(r"\e", r"\")
 }
 
 /// The bold words that head a section's entries.
 fn entries(title: &str) -> BTreeSet<String> {
     let section = section(title);
-    let headings = section.split(".TP\n").skip(1).flat_map(|entry| entry.lines().next());
-    headings.flat_map(|line| line.split(r"\fB").skip(1)).map(|bold| bold.split('\\').next().unwrap().into()).collect()
+    let headings = section
+        .split(".TP\n")
+        .skip(1)
+        .flat_map(|entry| entry.lines().next());
+    headings
+        .flat_map(|line| line.split(r"\fB").skip(1))
+        .map(|bold| bold.split('\\').next().unwrap().into())
+        .collect()
 }
 
 fn flags() -> BTreeSet<String> {
     let help = run("-h", b"").stdout;
-    let lines = help.lines().filter(|line| line.trim_start().starts_with('-'));
-    let flags = lines.flat_map(|line| line.split_whitespace().take_while(|word| word.starts_with('-')));
-    flags.map(|flag| flag.trim_end_matches(',').into()).collect()
+    let lines = help
+        .lines()
+        .filter(|line| line.trim_start().starts_with('-'));
+    let flags = lines.flat_map(|line| {
+        line.split_whitespace()
+            .take_while(|word| word.starts_with('-'))
+    });
+    flags
+        .map(|flag| flag.trim_end_matches(',').into())
+        .collect()
 }
 
 #[test]
@@ -41,14 +60,26 @@ fn the_page_has_every_flag_and_no_other() {
 #[test]
 fn the_page_has_every_field_and_no_other() {
     let report: Value = serde_json::from_str(&on_fixture("--json", "plain").stdout).unwrap();
-    assert_eq!(entries("REPORT"), report.as_object().unwrap().keys().cloned().collect());
+    assert_eq!(
+        entries("REPORT"),
+        report.as_object().unwrap().keys().cloned().collect()
+    );
 }
 
 #[test]
 fn the_page_has_every_warning_code_and_no_other() {
     let usage = run("--fail-on ?", b"").stderr;
-    let codes = usage.split_once("possible values: ").unwrap().1.split_once(']').unwrap().0;
-    assert_eq!(entries("WARNINGS"), codes.split(", ").map(String::from).collect());
+    let codes = usage
+        .split_once("possible values: ")
+        .unwrap()
+        .1
+        .split_once(']')
+        .unwrap()
+        .0;
+    assert_eq!(
+        entries("WARNINGS"),
+        codes.split(", ").map(String::from).collect()
+    );
 }
 
 #[test]
@@ -56,8 +87,14 @@ fn completions_offer_every_flag_and_code() {
     for shell in ["bash", "zsh", "fish"] {
         // Fish spells `-s` and `--summary` as `-s s` and `-l summary`.
         let script = run(&format!("--generate {shell}"), b"").stdout;
-        let script = if shell == "fish" { script.replace(" -s ", " -").replace(" -l ", " --") } else { script };
-        let words: BTreeSet<_> = script.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
+        let script = if shell == "fish" {
+            script.replace(" -s ", " -").replace(" -l ", " --")
+        } else {
+            script
+        };
+        let words: BTreeSet<_> = script
+            .split(|c: char| !c.is_alphanumeric() && c != '-')
+            .collect();
         for word in flags().union(&entries("WARNINGS")) {
             assert!(words.contains(word.as_str()), "{shell} lacks {word}");
         }
@@ -67,8 +104,13 @@ fn completions_offer_every_flag_and_code() {
 #[test]
 fn every_failure_is_named_for_its_gate() {
     let gates = "--require-no-denials --forbid fork --require-subagent Plan --require-mode auto --require turns=0 --fail-on denied";
-    let report: Value = serde_json::from_str(&on_fixture(&format!("-j {gates}"), "denied-then-fork").stdout).unwrap();
-    assert_eq!(codes(&report["failures"]), Vec::from_iter(gates.split(' ').filter_map(|word| word.strip_prefix("--"))));
+    let report: Value =
+        serde_json::from_str(&on_fixture(&format!("-j {gates}"), "denied-then-fork").stdout)
+            .unwrap();
+    assert_eq!(
+        codes(&report["failures"]),
+        Vec::from_iter(gates.split(' ').filter_map(|word| word.strip_prefix("--")))
+    );
 }
 
 #[test]

@@ -52,13 +52,25 @@ fn several_files() {
     snapshot_cases(
         "several-files",
         &[
-            ("fork", "-s 2.1.302/plain.jsonl - 2.1.302/api-429.jsonl 2.1.302/api-401.jsonl"),
-            ("fork", "-s 2.1.302/plain.jsonl missing.jsonl 2.1.302 2.1.302/killed-in-tool.jsonl"),
+            (
+                "fork",
+                "-s 2.1.302/plain.jsonl - 2.1.302/api-429.jsonl 2.1.302/api-401.jsonl",
+            ),
+            (
+                "fork",
+                "-s 2.1.302/plain.jsonl missing.jsonl 2.1.302 2.1.302/killed-in-tool.jsonl",
+            ),
             ("fork", "-q --forbid fork - 2.1.302/api-429.jsonl"),
-            ("fork", "-q 2.1.302/killed-in-tool.jsonl 2.1.302/api-401.jsonl"),
+            (
+                "fork",
+                "-q 2.1.302/killed-in-tool.jsonl 2.1.302/api-401.jsonl",
+            ),
             ("fork", "-g file 2.1.302/plain.jsonl"),
             ("fork", "-g resets_at 2.1.302/plain.jsonl -"),
-            ("fork", "--each-session 2.1.302/api-429.jsonl 2.1.358/fork-then-clear.jsonl"),
+            (
+                "fork",
+                "--each-session 2.1.302/api-429.jsonl 2.1.358/fork-then-clear.jsonl",
+            ),
         ],
     );
 }
@@ -92,7 +104,11 @@ fn bad_usage() {
 #[test]
 fn event_is_the_last_result_on_one_line() {
     let events = fixtures::events("fork");
-    let printed = run("--event", format!("{:#}", Value::from(&events[..])).as_bytes()).stdout;
+    let printed = run(
+        "--event",
+        format!("{:#}", Value::from(&events[..])).as_bytes(),
+    )
+    .stdout;
     assert_eq!(printed, format!("{}\n", events.last().unwrap()));
 }
 
@@ -116,11 +132,21 @@ fn text_from_the_stream_stays_text() {
         tool_result("c1", true, hostile),
         error(&format!("{hostile}{}", "x".repeat(1000))),
     ];
-    snapshot("hostile-text", &on_events("-s --require-mode plan", &events).to_string());
+    snapshot(
+        "hostile-text",
+        &on_events("-s --require-mode plan", &events).to_string(),
+    );
     let progress = on_events("-q --progress always", &events).stderr;
-    assert!(progress.lines().all(|line| line.starts_with("cc-last-result: ")), "{progress}");
     assert!(
-        !["SECRET", "##[", "##vso[", "##teamcity[", "\x1b"].iter().any(|text| progress.contains(text)),
+        progress
+            .lines()
+            .all(|line| line.starts_with("cc-last-result: ")),
+        "{progress}"
+    );
+    assert!(
+        !["SECRET", "##[", "##vso[", "##teamcity[", "\x1b"]
+            .iter()
+            .any(|text| progress.contains(text)),
         "{progress}"
     );
 }
@@ -129,18 +155,33 @@ fn text_from_the_stream_stays_text() {
 fn plain_progress_has_a_line_for_each_call_and_subagent() {
     let steps = |name| {
         let stderr = on_fixture("-q --progress always", name).stderr;
-        stderr.lines().map(|line| line.splitn(3, ' ').last().unwrap().to_owned()).collect::<Vec<_>>()
+        stderr
+            .lines()
+            .map(|line| line.splitn(3, ' ').last().unwrap().to_owned())
+            .collect::<Vec<_>>()
     };
     assert_eq!(steps("busy"), ["Read", "Bash"].repeat(6));
-    assert_eq!(steps("skill-context-fork"), ["Skill", "subagent started general-purpose"]);
+    assert_eq!(
+        steps("skill-context-fork"),
+        ["Skill", "subagent started general-purpose"]
+    );
 }
 
 #[test]
 fn a_row_stays_one_row() {
     let output = json!({"a,b": "x\ty\r\nz\\", "a": "", "n": null});
     let events = [with(result(""), json!({"structured_output": output}))];
-    let row = on_events("-g status,structured_output.a,b,structured_output.a -g structured_output.n,results", &events);
+    let row = on_events(
+        "-g status,structured_output.a,b,structured_output.a -g structured_output.n,results",
+        &events,
+    );
     assert_eq!(row.outcome(), (0, "ok\tx\\ty\\r\\nz\\\\\t\tnull\t1\n"));
-    assert_eq!(on_events("-g structured_output.a,b", &events).stdout, "x\ty\r\nz\\\n");
-    assert_eq!(on_events("--each-session -g structured_output.a", &events).stdout, "\n");
+    assert_eq!(
+        on_events("-g structured_output.a,b", &events).stdout,
+        "x\ty\r\nz\\\n"
+    );
+    assert_eq!(
+        on_events("--each-session -g structured_output.a", &events).stdout,
+        "\n"
+    );
 }

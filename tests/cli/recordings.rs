@@ -11,8 +11,13 @@ fn every_recording() {
     for name in fixtures::names() {
         let (version, file) = name.split_once('/').unwrap();
         let (answer, summary) = (on_fixture("", &name), on_fixture("--summary", &name));
-        assert_eq!((summary.code, &summary.stderr), (answer.code, &answer.stderr), "{name}");
-        *versions.entry(version.into()).or_default() += &format!("{file}: {}{answer}", summary.stdout);
+        assert_eq!(
+            (summary.code, &summary.stderr),
+            (answer.code, &answer.stderr),
+            "{name}"
+        );
+        *versions.entry(version.into()).or_default() +=
+            &format!("{file}: {}{answer}", summary.stdout);
     }
     for (version, text) in versions {
         snapshot(&format!("recordings-{version}"), &text);

@@ -10,21 +10,40 @@ fn each_operator_holds_and_fails() {
     let output = json!({"n": 10, "text": "a=b, c\n", "id": 9007199254740993u64, "none": null, "list": [], "empty": ""});
     let events = [with(result(""), json!({"structured_output": output}))];
     let code = |test| on_events(&format!("--require 'structured_output.{test}'"), &events).code;
-    let holding =
-        ["n=10.0", "n != 9", "n<11", "n<=10", "n>9", "n >= 10", "text~=b, c", "text!~d", "text=a=b, c", "list=[]"];
-    let failing = ["n=9", "n!=1e1", "n<10", "n<=9", "n>10", "n>=11", "text~A", "text!~a", "text<5", "empty!="];
+    let holding = [
+        "n=10.0",
+        "n != 9",
+        "n<11",
+        "n<=10",
+        "n>9",
+        "n >= 10",
+        "text~=b, c",
+        "text!~d",
+        "text=a=b, c",
+        "list=[]",
+    ];
+    let failing = [
+        "n=9", "n!=1e1", "n<10", "n<=9", "n>10", "n>=11", "text~A", "text!~a", "text<5", "empty!=",
+    ];
     let unknown = ["none=null", "none!=1", "none<5", "none!~a", "absent!=1"];
     assert_eq!(holding.map(code), [0; 10]);
     assert_eq!(failing.map(code), [1; 10]);
     assert_eq!(unknown.map(code), [1; 5]);
-    assert_eq!(["id=9007199254740993", "id=9007199254740992"].map(code), [0, 1]);
+    assert_eq!(
+        ["id=9007199254740993", "id=9007199254740992"].map(code),
+        [0, 1]
+    );
 }
 
 #[test]
 fn text_is_neither_more_nor_less_than_a_number() {
     for answer in ["many", "inf", "-inf", "NaN"] {
         for test in ["answer<5", "answer<=5", "answer>5", "answer>=5"] {
-            assert_eq!(on_events(&format!("--require {test}"), &[result(answer)]).code, 1, "{answer}: {test}");
+            assert_eq!(
+                on_events(&format!("--require {test}"), &[result(answer)]).code,
+                1,
+                "{answer}: {test}"
+            );
         }
     }
     assert_eq!(on_events("--require turns<inf", &[result("hi")]).code, 2);
@@ -32,11 +51,37 @@ fn text_is_neither_more_nor_less_than_a_number() {
 
 #[test]
 fn a_lower_bound_can_only_be_shown_to_be_large() {
-    let denied = system("permission_denied", json!({"tool_use_id": "c1", "tool_name": "Write"}));
-    let events = [init(), denied, with(result("hi"), json!({"result_index": 3}))];
+    let denied = system(
+        "permission_denied",
+        json!({"tool_use_id": "c1", "tool_name": "Write"}),
+    );
+    let events = [
+        init(),
+        denied,
+        with(result("hi"), json!({"result_index": 3})),
+    ];
     let code = |test| on_events(&format!("--require {test}"), &events).code;
-    assert_eq!(["denials>0", "denials>=1", "denied_tools.write>0", "results=1"].map(code), [0; 4]);
-    assert_eq!(["denials=1", "denials!=0", "denials<5", "denials>1", "denied_tools.Bash=0"].map(code), [1; 5]);
+    assert_eq!(
+        [
+            "denials>0",
+            "denials>=1",
+            "denied_tools.write>0",
+            "results=1"
+        ]
+        .map(code),
+        [0; 4]
+    );
+    assert_eq!(
+        [
+            "denials=1",
+            "denials!=0",
+            "denials<5",
+            "denials>1",
+            "denied_tools.Bash=0"
+        ]
+        .map(code),
+        [1; 5]
+    );
 }
 
 #[test]
@@ -44,9 +89,15 @@ fn messages() {
     snapshot_cases(
         "gate-require",
         &[
-            ("plain", "--require turns>5 --require version=2.1.302 --require answer~Bye"),
+            (
+                "plain",
+                "--require turns>5 --require version=2.1.302 --require answer~Bye",
+            ),
             ("plain-json.json", "-q --require tools.Bash=0"),
-            ("2.1.100/denied-then-bg-agent", "-q --allow-denied Write --require denials<5"),
+            (
+                "2.1.100/denied-then-bg-agent",
+                "-q --allow-denied Write --require denials<5",
+            ),
             ("api-401", "--require results=9"),
         ],
     );

@@ -54,15 +54,32 @@ impl Sandbox {
     pub fn script(&self, name: &str, text: &str) {
         // Written by another process: a file that this one holds open while a test forks cannot be run.
         let path = self.0.path().join(name);
-        Command::new("sh").args(["-c", r#"printf '%s\n' "$1" > "$0""#]).arg(&path).arg(text).status().unwrap();
+        Command::new("sh")
+            .args(["-c", r#"printf '%s\n' "$1" > "$0""#])
+            .arg(&path)
+            .arg(text)
+            .status()
+            .unwrap();
         fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     pub fn run(&self, script: &str) -> Ran {
-        let shell = script.lines().next().unwrap().strip_prefix("#!").unwrap_or("/bin/sh");
+        let shell = script
+            .lines()
+            .next()
+            .unwrap()
+            .strip_prefix("#!")
+            .unwrap_or("/bin/sh");
         let home = self.0.path();
         let mut command = Command::new(shell);
-        command.args(["-c", script]).current_dir(home).env("HOME", home);
-        command.env("PATH", format!("{}/bin:/usr/bin:/bin", home.display())).output().unwrap().into()
+        command
+            .args(["-c", script])
+            .current_dir(home)
+            .env("HOME", home);
+        command
+            .env("PATH", format!("{}/bin:/usr/bin:/bin", home.display()))
+            .output()
+            .unwrap()
+            .into()
     }
 }

@@ -16,29 +16,60 @@ fn a_nights_log() {
         "--each-session --require-no-denials",
         "--each-session -g started_at,status,total_cost_usd",
     ];
-    snapshot("sessions", &cases.map(|args| format!("{args}\n{}", run(args, &night))).concat());
+    snapshot(
+        "sessions",
+        &cases
+            .map(|args| format!("{args}\n{}", run(args, &night)))
+            .concat(),
+    );
 }
 
 #[test]
 fn an_appended_log_has_the_status_of_its_last_run() {
-    assert_eq!(run("", &log(&["plain", "killed-in-tool"])).outcome(), (4, ""));
-    assert_eq!(run("", &log(&["killed-awaiting-fork", "plain"])).outcome(), (0, "Hello.\n"));
-    assert_eq!(run("", &log(&["structured", "plain"])).outcome(), (0, "Hello.\n"));
-    assert_eq!(exit(&[init(), result("hi"), system("hook_started", json!({"session_id": "s2"}))]), 4);
+    assert_eq!(
+        run("", &log(&["plain", "killed-in-tool"])).outcome(),
+        (4, "")
+    );
+    assert_eq!(
+        run("", &log(&["killed-awaiting-fork", "plain"])).outcome(),
+        (0, "Hello.\n")
+    );
+    assert_eq!(
+        run("", &log(&["structured", "plain"])).outcome(),
+        (0, "Hello.\n")
+    );
+    assert_eq!(
+        exit(&[
+            init(),
+            result("hi"),
+            system("hook_started", json!({"session_id": "s2"}))
+        ]),
+        4
+    );
 }
 
 #[test]
 fn a_refused_fork_stays_refused_between_another_runs_lines() {
     let (refused, plain) = (fixtures::events("fork-off"), fixtures::events("plain"));
-    let alternated = refused.iter().enumerate().flat_map(|(at, event)| [Some(event), plain.get(at)]);
+    let alternated = refused
+        .iter()
+        .enumerate()
+        .flat_map(|(at, event)| [Some(event), plain.get(at)]);
     let events = Vec::from_iter(alternated.flatten().cloned());
-    assert_eq!(on_events("-g subagents_refused --require-subagent fork", &events).outcome(), (1, "{\"fork\":1}\n"));
+    assert_eq!(
+        on_events("-g subagents_refused --require-subagent fork", &events).outcome(),
+        (1, "{\"fork\":1}\n")
+    );
 }
 
 #[test]
 fn only_some_events_open_a_session_or_make_it_the_last() {
     let after_a_run = |event| {
-        let events = [init(), result("hi"), with(event, json!({"session_id": "s2"}))];
+        let events = [
+            init(),
+            result("hi"),
+            with(event, json!({"session_id": "s2"})),
+        ];
         on_events("-g session_id,sessions,tool_errors", &events).stdout
     };
     assert_eq!(after_a_run(tool_result("c1", true, "no")), "s1\t1\t1\n");
@@ -49,25 +80,44 @@ fn only_some_events_open_a_session_or_make_it_the_last() {
 #[test]
 fn damage_belongs_to_the_last_session() {
     let input = [log(&["plain", "fork"]), br#"{"type":"res"#.into()].concat();
-    assert_eq!(run("--each-session -g status", &input).outcome(), (4, "ok\nincomplete\n"));
+    assert_eq!(
+        run("--each-session -g status", &input).outcome(),
+        (4, "ok\nincomplete\n")
+    );
 }
 
 #[test]
 fn one_run_that_shows_too_little_is_not_covered_by_another() {
     let input = log(&["2.1.234/denied-then-bg-agent-j.json", "plain"]);
-    assert_eq!([run("--forbid fork", &input).code, run("--require tools.Bash=0", &input).code], [1, 1]);
+    assert_eq!(
+        [
+            run("--forbid fork", &input).code,
+            run("--require tools.Bash=0", &input).code
+        ],
+        [1, 1]
+    );
 }
 
 #[test]
 fn result_numbers_may_carry_on_from_the_session_before() {
     let denials = |index| {
-        let later = with(result("hi"), json!({"session_id": "s2", "result_index": index}));
-        on_events("--each-session -g denials", &[with(result("hi"), json!({"result_index": 0})), later]).stdout
+        let later = with(
+            result("hi"),
+            json!({"session_id": "s2", "result_index": index}),
+        );
+        on_events(
+            "--each-session -g denials",
+            &[with(result("hi"), json!({"result_index": 0})), later],
+        )
+        .stdout
     };
     assert_eq!([denials(1), denials(2)], ["0\n0\n", "0\nnull\n"]);
 }
 
 #[test]
 fn input_with_no_session_still_gets_a_report() {
-    assert_eq!(run("--each-session -g session_id,sessions,status", b"").outcome(), (4, "null\t0\tincomplete\n"));
+    assert_eq!(
+        run("--each-session -g session_id,sessions,status", b"").outcome(),
+        (4, "null\t0\tincomplete\n")
+    );
 }

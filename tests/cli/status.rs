@@ -7,9 +7,12 @@ use crate::harness::{codes, exit, on_events, report, report_of_turn};
 
 #[test]
 fn an_odd_is_error_or_subtype_is_an_error() {
-    for odd in
-        [json!({"is_error": null}), json!({"is_error": "false"}), json!({"subtype": 0}), json!({"subtype": "new"})]
-    {
+    for odd in [
+        json!({"is_error": null}),
+        json!({"is_error": "false"}),
+        json!({"subtype": 0}),
+        json!({"subtype": "new"}),
+    ] {
         assert_eq!(exit(&[with(result("hi"), odd.clone())]), 3, "{odd}");
     }
 }
@@ -17,13 +20,19 @@ fn an_odd_is_error_or_subtype_is_an_error() {
 #[test]
 fn other_fields_of_the_wrong_type_are_absent() {
     let odd = json!({"terminal_reason": 3, "num_turns": [], "origin": "x", "subagent_stats": 3, "errors": {}, "modelUsage": 1});
-    assert_eq!(on_events("", &[with(result("hi"), odd)]).outcome(), (0, "hi\n"));
+    assert_eq!(
+        on_events("", &[with(result("hi"), odd)]).outcome(),
+        (0, "hi\n")
+    );
 }
 
 #[test]
 fn the_model_may_write_about_an_api_error() {
     assert_eq!(exit(&[result("API Error: 500 is what the log says")]), 0);
-    assert_eq!(exit(&[with(result("API Error: 500"), json!({"stop_reason": null}))]), 5);
+    assert_eq!(
+        exit(&[with(result("API Error: 500"), json!({"stop_reason": null}))]),
+        5
+    );
 }
 
 #[test]
@@ -43,19 +52,51 @@ fn only_a_status_in_the_text_makes_it_retryable() {
 
 #[test]
 fn a_limit_makes_only_its_own_turn_retryable() {
-    let limited = with(says("You have hit your limit"), json!({"error": "rate_limit"}));
+    let limited = with(
+        says("You have hit your limit"),
+        json!({"error": "rate_limit"}),
+    );
     assert_eq!(exit(&[init(), limited.clone(), error("limit")]), 5);
-    assert_eq!(exit(&[init(), child_of("c1", limited), error("bad key")]), 3);
+    assert_eq!(
+        exit(&[init(), child_of("c1", limited), error("bad key")]),
+        3
+    );
     assert_eq!(exit(&[init(), rate_limit("rejected"), error("limit")]), 5);
-    assert_eq!(exit(&[init(), rate_limit("rejected"), rate_limit("allowed"), error("bad key")]), 3);
-    assert_eq!(exit(&[init(), rate_limit("rejected"), error("limit"), init(), error("bad key")]), 3);
-    assert_eq!(exit(&[init(), rate_limit("rejected"), says("hi"), result("hi")]), 0);
+    assert_eq!(
+        exit(&[
+            init(),
+            rate_limit("rejected"),
+            rate_limit("allowed"),
+            error("bad key")
+        ]),
+        3
+    );
+    assert_eq!(
+        exit(&[
+            init(),
+            rate_limit("rejected"),
+            error("limit"),
+            init(),
+            error("bad key")
+        ]),
+        3
+    );
+    assert_eq!(
+        exit(&[init(), rate_limit("rejected"), says("hi"), result("hi")]),
+        0
+    );
 }
 
 #[test]
 fn resets_at_comes_from_a_rejection() {
-    assert_eq!(report(&[init(), rate_limit("rejected"), error("limit")])["resets_at"], 1_800_000_000);
-    assert_eq!(report(&[init(), rate_limit("allowed"), error("bad key")])["resets_at"], Value::Null);
+    assert_eq!(
+        report(&[init(), rate_limit("rejected"), error("limit")])["resets_at"],
+        1_800_000_000
+    );
+    assert_eq!(
+        report(&[init(), rate_limit("allowed"), error("bad key")])["resets_at"],
+        Value::Null
+    );
 }
 
 #[test]
@@ -63,44 +104,120 @@ fn a_hook_blocks_the_prompt_only_before_a_reply() {
     let stop = system("informational", json!({"prevent_continuation": true}));
     assert_eq!(exit(&[init(), stop.clone(), result("blocked")]), 3);
     assert_eq!(exit(&[init(), says("hi"), stop.clone(), result("hi")]), 0);
-    assert_eq!(exit(&[init(), stop, result("blocked"), init(), says("hi"), result("hi")]), 0);
+    assert_eq!(
+        exit(&[
+            init(),
+            stop,
+            result("blocked"),
+            init(),
+            says("hi"),
+            result("hi")
+        ]),
+        0
+    );
 }
 
 #[test]
 fn only_the_main_thread_can_go_on_after_a_result() {
     let after = |event| exit(&[init(), says("hi"), result("hi"), event]);
-    assert_eq!([after(init()), after(says("more")), after(calls("c1", "Bash", json!({})))], [4, 4, 4]);
-    assert_eq!([after(child_of("c1", says("late"))), after(tool_result("c1", false, ""))], [0, 0]);
+    assert_eq!(
+        [
+            after(init()),
+            after(says("more")),
+            after(calls("c1", "Bash", json!({})))
+        ],
+        [4, 4, 4]
+    );
+    assert_eq!(
+        [
+            after(child_of("c1", says("late"))),
+            after(tool_result("c1", false, ""))
+        ],
+        [0, 0]
+    );
 }
 
 #[test]
 fn a_result_clears_the_debt_only_if_it_answers_the_newest_turn() {
     let structured = with(result(""), json!({"structured_output": {}}));
-    assert_eq!(exit(&[init(), says("wait"), init(), says("done"), result("wait")]), 4);
-    assert_eq!(exit(&[init(), says("wait"), init(), says("done"), result("done")]), 0);
-    assert_eq!(exit(&[init(), says("wait"), init(), says("done"), error("failed")]), 3);
-    assert_eq!(exit(&[init(), says("wait"), init(), says("done"), structured.clone()]), 4);
+    assert_eq!(
+        exit(&[init(), says("wait"), init(), says("done"), result("wait")]),
+        4
+    );
+    assert_eq!(
+        exit(&[init(), says("wait"), init(), says("done"), result("done")]),
+        0
+    );
+    assert_eq!(
+        exit(&[init(), says("wait"), init(), says("done"), error("failed")]),
+        3
+    );
+    assert_eq!(
+        exit(&[
+            init(),
+            says("wait"),
+            init(),
+            says("done"),
+            structured.clone()
+        ]),
+        4
+    );
     assert_eq!(exit(&[init(), says("wait"), init(), structured]), 0);
 }
 
 #[test]
 fn the_result_that_opens_a_resumed_run_is_not_final() {
-    let opening = with(result(""), json!({"num_turns": 0, "origin": {"kind": "task-notification"}}));
+    let opening = with(
+        result(""),
+        json!({"num_turns": 0, "origin": {"kind": "task-notification"}}),
+    );
     assert_eq!(exit(&[init(), opening.clone()]), 4);
-    assert_eq!(exit(&[init(), with(opening, json!({"local_command": "custom"}))]), 0);
+    assert_eq!(
+        exit(&[init(), with(opening, json!({"local_command": "custom"}))]),
+        0
+    );
 }
 
 #[test]
 fn the_model_must_hear_how_a_background_subagent_ended() {
     let run = |fields, middle: &[Value]| {
-        exit(&[&[init(), task("t1", "local_agent", fields), says("hi")], middle, &[result("hi")]].concat())
+        exit(
+            &[
+                &[init(), task("t1", "local_agent", fields), says("hi")],
+                middle,
+                &[result("hi")],
+            ]
+            .concat(),
+        )
     };
-    let to_background = system("task_updated", json!({"task_id": "t1", "patch": {"is_backgrounded": true}}));
+    let to_background = system(
+        "task_updated",
+        json!({"task_id": "t1", "patch": {"is_backgrounded": true}}),
+    );
     assert_eq!(run(json!({}), &[]), 4);
     assert_eq!(run(json!({}), &[notification("t1", "completed")]), 4);
-    assert_eq!(run(json!({}), &[notification("t1", "completed"), child_of("c2", says("hi"))]), 4);
-    assert_eq!(run(json!({}), &[notification("t1", "completed"), says("hi")]), 0);
-    assert_eq!(run(json!({}), &[notification("t1", "completed"), says("hi"), task("t1", "local_agent", json!({}))]), 4);
+    assert_eq!(
+        run(
+            json!({}),
+            &[notification("t1", "completed"), child_of("c2", says("hi"))]
+        ),
+        4
+    );
+    assert_eq!(
+        run(json!({}), &[notification("t1", "completed"), says("hi")]),
+        0
+    );
+    assert_eq!(
+        run(
+            json!({}),
+            &[
+                notification("t1", "completed"),
+                says("hi"),
+                task("t1", "local_agent", json!({}))
+            ]
+        ),
+        4
+    );
     assert_eq!(run(json!({"ambient": true}), &[]), 0);
     assert_eq!(run(json!({"is_backgrounded": false}), &[]), 0);
     assert_eq!(run(json!({"is_backgrounded": false}), &[to_background]), 4);
@@ -108,10 +225,22 @@ fn the_model_must_hear_how_a_background_subagent_ended() {
 
 #[test]
 fn a_results_statistics_tell_of_unfinished_subagents_only_where_no_task_does() {
-    let one_left = with(result("hi"), json!({"subagent_stats": {"spawned": 1, "completed": 0}}));
+    let one_left = with(
+        result("hi"),
+        json!({"subagent_stats": {"spawned": 1, "completed": 0}}),
+    );
     assert_eq!(exit(&[init(), says("hi"), one_left.clone()]), 4);
     let started = task("t1", "local_agent", json!({}));
-    assert_eq!(exit(&[init(), started, notification("t1", "stopped"), says("hi"), one_left]), 0);
+    assert_eq!(
+        exit(&[
+            init(),
+            started,
+            notification("t1", "stopped"),
+            says("hi"),
+            one_left
+        ]),
+        0
+    );
 }
 
 #[test]
@@ -127,7 +256,11 @@ fn each_sign_of_passing_trouble_makes_an_error_retryable() {
         "You've hit your weekly limit",
     ] {
         assert_eq!(exit(&[error(text)]), 5, "{text}");
-        assert_eq!(exit(&[with(error(text), json!({"api_error_status": 400}))]), 3, "{text}, with a status");
+        assert_eq!(
+            exit(&[with(error(text), json!({"api_error_status": 400}))]),
+            3,
+            "{text}, with a status"
+        );
     }
     for fields in [
         json!({"api_error": "connection_failed"}),
@@ -137,7 +270,15 @@ fn each_sign_of_passing_trouble_makes_an_error_retryable() {
         assert_eq!(exit(&[with(error("no"), fields.clone())]), 5, "{fields}");
     }
     for (name, code) in [("overloaded", 5), ("server_error", 5), ("billing_error", 3)] {
-        assert_eq!(exit(&[init(), with(synthetic("no"), json!({"error": name})), error("no")]), code, "{name}");
+        assert_eq!(
+            exit(&[
+                init(),
+                with(synthetic("no"), json!({"error": name})),
+                error("no")
+            ]),
+            code,
+            "{name}"
+        );
     }
     assert_eq!(exit(&[error("could not connect the dots")]), 3);
 }
@@ -151,7 +292,11 @@ fn a_permanent_error_outweighs_any_sign_of_passing_trouble() {
         json!({"api_error": "fast_mode_credits_required"}),
         json!({"result": "Certificate has expired"}),
     ] {
-        assert_eq!(exit(&[with(limited.clone(), fields.clone())]), 3, "{fields}");
+        assert_eq!(
+            exit(&[with(limited.clone(), fields.clone())]),
+            3,
+            "{fields}"
+        );
     }
     let mut needs_credits = rate_limit("rejected");
     needs_credits["rate_limit_info"]["errorCode"] = json!("credits_required");
@@ -162,7 +307,10 @@ fn a_permanent_error_outweighs_any_sign_of_passing_trouble() {
 fn a_limit_does_not_block_an_account_on_overage() {
     let mut on_overage = rate_limit("rejected");
     on_overage["rate_limit_info"]["isUsingOverage"] = json!(true);
-    assert_eq!(on_events("-g resets_at,status", &[init(), on_overage, error("no")]).outcome(), (3, "null\terror\n"));
+    assert_eq!(
+        on_events("-g resets_at,status", &[init(), on_overage, error("no")]).outcome(),
+        (3, "null\terror\n")
+    );
 }
 
 #[test]
@@ -175,31 +323,65 @@ fn a_success_can_say_that_the_work_is_not_done() {
         ("tool_use", " ", 4),
         ("tool_use", "done", 0),
     ] {
-        assert_eq!(exit(&[with(result(text), json!({"stop_reason": stop}))]), code, "{stop}");
+        assert_eq!(
+            exit(&[with(result(text), json!({"stop_reason": stop}))]),
+            code,
+            "{stop}"
+        );
     }
 }
 
 fn of_command(text: &str) -> Value {
-    with(result(text), json!({"local_command": "custom", "stop_reason": null, "num_turns": 0}))
+    with(
+        result(text),
+        json!({"local_command": "custom", "stop_reason": null, "num_turns": 0}),
+    )
 }
 
 #[test]
 fn a_command_that_never_reached_the_model_is_an_error() {
     for kind in ["failed", "unavailable_headless", "unknown", "disabled"] {
-        let outcome = with(synthetic("no"), json!({"local_command_outcome": {"kind": kind}}));
+        let outcome = with(
+            synthetic("no"),
+            json!({"local_command_outcome": {"kind": kind}}),
+        );
         assert_eq!(exit(&[init(), outcome, of_command("no")]), 3, "{kind}");
     }
     assert_eq!(exit(&[init(), of_command("Unknown skill: audit")]), 3);
     assert_eq!(exit(&[init(), of_command("Skill \"audit\" is ready")]), 0);
-    assert_eq!(exit(&[init(), child_of("c1", nudge("<local-command-stderr>no")), of_command("fine")]), 0);
+    assert_eq!(
+        exit(&[
+            init(),
+            child_of("c1", nudge("<local-command-stderr>no")),
+            of_command("fine")
+        ]),
+        0
+    );
 }
 
 #[test]
 fn a_commands_subagent_is_evidence_about_the_turn_that_follows_it() {
-    let failed = [command_task("t1"), notification("t1", "failed"), init(), synthetic("no")];
+    let failed = [
+        command_task("t1"),
+        notification("t1", "failed"),
+        init(),
+        synthetic("no"),
+    ];
     let earlier = [init(), says("hi"), result("hi")];
-    assert_eq!(exit(&[&earlier[..], &failed, &[of_command("no")]].concat()), 3);
-    assert_eq!(exit(&[&failed[..], &[of_command("no"), init(), of_command("usage")]].concat()), 0);
+    assert_eq!(
+        exit(&[&earlier[..], &failed, &[of_command("no")]].concat()),
+        3
+    );
+    assert_eq!(
+        exit(
+            &[
+                &failed[..],
+                &[of_command("no"), init(), of_command("usage")]
+            ]
+            .concat()
+        ),
+        0
+    );
     let held_back = [&earlier[..2], &failed, &[result("hi")]].concat();
     assert_eq!(exit(&held_back), 4);
     assert_eq!(exit(&[held_back, vec![of_command("no")]].concat()), 3);
@@ -210,21 +392,49 @@ fn a_command_that_starts_before_the_previous_result_is_judged_alone() {
     let limited = with(synthetic("limit"), json!({"error": "rate_limit"}));
     for (reply, its_result) in [(says("hi"), result("hi")), (limited, error("limit"))] {
         let overlap = [init(), reply, command_task("t1"), its_result];
-        assert_eq!(exit(&[&overlap[..], &[notification("t1", "failed"), init(), of_command("no")]].concat()), 3);
+        assert_eq!(
+            exit(
+                &[
+                    &overlap[..],
+                    &[notification("t1", "failed"), init(), of_command("no")]
+                ]
+                .concat()
+            ),
+            3
+        );
     }
 }
 
 #[test]
 fn a_command_that_fails_within_its_turn_does_not_fail_the_next() {
-    let failed = [init(), command_task("t1"), notification("t1", "failed"), of_command("no")];
+    let failed = [
+        init(),
+        command_task("t1"),
+        notification("t1", "failed"),
+        of_command("no"),
+    ];
     assert_eq!(exit(&failed), 3);
-    assert_eq!(exit(&[&failed[..], &[init(), of_command("usage")]].concat()), 0);
+    assert_eq!(
+        exit(&[&failed[..], &[init(), of_command("usage")]].concat()),
+        0
+    );
 }
 
 #[test]
 fn only_a_commands_subagent_can_end_without_a_report() {
-    for text in ["Command completed", "NOTE: this agent stopped at its turn limit"] {
-        assert_eq!(exit(&[command_task("t1"), notification("t1", "completed"), init(), of_command(text)]), 4);
+    for text in [
+        "Command completed",
+        "NOTE: this agent stopped at its turn limit",
+    ] {
+        assert_eq!(
+            exit(&[
+                command_task("t1"),
+                notification("t1", "completed"),
+                init(),
+                of_command(text)
+            ]),
+            4
+        );
         assert_eq!(exit(&[init(), of_command(text)]), 0);
     }
 }
@@ -232,38 +442,75 @@ fn only_a_commands_subagent_can_end_without_a_report() {
 #[test]
 fn a_compaction_after_the_last_result_must_end() {
     let status = |status: Value| system("status", json!({"status": status}));
-    let compacting = [init(), says("hi"), result("hi"), status(json!("compacting"))];
+    let compacting = [
+        init(),
+        says("hi"),
+        result("hi"),
+        status(json!("compacting")),
+    ];
     assert_eq!(exit(&compacting), 4);
     assert_eq!(exit(&[&compacting[..], &[status(Value::Null)]].concat()), 0);
 }
 
 #[test]
 fn a_result_may_pay_with_a_whole_message_or_its_last_block() {
-    let blocks = [in_message("m1", says("One. ")), in_message("m1", says("Two."))];
+    let blocks = [
+        in_message("m1", says("One. ")),
+        in_message("m1", says("Two.")),
+    ];
     for (text, code) in [("One.\n\nTwo.", 0), (" Two.", 0), ("One.", 4)] {
-        assert_eq!(exit(&[&[init(), init()], &blocks[..], &[result(text)]].concat()), code, "{text}");
+        assert_eq!(
+            exit(&[&[init(), init()], &blocks[..], &[result(text)]].concat()),
+            code,
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn the_cause_is_of_the_last_results_own_turn() {
     let failed = with(synthetic("no"), json!({"error": "server_error"}));
-    let held_back = [init(), says("wait"), init(), failed, result("wait"), error("no")];
-    assert_eq!(on_events("-g status,cause", &held_back).stdout, "retryable\tserver_error\n");
-    assert_eq!(on_events("-g status,cause", &[&held_back[..], &[init()]].concat()).stdout, "incomplete\tnull\n");
+    let held_back = [
+        init(),
+        says("wait"),
+        init(),
+        failed,
+        result("wait"),
+        error("no"),
+    ];
+    assert_eq!(
+        on_events("-g status,cause", &held_back).stdout,
+        "retryable\tserver_error\n"
+    );
+    assert_eq!(
+        on_events("-g status,cause", &[&held_back[..], &[init()]].concat()).stdout,
+        "incomplete\tnull\n"
+    );
 }
 
 #[test]
 fn a_wakeup_counts_until_it_is_stopped_or_fails() {
     let wakeup = |id, stop| calls(id, "ScheduleWakeup", json!({"stop": stop}));
-    assert_eq!(codes(&report_of_turn(&[wakeup("c1", false)])["warnings"]), ["task-unfinished"]);
+    assert_eq!(
+        codes(&report_of_turn(&[wakeup("c1", false)])["warnings"]),
+        ["task-unfinished"]
+    );
     for end in [wakeup("c2", true), tool_result("c1", true, "no"), init()] {
-        assert_eq!(report_of_turn(&[wakeup("c1", false), end])["warnings"], json!([]));
+        assert_eq!(
+            report_of_turn(&[wakeup("c1", false), end])["warnings"],
+            json!([])
+        );
     }
 }
 
 #[test]
 fn a_reset_time_beyond_the_calendar_is_left_unsaid() {
-    let ran = on_events("", &[error("Claude AI usage limit reached|18446744073709551615")]);
-    assert!(ran.code == 5 && ran.stderr.contains("if tried later"), "{ran}");
+    let ran = on_events(
+        "",
+        &[error("Claude AI usage limit reached|18446744073709551615")],
+    );
+    assert!(
+        ran.code == 5 && ran.stderr.contains("if tried later"),
+        "{ran}"
+    );
 }

@@ -20,11 +20,29 @@ struct Terminal {
 impl Terminal {
     fn new(columns: u16) -> Self {
         let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-        pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
-        let path = pty::ptsname(&screen, Vec::new()).unwrap().into_string().unwrap();
+        pty::grantpt(&screen)
+            .and_then(|()| pty::unlockpt(&screen))
+            .unwrap();
+        let path = pty::ptsname(&screen, Vec::new())
+            .unwrap()
+            .into_string()
+            .unwrap();
         let device = File::options().read(true).write(true).open(path).unwrap();
-        tcsetwinsize(&device, Winsize { ws_row: 24, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
-        Self { screen: screen.into(), device, shown: Vec::new() }
+        tcsetwinsize(
+            &device,
+            Winsize {
+                ws_row: 24,
+                ws_col: columns,
+                ws_xpixel: 0,
+                ws_ypixel: 0,
+            },
+        )
+        .unwrap();
+        Self {
+            screen: screen.into(),
+            device,
+            shown: Vec::new(),
+        }
     }
 
     fn device(&self) -> File {
@@ -33,7 +51,11 @@ impl Terminal {
 
     fn wait_for(&mut self, text: &str) {
         while !String::from_utf8_lossy(&self.shown).contains(text) {
-            assert!(self.shown.len() < 1000, "no {text:?} in {:?}", String::from_utf8_lossy(&self.shown));
+            assert!(
+                self.shown.len() < 1000,
+                "no {text:?} in {:?}",
+                String::from_utf8_lossy(&self.shown)
+            );
             let mut byte = [0];
             self.screen.read_exact(&mut byte).unwrap();
             self.shown.extend(byte);
@@ -58,38 +80,67 @@ fn a_terminal_on_stdin_gets_a_hint() {
 #[test]
 fn an_answer_cannot_drive_a_terminal() {
     let terminal = Terminal::new(80);
-    feed(command("").stdout(terminal.device()).spawn().unwrap(), &fixtures::bytes("escape-codes"));
-    assert_eq!(terminal.all_shown(), "\\u001b]0;title\\u0007\\u001b[31mred\\u001b[0m\r\n::error::not a command\r\n");
+    feed(
+        command("").stdout(terminal.device()).spawn().unwrap(),
+        &fixtures::bytes("escape-codes"),
+    );
+    assert_eq!(
+        terminal.all_shown(),
+        "\\u001b]0;title\\u0007\\u001b[31mred\\u001b[0m\r\n::error::not a command\r\n"
+    );
 }
 
 #[test]
 fn the_live_line_ticks_fits_and_is_erased_before_the_answer() {
     let mut terminal = Terminal::new(46);
-    let mut child =
-        command("").env("TERM", "xterm").stdout(terminal.device()).stderr(terminal.device()).spawn().unwrap();
+    let mut child = command("")
+        .env("TERM", "xterm")
+        .stdout(terminal.device())
+        .stderr(terminal.device())
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     stdin
-        .write_all(&forms::lines(&[init(), task("t1", "local_agent", json!({})), calls("c1", "Bash", json!({}))]))
+        .write_all(&forms::lines(&[
+            init(),
+            task("t1", "local_agent", json!({})),
+            calls("c1", "Bash", json!({})),
+        ]))
         .unwrap();
     terminal.wait_for("Bash  subagents running: 1  denials: 0");
     terminal.shown.clear();
     // No input arrives, so only the clock can cause this redraw.
     terminal.wait_for("Bash");
-    stdin.write_all(&forms::lines(&[calls("c2", &"long".repeat(30), json!({}))])).unwrap();
+    stdin
+        .write_all(&forms::lines(&[calls("c2", &"long".repeat(30), json!({}))]))
+        .unwrap();
     terminal.wait_for("longlong");
-    stdin.write_all(&forms::lines(&[notification("t1", "completed"), says("hi"), result("hi")])).unwrap();
+    stdin
+        .write_all(&forms::lines(&[
+            notification("t1", "completed"),
+            says("hi"),
+            result("hi"),
+        ]))
+        .unwrap();
     drop(stdin);
     assert!(child.wait().unwrap().success());
     let shown = terminal.all_shown();
     assert!(shown.ends_with("\r\x1b[Khi\r\n"), "{shown:?}");
-    assert!(shown.split("\r\x1b[K").all(|line| line.len() < 46), "{shown:?}");
+    assert!(
+        shown.split("\r\x1b[K").all(|line| line.len() < 46),
+        "{shown:?}"
+    );
 }
 
 #[test]
 fn there_is_no_live_line_when_it_is_off_or_cannot_be_erased() {
     for (args, term) in [("--progress never", "xterm"), ("", "dumb")] {
         let terminal = Terminal::new(80);
-        let child = command(args).env("TERM", term).stderr(terminal.device()).spawn().unwrap();
+        let child = command(args)
+            .env("TERM", term)
+            .stderr(terminal.device())
+            .spawn()
+            .unwrap();
         // Longer than the wait before the first line is drawn.
         std::thread::sleep(std::time::Duration::from_millis(300));
         feed(child, &fixtures::bytes("busy"));
@@ -100,17 +151,42 @@ fn there_is_no_live_line_when_it_is_off_or_cannot_be_erased() {
 #[test]
 fn the_live_line_tells_a_retry_and_a_finished_run_from_waiting() {
     let mut terminal = Terminal::new(80);
-    let mut child = command("").env("TERM", "xterm").stderr(terminal.device()).spawn().unwrap();
-    let retry = system("api_retry", json!({"error_status": 529, "attempt": 2, "max_retries": 9}));
+    let mut child = command("")
+        .env("TERM", "xterm")
+        .stderr(terminal.device())
+        .spawn()
+        .unwrap();
+    let retry = system(
+        "api_retry",
+        json!({"error_status": 529, "attempt": 2, "max_retries": 9}),
+    );
     for (events, shown) in [
-        (vec![init(), retry], "  retrying (HTTP 529, attempt 2 of 9)  "),
+        (
+            vec![init(), retry],
+            "  retrying (HTTP 529, attempt 2 of 9)  ",
+        ),
         (vec![calls("c1", "Bash", json!({}))], "  Bash  "),
         (vec![tool_result("c1", false, "")], "  waiting  "),
-        (vec![task("t1", "local_agent", json!({})), says("hi"), result("hi")], "  waiting  subagents running: 1"),
-        (vec![notification("t1", "completed"), init(), result("")], "  finished, waiting for claude to exit  "),
+        (
+            vec![
+                task("t1", "local_agent", json!({})),
+                says("hi"),
+                result("hi"),
+            ],
+            "  waiting  subagents running: 1",
+        ),
+        (
+            vec![notification("t1", "completed"), init(), result("")],
+            "  finished, waiting for claude to exit  ",
+        ),
     ] {
         terminal.shown.clear();
-        child.stdin.as_mut().unwrap().write_all(&forms::lines(&events)).unwrap();
+        child
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(&forms::lines(&events))
+            .unwrap();
         terminal.wait_for(shown);
     }
     assert!(feed(child, b"").status.success());
@@ -118,8 +194,15 @@ fn the_live_line_tells_a_retry_and_a_finished_run_from_waiting() {
 
 fn trace_on_terminal(name: &str, no_color: &str) -> String {
     let mut terminal = Terminal::new(80);
-    let mut command = command(&format!("-q --trace --allow-denied Bash,Write 2.1.358/{name}.jsonl"));
-    let mut child = command.env("TERM", "xterm").env("NO_COLOR", no_color).stderr(terminal.device()).spawn().unwrap();
+    let mut command = command(&format!(
+        "-q --trace --allow-denied Bash,Write 2.1.358/{name}.jsonl"
+    ));
+    let mut child = command
+        .env("TERM", "xterm")
+        .env("NO_COLOR", no_color)
+        .stderr(terminal.device())
+        .spawn()
+        .unwrap();
     let mut shown = String::new();
     // A line at a time, since a terminal holds less than a whole trace.
     while !shown.contains(" s\r\n") {
@@ -132,12 +215,22 @@ fn trace_on_terminal(name: &str, no_color: &str) -> String {
 
 #[test]
 fn the_trace_is_wrapped_on_a_terminal() {
-    let shown = ["workday", "denied-commands"].map(|name| trace_on_terminal(name, "1")).join("\n");
-    assert!(shown.lines().all(|line| line.chars().count() <= 80 && !line.contains('\x1b')), "{shown}");
+    let shown = ["workday", "denied-commands"]
+        .map(|name| trace_on_terminal(name, "1"))
+        .join("\n");
+    assert!(
+        shown
+            .lines()
+            .all(|line| line.chars().count() <= 80 && !line.contains('\x1b')),
+        "{shown}"
+    );
     snapshot("trace-wrapped", &shown);
 }
 
 #[test]
 fn the_trace_is_coloured_on_a_terminal() {
-    snapshot("trace-coloured", &trace_on_terminal("tests-fail", "").replace('\x1b', "<ESC>"));
+    snapshot(
+        "trace-coloured",
+        &trace_on_terminal("tests-fail", "").replace('\x1b', "<ESC>"),
+    );
 }

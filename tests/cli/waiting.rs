@@ -15,13 +15,18 @@ fn reading(mut command: Command, input: &[u8]) -> (Child, ChildStdin) {
     let mut child = command.spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let more_than_a_pipe_holds = vec![b'\n'; 1 << 18];
-    stdin.write_all(&[&more_than_a_pipe_holds, input].concat()).unwrap();
+    stdin
+        .write_all(&[&more_than_a_pipe_holds, input].concat())
+        .unwrap();
     (child, stdin)
 }
 
 fn signal_and_stdout(child: Child) -> (Option<i32>, String) {
     let output = child.wait_with_output().unwrap();
-    (output.status.signal(), String::from_utf8(output.stdout).unwrap())
+    (
+        output.status.signal(),
+        String::from_utf8(output.stdout).unwrap(),
+    )
 }
 
 #[test]
@@ -32,7 +37,10 @@ fn a_signal_keeps_the_answer_while_the_producer_hangs() {
         (signal, child, stdin)
     });
     for (signal, child, _still_open) in started {
-        assert_eq!(signal_and_stdout(child), (Some(signal.as_raw()), "Hello.\n".into()));
+        assert_eq!(
+            signal_and_stdout(child),
+            (Some(signal.as_raw()), "Hello.\n".into())
+        );
     }
 }
 
@@ -44,7 +52,10 @@ fn events_written_after_a_signal_still_count() {
     std::thread::sleep(Duration::from_secs(1));
     stdin.write_all(&fixtures::bytes("plain")).unwrap();
     drop(stdin);
-    assert_eq!(signal_and_stdout(child), (Some(Signal::TERM.as_raw()), "Hello.\n".into()));
+    assert_eq!(
+        signal_and_stdout(child),
+        (Some(Signal::TERM.as_raw()), "Hello.\n".into())
+    );
 }
 
 #[test]
@@ -60,7 +71,10 @@ fn a_signal_ends_a_write_that_nobody_takes() {
 #[test]
 #[cfg(target_os = "linux")]
 fn an_ignored_hangup_stays_ignored() {
-    let (child, stdin) = reading(with_signals("--ignore-signal=HUP"), &fixtures::bytes("plain"));
+    let (child, stdin) = reading(
+        with_signals("--ignore-signal=HUP"),
+        &fixtures::bytes("plain"),
+    );
     kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
     drop(stdin);
     assert_eq!(signal_and_stdout(child), (None, "Hello.\n".into()));
@@ -69,7 +83,10 @@ fn an_ignored_hangup_stays_ignored() {
 /// The binary under GNU `env`, since the tests may themselves have been started with signals ignored.
 fn with_signals(option: &str) -> Command {
     let mut command = Command::new("env");
-    command.args([option, BINARY]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+        .args([option, BINARY])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     command
 }
 
@@ -83,8 +100,17 @@ fn silence_ends_the_reading_and_what_came_is_judged() {
         // The input is in the pipe before the filter starts, so a slow machine cannot cut it short.
         let (reader, mut still_open) = std::io::pipe().unwrap();
         still_open.write_all(&fixtures::bytes(name)).unwrap();
-        let ran = Ran::from(command(&format!("--idle-timeout 0.1 {args}")).stdin(reader).output().unwrap());
-        assert_eq!((ran.outcome(), ran.stderr.matches("timed-out").count()), (outcome, 1), "{name}");
+        let ran = Ran::from(
+            command(&format!("--idle-timeout 0.1 {args}"))
+                .stdin(reader)
+                .output()
+                .unwrap(),
+        );
+        assert_eq!(
+            (ran.outcome(), ran.stderr.matches("timed-out").count()),
+            (outcome, 1),
+            "{name}"
+        );
     }
 }
 
@@ -105,14 +131,23 @@ fn input_that_keeps_coming_outlasts_the_timeout() {
 fn a_named_pipe_that_nobody_opens_times_out() {
     let folder = tempfile::tempdir().unwrap();
     let pipe = folder.path().join("pipe");
-    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    assert!(
+        Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
     let ran = Ran::from(command("--idle-timeout 0.1").arg(pipe).output().unwrap());
     assert!(ran.code == 4 && ran.stderr.contains("timed-out"), "{ran}");
 }
 
 #[test]
 fn text_and_the_trace_hold_nothing_back() {
-    let (mut child, stdin) = reading(command("--text --trace --idle-timeout 20"), &fixtures::bytes("killed-in-tool"));
+    let (mut child, stdin) = reading(
+        command("--text --trace --idle-timeout 20"),
+        &fixtures::bytes("killed-in-tool"),
+    );
     let read_until = |output: &mut dyn Read, end: &str| {
         let mut seen = Vec::new();
         while !seen.ends_with(end.as_bytes()) {

@@ -43,33 +43,61 @@ pub fn serve(script: Script) -> String {
 
 fn respond(mut connection: TcpStream, script: &Script) -> io::Result<()> {
     let mut reader = BufReader::new(&connection);
-    let head: Vec<_> = (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length:")?.trim().parse().ok());
-    let request: Value = serde_json::from_reader(reader.take(length.unwrap_or(0))).unwrap_or_default();
-    let is_message = head.first().is_some_and(|line| line.contains("/v1/messages") && !line.contains("count_tokens"));
-    let failure = |kind| json!({"type": "error", "error": {"type": kind, "message": kind}}).to_string();
+    let head: Vec<_> = (&mut reader)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let length = head.iter().find_map(|line| {
+        line.to_lowercase()
+            .strip_prefix("content-length:")?
+            .trim()
+            .parse()
+            .ok()
+    });
+    let request: Value =
+        serde_json::from_reader(reader.take(length.unwrap_or(0))).unwrap_or_default();
+    let is_message = head
+        .first()
+        .is_some_and(|line| line.contains("/v1/messages") && !line.contains("count_tokens"));
+    let failure =
+        |kind| json!({"type": "error", "error": {"type": kind, "message": kind}}).to_string();
     let (status, kind, body) = match is_message.then(|| choose(script, &request)) {
         None => (404, "application/json", failure("not_found_error")),
         Some(Reply::Error(status, kind)) => (status, "application/json", failure(kind)),
         Some(reply) => (200, "text/event-stream", event_stream(reply, &request)),
     };
     let length = body.len();
-    write!(connection, "HTTP/1.1 {status} -\r\ncontent-type: {kind}\r\ncontent-length: {length}\r\n")?;
+    write!(
+        connection,
+        "HTTP/1.1 {status} -\r\ncontent-type: {kind}\r\ncontent-length: {length}\r\n"
+    )?;
     write!(connection, "connection: close\r\n\r\n{body}")
 }
 
 fn messages<'a>(request: &'a Value, role: &'a str) -> impl Iterator<Item = &'a Value> {
-    request["messages"].as_array().into_iter().flatten().filter(move |message| message["role"] == role)
+    request["messages"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(move |message| message["role"] == role)
 }
 
 fn choose(script: &Script, request: &Value) -> Reply {
     // A fork inherits the whole conversation, and is told its prompt in the last message.
-    if messages(request, "user").last().is_some_and(|message| message.to_string().contains(FORK_PROMPT)) {
+    if messages(request, "user")
+        .last()
+        .is_some_and(|message| message.to_string().contains(FORK_PROMPT))
+    {
         thread::sleep(script.fork_time);
         return Reply::Text("Quince.");
     }
     let step = messages(request, "assistant").count();
-    script.replies.get(step).cloned().unwrap_or(Reply::Text("The script has no more replies."))
+    script
+        .replies
+        .get(step)
+        .cloned()
+        .unwrap_or(Reply::Text("The script has no more replies."))
 }
 
 fn event_stream(reply: Reply, request: &Value) -> String {
@@ -83,7 +111,11 @@ fn event_stream(reply: Reply, request: &Value) -> String {
         Reply::Text(text) | Reply::Cut(text) => (
             json!({"type": "text", "text": ""}),
             json!({"type": "text_delta", "text": text}),
-            if matches!(reply, Reply::Cut(_)) { "max_tokens" } else { "end_turn" },
+            if matches!(reply, Reply::Cut(_)) {
+                "max_tokens"
+            } else {
+                "end_turn"
+            },
         ),
         Reply::Error(..) => unreachable!("an error has no events"),
     };

@@ -39,7 +39,8 @@ fn report(input: impl Read) -> Report {
 
 fn report_without_fast_path(input: &[u8]) -> Report {
     let mut sessions = Sessions::default();
-    let no_events = stream::read_skipping(input, |_| None, |event| _ = sessions.observe(event)).unwrap();
+    let no_events =
+        stream::read_skipping(input, |_| None, |event| _ = sessions.observe(event)).unwrap();
     sessions.finish(no_events).merged()
 }
 
@@ -60,7 +61,13 @@ impl<S: Iterator<Item = usize>> Read for Dribble<'_, S> {
 
 /// Recordings whose results all come at the end, in forms whose last byte is part of the JSON.
 static HELD_BACK: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    let names = ["fork", "three-agents", "denied-then-fork", "agent-resumed", "2.1.358/workflow-explore"];
+    let names = [
+        "fork",
+        "three-agents",
+        "denied-then-fork",
+        "agent-resumed",
+        "2.1.358/workflow-explore",
+    ];
     let forms = [
         "lines",
         "array",
@@ -71,11 +78,19 @@ static HELD_BACK: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         "two on a line",
     ];
     let forms = FORMS.iter().filter(|(name, _)| forms.contains(name));
-    forms.flat_map(|(_, write)| names.map(|name| write(&fixtures::events(name)).trim_ascii_end().to_vec())).collect()
+    forms
+        .flat_map(|(_, write)| {
+            names.map(|name| write(&fixtures::events(name)).trim_ascii_end().to_vec())
+        })
+        .collect()
 });
 
 fn seeded() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 proptest! {
@@ -141,7 +156,11 @@ fn neither_the_fast_path_nor_the_form_matters_for_any_recording() {
         for (form, write) in FORMS.iter().filter(|_| !events.is_empty()) {
             let bytes = write(&events);
             assert_eq!(report(&bytes[..]), expected, "{name} as {form}");
-            assert_eq!(report_without_fast_path(&bytes), expected, "{name} as {form}, fast path off");
+            assert_eq!(
+                report_without_fast_path(&bytes),
+                expected,
+                "{name} as {form}, fast path off"
+            );
         }
     }
 }
@@ -163,12 +182,22 @@ fn cutting_the_head_off_in_mid_turn_never_turns_a_failed_gate_into_a_pass() {
     for events in streams::RECORDINGS.iter() {
         let whole = report(&forms::lines(events)[..]);
         // A cut is in mid-turn if a reply comes before the next `init`. Any other looks like the start of a run.
-        let is_mid_turn =
-            |rest: &[Value]| rest.iter().take_while(|e| e["subtype"] != "init").any(|e| e["type"] == "assistant");
+        let is_mid_turn = |rest: &[Value]| {
+            rest.iter()
+                .take_while(|e| e["subtype"] != "init")
+                .any(|e| e["type"] == "assistant")
+        };
         for cut in (1..events.len().min(40)).filter(|cut| is_mid_turn(&events[*cut..])) {
             let tail = report(&forms::lines(&events[cut..])[..]);
-            for (args, gate) in gates.iter().filter(|(_, gate)| !gate.judge(&whole).failures.is_empty()) {
-                assert!(!gate.judge(&tail).failures.is_empty(), "{args} from event {cut} of {:?}", whole.session_id);
+            for (args, gate) in gates
+                .iter()
+                .filter(|(_, gate)| !gate.judge(&whole).failures.is_empty())
+            {
+                assert!(
+                    !gate.judge(&tail).failures.is_empty(),
+                    "{args} from event {cut} of {:?}",
+                    whole.session_id
+                );
                 failures_kept += 1;
             }
         }
@@ -179,5 +208,9 @@ fn cutting_the_head_off_in_mid_turn_never_turns_a_failed_gate_into_a_pass() {
 #[test]
 fn the_held_back_recordings_are_ok_when_whole() {
     assert_eq!(HELD_BACK.len(), 35);
-    assert!(HELD_BACK.iter().all(|whole| report(&whole[..]).outcome.status == Status::Ok));
+    assert!(
+        HELD_BACK
+            .iter()
+            .all(|whole| report(&whole[..]).outcome.status == Status::Ok)
+    );
 }

@@ -4,16 +4,25 @@ use serde_json::{Value, json};
 
 /// `event` with `changes` laid over its top level.
 pub fn with(mut event: Value, changes: Value) -> Value {
-    event.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    event
+        .as_object_mut()
+        .unwrap()
+        .extend(changes.as_object().unwrap().clone());
     event
 }
 
 pub fn system(subtype: &str, fields: Value) -> Value {
-    with(json!({"type": "system", "subtype": subtype, "session_id": "s1"}), fields)
+    with(
+        json!({"type": "system", "subtype": subtype, "session_id": "s1"}),
+        fields,
+    )
 }
 
 pub fn init() -> Value {
-    system("init", json!({"permissionMode": "default", "tools": ["Task", "Bash"], "agents": ["Explore"]}))
+    system(
+        "init",
+        json!({"permissionMode": "default", "tools": ["Task", "Bash"], "agents": ["Explore"]}),
+    )
 }
 
 fn message(kind: &str, block: Value) -> Value {
@@ -39,11 +48,17 @@ pub fn synthetic(text: &str) -> Value {
 
 /// A message from the CLI itself, in the user's place.
 pub fn nudge(text: &str) -> Value {
-    with(message("user", json!({"type": "text", "text": text})), json!({"isSynthetic": true}))
+    with(
+        message("user", json!({"type": "text", "text": text})),
+        json!({"isSynthetic": true}),
+    )
 }
 
 pub fn calls(id: &str, tool: &str, input: Value) -> Value {
-    message("assistant", json!({"type": "tool_use", "id": id, "name": tool, "input": input}))
+    message(
+        "assistant",
+        json!({"type": "tool_use", "id": id, "name": tool, "input": input}),
+    )
 }
 
 pub fn asks_for(id: &str, subagent_type: &str) -> Value {
@@ -51,9 +66,13 @@ pub fn asks_for(id: &str, subagent_type: &str) -> Value {
 }
 
 pub fn tool_result(id: &str, is_error: bool, text: &str) -> Value {
-    let block = json!({"tool_use_id": id, "type": "tool_result", "content": text, "is_error": is_error});
+    let block =
+        json!({"tool_use_id": id, "type": "tool_result", "content": text, "is_error": is_error});
     // With its keys as the CLI orders them, which the fast path needs.
-    with(message("user", json!({})), json!({"message": {"role": "user", "content": [block]}}))
+    with(
+        message("user", json!({})),
+        json!({"message": {"role": "user", "content": [block]}}),
+    )
 }
 
 pub fn child_of(id: &str, event: Value) -> Value {
@@ -61,16 +80,29 @@ pub fn child_of(id: &str, event: Value) -> Value {
 }
 
 pub fn task(task_id: &str, task_type: &str, fields: Value) -> Value {
-    with(system("task_started", json!({"task_id": task_id, "task_type": task_type})), fields)
+    with(
+        system(
+            "task_started",
+            json!({"task_id": task_id, "task_type": task_type}),
+        ),
+        fields,
+    )
 }
 
 /// The subagent that a slash command runs in.
 pub fn command_task(task_id: &str) -> Value {
-    task(task_id, "local_agent", json!({"ambient": true, "is_backgrounded": false}))
+    task(
+        task_id,
+        "local_agent",
+        json!({"ambient": true, "is_backgrounded": false}),
+    )
 }
 
 pub fn notification(task_id: &str, status: &str) -> Value {
-    system("task_notification", json!({"task_id": task_id, "status": status}))
+    system(
+        "task_notification",
+        json!({"task_id": task_id, "status": status}),
+    )
 }
 
 pub fn rate_limit(status: &str) -> Value {
@@ -92,4 +124,5 @@ pub fn error(text: &str) -> Value {
 pub const CONTINUE: &str = "Output token limit hit. Resume directly.";
 
 /// The text of a denial that older versions put in no list.
-pub const UNLISTED_DENIAL: &str = "<tool_use_error>File is in a directory that is denied by your permission settings.";
+pub const UNLISTED_DENIAL: &str =
+    "<tool_use_error>File is in a directory that is denied by your permission settings.";

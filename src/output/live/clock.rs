@@ -16,7 +16,11 @@ pub struct Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { now: Duration::ZERO, origin: None, anchor: (Duration::ZERO, Instant::now()) }
+        Self {
+            now: Duration::ZERO,
+            origin: None,
+            anchor: (Duration::ZERO, Instant::now()),
+        }
     }
 }
 
@@ -27,7 +31,8 @@ impl Clock {
         if let Some(timestamp) = timestamp.and_then(|text| text.parse::<Timestamp>().ok()) {
             let (first, offset) = *self.origin.get_or_insert((timestamp, self.now));
             // Replayed events are stamped before the ones that they follow.
-            let since_first = Duration::try_from(timestamp.duration_since(first)).unwrap_or_default();
+            let since_first =
+                Duration::try_from(timestamp.duration_since(first)).unwrap_or_default();
             self.now = offset.saturating_add(since_first).max(anchored);
             self.anchor = (self.now, Instant::now());
         }

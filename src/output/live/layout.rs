@@ -53,26 +53,53 @@ pub struct Layout {
 impl Layout {
     pub fn for_stderr() -> Self {
         let width = capable_stderr_width();
-        Self { width, coloured: width.is_some() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty()) }
+        Self {
+            width,
+            coloured: width.is_some()
+                && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty()),
+        }
     }
 
     pub fn write(&self, time: Duration, entry: Entry) {
         let [dim, label_style, tag_style, text_style] = self.styles(entry.tone);
-        let tag =
-            entry.subagent.map_or(String::new(), |name| for_line(&format!("  [{}] ", shorten_to(LONGEST_TYPE, name))));
+        let tag = entry.subagent.map_or(String::new(), |name| {
+            for_line(&format!("  [{}] ", shorten_to(LONGEST_TYPE, name)))
+        });
         let taken = MARGIN + GAP.len() + textwrap::core::display_width(&tag);
-        let room = self.width.map(|width| width.saturating_sub(taken).max(LEAST_ROOM));
+        let room = self
+            .width
+            .map(|width| width.saturating_sub(taken).max(LEAST_ROOM));
         let (mut time, mut label) = (minutes_and_seconds(time), entry.label);
         let mut out = String::new();
-        for line in entry.text.lines().map(|line| for_line(&line.replace('\t', "    "))) {
-            for part in room.map_or_else(|| vec![line.as_str().into()], |room| textwrap::wrap(&line, room)) {
+        for line in entry
+            .text
+            .lines()
+            .map(|line| for_line(&line.replace('\t', "    ")))
+        {
+            for part in room.map_or_else(
+                || vec![line.as_str().into()],
+                |room| textwrap::wrap(&line, room),
+            ) {
                 let padding = " ".repeat(MARGIN.saturating_sub(time.len() + label.len()).max(1));
-                let _ = write!(out, "{dim}{time}{dim:#}{padding}{label_style}{label}{label_style:#}{GAP}");
-                let _ = write!(out, "{tag_style}{tag}{tag_style:#}{text_style}{part}{text_style:#}");
+                let _ = write!(
+                    out,
+                    "{dim}{time}{dim:#}{padding}{label_style}{label}{label_style:#}{GAP}"
+                );
+                let _ = write!(
+                    out,
+                    "{tag_style}{tag}{tag_style:#}{text_style}{part}{text_style:#}"
+                );
                 out.truncate(out.trim_end().len());
                 out.push('\n');
                 // CI systems read commands after blanks, so a further line needs a visible mark.
-                (time, label) = (String::new(), if entry.tone == Tone::Speech { entry.label } else { "|" });
+                (time, label) = (
+                    String::new(),
+                    if entry.tone == Tone::Speech {
+                        entry.label
+                    } else {
+                        "|"
+                    },
+                );
             }
         }
         diagnostic::write(&out);
@@ -86,8 +113,15 @@ impl Layout {
             Tone::Routine => (dim, dim),
             Tone::Milestone => (AnsiColor::Green.on_default().bold(), plain),
             Tone::Notice => (AnsiColor::Yellow.on_default().bold(), plain),
-            Tone::Trouble => (AnsiColor::Red.on_default().bold(), AnsiColor::Red.on_default()),
+            Tone::Trouble => (
+                AnsiColor::Red.on_default().bold(),
+                AnsiColor::Red.on_default(),
+            ),
         };
-        if self.coloured { [dim, label, AnsiColor::Cyan.on_default(), text] } else { [plain; 4] }
+        if self.coloured {
+            [dim, label, AnsiColor::Cyan.on_default(), text]
+        } else {
+            [plain; 4]
+        }
     }
 }

@@ -28,9 +28,14 @@ impl Live {
     pub fn start(style: &Style) -> Self {
         let text = matches!(style.output, Output::Text).then(Text::default);
         // Redrawing the progress line would erase a line of text that has not ended yet.
-        let shares_screen = text.is_some() && is_terminal(Stream::Stdout) && is_terminal(Stream::Stderr);
+        let shares_screen =
+            text.is_some() && is_terminal(Stream::Stdout) && is_terminal(Stream::Stderr);
         Self {
-            progress: Progress::start(if style.trace || shares_screen { When::Never } else { style.progress }),
+            progress: Progress::start(if style.trace || shares_screen {
+                When::Never
+            } else {
+                style.progress
+            }),
             trace: style.trace.then(Trace::new),
             text,
             last_result: matches!(style.output, Output::Event).then(String::new),

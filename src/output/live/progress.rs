@@ -57,7 +57,10 @@ fn steps(body: &Body) -> Vec<String> {
             reply.calls().map(step).collect()
         }
         Body::TaskStarted(task) if task.kind == TaskKind::Subagent => {
-            vec![format!("subagent started {}", task.subagent_type.unwrap_or_default())]
+            vec![format!(
+                "subagent started {}",
+                task.subagent_type.unwrap_or_default()
+            )]
         }
         _ => Vec::new(),
     }
@@ -84,7 +87,9 @@ impl Activity {
                     self.calls_in_flight += 1;
                 }
             }
-            Body::ToolSucceeded | Body::ToolResults(_) => self.calls_in_flight = self.calls_in_flight.saturating_sub(1),
+            Body::ToolSucceeded | Body::ToolResults(_) => {
+                self.calls_in_flight = self.calls_in_flight.saturating_sub(1)
+            }
             Body::Result(_) => self.calls_in_flight = 0,
             _ => {}
         }
@@ -99,7 +104,12 @@ impl Activity {
             None if self.calls_in_flight > 0 => self.latest_tool.clone(),
             None => "waiting".into(),
         };
-        format!("{}  {state}  subagents running: {}  denials: {}", clock(start), self.subagents, self.denials)
+        format!(
+            "{}  {state}  subagents running: {}  denials: {}",
+            clock(start),
+            self.subagents,
+            self.denials
+        )
     }
 }
 
@@ -118,7 +128,10 @@ impl LiveLine {
         let paint = move || {
             let mut shown = String::new();
             while stopped.recv_timeout(REDRAW_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                let line = shared.lock().map(|activity| fit(&activity.describe(start))).unwrap_or_default();
+                let line = shared
+                    .lock()
+                    .map(|activity| fit(&activity.describe(start)))
+                    .unwrap_or_default();
                 if line != shown {
                     diagnostic::write(&format!("{ERASE_LINE}{line}"));
                     shown = line;
@@ -129,7 +142,11 @@ impl LiveLine {
             }
         };
         let painter = thread::Builder::new().spawn(paint).ok()?;
-        Some(Self { activity, stop, painter: Some(painter) })
+        Some(Self {
+            activity,
+            stop,
+            painter: Some(painter),
+        })
     }
 }
 

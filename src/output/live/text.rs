@@ -23,10 +23,13 @@ struct Writer {
 
 impl Text {
     pub fn observe(&mut self, body: &Body, session: usize) {
-        self.boundaries.entry(session).or_default().split(body, |piece| match piece {
-            Piece::Text(text) => self.writer.say(text, session),
-            Piece::End => self.writer.end_line_if(|speaker| speaker == session),
-        });
+        self.boundaries
+            .entry(session)
+            .or_default()
+            .split(body, |piece| match piece {
+                Piece::Text(text) => self.writer.say(text, session),
+                Piece::End => self.writer.end_line_if(|speaker| speaker == session),
+            });
         if let Body::Result(_) = body {
             self.writer.end_line_if(|speaker| speaker == session);
         }
@@ -34,7 +37,11 @@ impl Text {
 
     pub fn finish(mut self) -> Exit {
         self.writer.end_line_if(|_| true);
-        if self.writer.failed { Exit::Trouble } else { Exit::Ok }
+        if self.writer.failed {
+            Exit::Trouble
+        } else {
+            Exit::Ok
+        }
     }
 }
 
@@ -52,6 +59,7 @@ impl Writer {
     }
 
     fn write(&mut self, text: &str) {
-        self.failed = self.failed || stdout::print(|out| out.write_all(text.as_bytes())) != Exit::Ok;
+        self.failed =
+            self.failed || stdout::print(|out| out.write_all(text.as_bytes())) != Exit::Ok;
     }
 }

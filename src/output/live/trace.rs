@@ -44,7 +44,12 @@ struct Pen<'a> {
 
 impl Trace {
     pub fn new() -> Self {
-        Self { layout: Layout::for_stderr(), views: Vec::new(), showing: 0, showing_call: None }
+        Self {
+            layout: Layout::for_stderr(),
+            views: Vec::new(),
+            showing: 0,
+            showing_call: None,
+        }
     }
 
     pub fn observe(&mut self, event: &Event, position: usize, session: &Session) {
@@ -52,28 +57,78 @@ impl Trace {
             // The fast path reads no timestamp, and the trace must not depend on which way a line went.
             return;
         }
-        self.views.resize_with(self.views.len().max(position + 1), View::default);
+        self.views
+            .resize_with(self.views.len().max(position + 1), View::default);
         self.views[position].clock.advance(event.time);
         let subagents = &session.subagents;
         let subagent = match &event.body {
-            Body::Assistant(reply) => reply.child.as_ref().map(|child| subagents.type_of_child(child)),
-            Body::ToolResults(results) => results.child.as_ref().map(|child| subagents.type_of_child(child)),
-            Body::Denied { agent_id: Some(id), .. } => subagents.type_of_task(id),
+            Body::Assistant(reply) => reply
+                .child
+                .as_ref()
+                .map(|child| subagents.type_of_child(child)),
+            Body::ToolResults(results) => results
+                .child
+                .as_ref()
+                .map(|child| subagents.type_of_child(child)),
+            Body::Denied {
+                agent_id: Some(id), ..
+            } => subagents.type_of_task(id),
             _ => None,
         };
-        Pen { trace: self, position, session, subagent }.event(&event.body);
+        Pen {
+            trace: self,
+            position,
+            session,
+            subagent,
+        }
+        .event(&event.body);
     }
 
     pub fn finish(self, sessions: &[Report]) {
-        for (position, Report { outcome, figures, session_id, .. }) in sessions.iter().enumerate() {
-            let time = self.views.get(position).map_or(Duration::ZERO, |view| view.clock.now);
+        for (
+            position,
+            Report {
+                outcome,
+                figures,
+                session_id,
+                ..
+            },
+        ) in sessions.iter().enumerate()
+        {
+            let time = self
+                .views
+                .get(position)
+                .map_or(Duration::ZERO, |view| view.clock.now);
             // Results leave out waits for background work, and old versions have no timestamps.
-            let seconds = time.max(Duration::from_millis(figures.duration_ms.unwrap_or(0))).as_secs_f64();
-            let cost = outcome.cost_usd.map_or("cost unknown".into(), |cost| format!("${cost:.4}"));
-            let id = session_id.as_ref().filter(|_| sessions.len() > 1).map(|id| format!(", session {}", one_line(id)));
-            let text = &format!("{}, {cost}, {seconds:.1} s{}", outcome.status.name(), id.unwrap_or_default());
-            let tone = if outcome.status == Status::Ok { Tone::Milestone } else { Tone::Trouble };
-            self.layout.write(time, Entry { tone, label: "end", subagent: None, text });
+            let seconds = time
+                .max(Duration::from_millis(figures.duration_ms.unwrap_or(0)))
+                .as_secs_f64();
+            let cost = outcome
+                .cost_usd
+                .map_or("cost unknown".into(), |cost| format!("${cost:.4}"));
+            let id = session_id
+                .as_ref()
+                .filter(|_| sessions.len() > 1)
+                .map(|id| format!(", session {}", one_line(id)));
+            let text = &format!(
+                "{}, {cost}, {seconds:.1} s{}",
+                outcome.status.name(),
+                id.unwrap_or_default()
+            );
+            let tone = if outcome.status == Status::Ok {
+                Tone::Milestone
+            } else {
+                Tone::Trouble
+            };
+            self.layout.write(
+                time,
+                Entry {
+                    tone,
+                    label: "end",
+                    subagent: None,
+                    text,
+                },
+            );
         }
     }
 }
@@ -86,34 +141,63 @@ impl Pen<'_> {
             Body::Assistant(reply) => self.reply(reply),
             Body::ToolResults(results) => results.errors.iter().for_each(|error| self.error(error)),
             Body::Denied { call, .. } => self.denial(call),
-            Body::Result(result) => result.denials.iter().flatten().for_each(|call| self.denial(call)),
+            Body::Result(result) => result
+                .denials
+                .iter()
+                .flatten()
+                .for_each(|call| self.denial(call)),
             Body::TaskStarted(task) => {
                 if let Some(name) = subagents.type_of_task(task.task_id) {
-                    let purpose = task.description.as_ref().map(|text| format!(": {}", one_line(text)));
-                    self.write(Tone::Milestone, "agent", &format!("{name} started{}", purpose.unwrap_or_default()));
+                    let purpose = task
+                        .description
+                        .as_ref()
+                        .map(|text| format!(": {}", one_line(text)));
+                    self.write(
+                        Tone::Milestone,
+                        "agent",
+                        &format!("{name} started{}", purpose.unwrap_or_default()),
+                    );
                 }
             }
             Body::TaskUpdate(update) if update.notifies => {
-                if let Some((name, end)) = subagents.type_of_task(update.task_id).zip(update.end.as_ref()) {
-                    let (tone, label) =
-                        if update.failed() { (Tone::Trouble, "FAILED") } else { (Tone::Milestone, "agent") };
+                if let Some((name, end)) = subagents
+                    .type_of_task(update.task_id)
+                    .zip(update.end.as_ref())
+                {
+                    let (tone, label) = if update.failed() {
+                        (Tone::Trouble, "FAILED")
+                    } else {
+                        (Tone::Milestone, "agent")
+                    };
                     self.write(tone, label, &format!("{name} {end}"));
                 }
             }
             Body::Retry(retry) => self.write(Tone::Notice, "retry", &retry.to_string()),
             Body::ModelFallback { from, to } => {
                 let [from, to] = [from, to].map(|model| model.as_deref().unwrap_or(UNKNOWN));
-                self.write(Tone::Notice, "model", &format!("fell back from {from} to {to}"));
+                self.write(
+                    Tone::Notice,
+                    "model",
+                    &format!("fell back from {from} to {to}"),
+                );
             }
             Body::Compacted => self.write(Tone::Notice, "note", "the conversation was compacted"),
-            Body::Damaged { .. } => self.write(Tone::Notice, "note", "an event is damaged, and was not read"),
+            Body::Damaged { .. } => self.write(
+                Tone::Notice,
+                "note",
+                "an event is damaged, and was not read",
+            ),
             _ => {}
         }
     }
 
     /// Each turn repeats `init`, so only a change is news.
     fn start(&mut self, init: &Init) {
-        let named = [init.identity.version.as_deref(), init.identity.model.as_deref(), init.mode];
+        let named = [
+            init.identity.version.as_deref(),
+            init.identity.model.as_deref(),
+            init.mode,
+        ];
         let [version, model, mode] = named.map(|name| name.unwrap_or(UNKNOWN));
         let setup = format!("Claude Code {version}, {model}, mode {mode}");
         if self.view().setup != setup {
@@ -125,10 +209,18 @@ impl Pen<'_> {
     fn reply(&mut self, reply: &Assistant) {
         for block in &reply.blocks {
             match block {
-                Block::Text(text) if reply.synthetic => self.write(Tone::Notice, "note", text.trim()),
-                Block::Text(text) => self.write(Tone::Speech, ">", text.trim_start_matches('\n').trim_end()),
+                Block::Text(text) if reply.synthetic => {
+                    self.write(Tone::Notice, "note", text.trim())
+                }
+                Block::Text(text) => {
+                    self.write(Tone::Speech, ">", text.trim_start_matches('\n').trim_end())
+                }
                 Block::Call(call) => {
-                    self.write(Tone::Routine, "tool", &self.call(Some(call.tool), call.target));
+                    self.write(
+                        Tone::Routine,
+                        "tool",
+                        &self.call(Some(call.tool), call.target),
+                    );
                     self.trace.showing_call = Some(call.id.to_string());
                 }
             }
@@ -140,11 +232,25 @@ impl Pen<'_> {
             return self.denial(denial);
         }
         let call = self.session.recent.find(error.call_id);
-        let shown = if phrases::is_rejected_input(&error.text) { 1 } else { ERROR_LINES };
-        let mut lines = phrases::bare_error(&error.text).lines().filter(|line| !line.trim().is_empty());
-        let mut first = Vec::from_iter(lines.by_ref().take(shown).map(|line| shorten_to(LONGEST_ERROR_LINE, line)));
+        let shown = if phrases::is_rejected_input(&error.text) {
+            1
+        } else {
+            ERROR_LINES
+        };
+        let mut lines = phrases::bare_error(&error.text)
+            .lines()
+            .filter(|line| !line.trim().is_empty());
+        let mut first = Vec::from_iter(
+            lines
+                .by_ref()
+                .take(shown)
+                .map(|line| shorten_to(LONGEST_ERROR_LINE, line)),
+        );
         first.extend(lines.next().map(|_| "...".into()));
-        let (tool, target) = (call.map(|call| &*call.tool), call.and_then(|call| call.target.as_deref()));
+        let (tool, target) = (
+            call.map(|call| &*call.tool),
+            call.and_then(|call| call.target.as_deref()),
+        );
         self.trouble("FAILED", error.call_id, tool, target, &first.join("\n"));
     }
 
@@ -153,15 +259,36 @@ impl Pen<'_> {
         if told.call_id.is_empty() || self.view().denied_calls.insert(told.call_id.clone()) {
             let call = self.session.denials.find(&told.call_id).unwrap_or(told);
             let reason = shorten(call.reason.as_deref().map_or("", phrases::bare_error));
-            self.trouble("DENIED", &call.call_id, call.tool.as_deref(), call.target.as_deref(), &reason);
+            self.trouble(
+                "DENIED",
+                &call.call_id,
+                call.tool.as_deref(),
+                call.target.as_deref(),
+                &reason,
+            );
         }
     }
 
     /// The target is repeated only where the call is not on the line above.
-    fn trouble(&mut self, label: &'static str, call_id: &str, tool: Option<&str>, target: Option<&str>, words: &str) {
+    fn trouble(
+        &mut self,
+        label: &'static str,
+        call_id: &str,
+        tool: Option<&str>,
+        target: Option<&str>,
+        words: &str,
+    ) {
         let target = target.filter(|_| self.trace.showing_call.as_deref() != Some(call_id));
-        let joint = if target.is_some() || words.is_empty() { "\n" } else { ": " };
-        self.write(Tone::Trouble, label, &format!("{}{joint}{words}", self.call(tool, target)));
+        let joint = if target.is_some() || words.is_empty() {
+            "\n"
+        } else {
+            ": "
+        };
+        self.write(
+            Tone::Trouble,
+            label,
+            &format!("{}{joint}{words}", self.call(tool, target)),
+        );
     }
 
     fn call(&self, tool: Option<&str>, target: Option<&str>) -> String {
@@ -169,7 +296,9 @@ impl Pen<'_> {
         let cwd = self.session.startup.cwd.as_deref();
         let below_cwd = cwd.and_then(|cwd| target.strip_prefix(cwd)?.strip_prefix(['/', '\\']));
         let target = below_cwd.filter(|path| !path.is_empty()).unwrap_or(target);
-        format!("{} {}", one_line(tool.unwrap_or(UNKNOWN)), one_line(target)).trim_end().into()
+        format!("{} {}", one_line(tool.unwrap_or(UNKNOWN)), one_line(target))
+            .trim_end()
+            .into()
     }
 
     fn view(&mut self) -> &mut View {
@@ -180,10 +309,26 @@ impl Pen<'_> {
         let time = self.view().clock.now;
         if std::mem::replace(&mut self.trace.showing, self.position) != self.position {
             let text = &one_line(self.session.id.as_deref().unwrap_or(UNKNOWN));
-            self.trace.layout.write(time, Entry { tone: Tone::Milestone, label: "session", subagent: None, text });
+            self.trace.layout.write(
+                time,
+                Entry {
+                    tone: Tone::Milestone,
+                    label: "session",
+                    subagent: None,
+                    text,
+                },
+            );
         }
         self.trace.showing_call = None;
-        self.trace.layout.write(time, Entry { tone, label, subagent: self.subagent, text });
+        self.trace.layout.write(
+            time,
+            Entry {
+                tone,
+                label,
+                subagent: self.subagent,
+                text,
+            },
+        );
     }
 }
 

@@ -21,14 +21,21 @@ pub fn assistant<'a>(object: &'a Object) -> Assistant<'a> {
         blocks,
         request: request(&message.usage),
         error: object.error.get(),
-        command_failed: matches!(outcome.as_deref(), Some("failed" | "unavailable_headless" | "unknown" | "disabled")),
+        command_failed: matches!(
+            outcome.as_deref(),
+            Some("failed" | "unavailable_headless" | "unknown" | "disabled")
+        ),
     }
 }
 
 fn block<'a>(block: &'a wire::Block) -> Option<Block<'a>> {
     match &*block.kind {
         "text" => block.text.get().map(text_block),
-        "tool_use" => Some(Block::Call(tool_call(&block.id, block.name.get(), &block.input))),
+        "tool_use" => Some(Block::Call(tool_call(
+            &block.id,
+            block.name.get(),
+            &block.input,
+        ))),
         _ => None,
     }
 }
@@ -39,8 +46,27 @@ fn text_block(text: &str) -> Block<'static> {
 
 pub fn tool_call<'a>(id: &'a str, name: Option<&'a str>, input: &'a Input) -> ToolCall<'a> {
     let tool = name.map_or(UNKNOWN, tool_name);
-    let Input { command, file_path, notebook_path, url, pattern, query, skill, subagent_type, stop } = input;
-    let targets = [command, file_path, notebook_path, url, pattern, query, skill, subagent_type];
+    let Input {
+        command,
+        file_path,
+        notebook_path,
+        url,
+        pattern,
+        query,
+        skill,
+        subagent_type,
+        stop,
+    } = input;
+    let targets = [
+        command,
+        file_path,
+        notebook_path,
+        url,
+        pattern,
+        query,
+        skill,
+        subagent_type,
+    ];
     let purpose = match tool {
         AGENT_TOOL => Purpose::Subagent(subagent_type.get().unwrap_or(DEFAULT_SUBAGENT)),
         "Skill" => Purpose::Skill(skill.get().unwrap_or(UNKNOWN)),
@@ -48,27 +74,53 @@ pub fn tool_call<'a>(id: &'a str, name: Option<&'a str>, input: &'a Input) -> To
         "ScheduleWakeup" => Purpose::ScheduleWakeup,
         _ => Purpose::Other,
     };
-    ToolCall { id, tool, target: targets.into_iter().find_map(|target| target.get()), purpose }
+    ToolCall {
+        id,
+        tool,
+        target: targets.into_iter().find_map(|target| target.get()),
+        purpose,
+    }
 }
 
 fn child<'a>(object: &'a Object) -> Option<Child<'a>> {
-    Some(Child { call_id: object.parent_call.get()?, subagent_type: object.subagent_type.get() })
+    Some(Child {
+        call_id: object.parent_call.get()?,
+        subagent_type: object.subagent_type.get(),
+    })
 }
 
 fn request(usage: &Usage) -> Option<Request> {
     let counts = [usage.input, usage.cache_read, usage.cache_creation].map(Json::count);
     let [input, cache_read, cache_creation] = counts.map(Option::unwrap_or_default);
-    counts.iter().any(Option::is_some).then_some(Request { input, cache_read, cache_creation })
+    counts.iter().any(Option::is_some).then_some(Request {
+        input,
+        cache_read,
+        cache_creation,
+    })
 }
 
 pub fn user<'a>(object: &'a Object) -> Body<'a> {
     let content = &object.message.content;
-    let results = content.blocks.iter().filter(|block| &*block.kind == "tool_result");
+    let results = content
+        .blocks
+        .iter()
+        .filter(|block| &*block.kind == "tool_result");
     let Some(first) = results.clone().next() else {
-        let text = content.blocks.iter().find_map(|block| block.text.get()).unwrap_or(&content.text);
-        return Body::User(User { child: child(object), synthetic: object.is_synthetic.is_true(), text });
+        let text = content
+            .blocks
+            .iter()
+            .find_map(|block| block.text.get())
+            .unwrap_or(&content.text);
+        return Body::User(User {
+            child: child(object),
+            synthetic: object.is_synthetic.is_true(),
+            text,
+        });
     };
-    let errors: Vec<_> = results.filter(|block| block.is_error.is_true()).map(|block| error(block, object)).collect();
+    let errors: Vec<_> = results
+        .filter(|block| block.is_error.is_true())
+        .map(|block| error(block, object))
+        .collect();
     let details = &object.tool_details;
     let agent = details.agent_id.get().map(|agent_id| AgentResult {
         call_id: &first.call_id,
@@ -80,12 +132,18 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
     if errors.is_empty() && agent.is_none() {
         return Body::ToolSucceeded;
     }
-    Body::ToolResults(ToolResults { child: child(object), errors, agent })
+    Body::ToolResults(ToolResults {
+        child: child(object),
+        errors,
+        agent,
+    })
 }
 
 fn error<'a>(block: &'a wire::Block, object: &Object) -> ToolError<'a> {
     let mut text = block.content.text();
-    block.content.each_item(|part| text = text.take().or_else(|| part.field("text").text()));
+    block
+        .content
+        .each_item(|part| text = text.take().or_else(|| part.field("text").text()));
     let text = text.unwrap_or_default();
     // The CLI writes an event for each tool result.
     let decision = object.tool_result_meta.item(0).field("permission_decision");
@@ -94,7 +152,11 @@ fn error<'a>(block: &'a wire::Block, object: &Object) -> ToolError<'a> {
         true => obstacle(&reason_type.str().unwrap_or_default(), &text).or(Some(Obstacle::Other)),
         false => obstacle("", &text),
     };
-    ToolError { call_id: &block.call_id, text, obstacle }
+    ToolError {
+        call_id: &block.call_id,
+        text,
+        obstacle,
+    }
 }
 
 /// Newer versions name the kind of reason; the words tell the rest.

@@ -11,33 +11,64 @@ use wire::Object;
 
 /// None for an object that is no event.
 pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>) -> Option<Event<'a>> {
-    let (role, body) = match object.kind.get().filter(|_| !object.is_transcript_entry())? {
+    let (role, body) = match object
+        .kind
+        .get()
+        .filter(|_| !object.is_transcript_entry())?
+    {
         "assistant" => {
             let reply = message::assistant(object);
-            (if reply.child.is_some() { Role::Opens } else { Role::Leads }, Body::Assistant(reply))
+            (
+                if reply.child.is_some() {
+                    Role::Opens
+                } else {
+                    Role::Leads
+                },
+                Body::Assistant(reply),
+            )
         }
         "user" => (Role::Follows, message::user(object)),
         "system" => (Role::Leads, system::event(object)),
         "result" => (Role::Leads, Body::Result(Box::new(result::result(object)))),
-        "rate_limit_event" => (Role::Follows, Body::RateLimit(rate_limit(object.rate_limit_info))),
+        "rate_limit_event" => (
+            Role::Follows,
+            Body::RateLimit(rate_limit(object.rate_limit_info)),
+        ),
         _ => (Role::Follows, Body::Other),
     };
     let time = object.written_at.get().or(object.timestamp.get());
-    Some(Event { session_id: object.session_id.get(), role, time, body, json })
+    Some(Event {
+        session_id: object.session_id.get(),
+        role,
+        time,
+        body,
+        json,
+    })
 }
 
 /// A damaged message leaves no gap, unless it took a result, an `init` or a task with it.
 pub fn damage(text: &str) -> Body<'static> {
-    let is_message = ["user", "assistant", "stream_event"].iter().any(|kind| wire::opens_as(kind, text));
-    let marks = [r#""permission_denials""#, r#""subtype":"init""#, r#""subtype":"task_started""#];
-    Body::Damaged { is_gap: !is_message || marks.iter().any(|mark| text.contains(mark)) }
+    let is_message = ["user", "assistant", "stream_event"]
+        .iter()
+        .any(|kind| wire::opens_as(kind, text));
+    let marks = [
+        r#""permission_denials""#,
+        r#""subtype":"init""#,
+        r#""subtype":"task_started""#,
+    ];
+    Body::Damaged {
+        is_gap: !is_message || marks.iter().any(|mark| text.contains(mark)),
+    }
 }
 
 fn rate_limit(info: Json) -> RateLimit {
-    let [status, on_overage, code, resets_at] = info.fields(["status", "isUsingOverage", "errorCode", "resetsAt"]);
+    let [status, on_overage, code, resets_at] =
+        info.fields(["status", "isUsingOverage", "errorCode", "resetsAt"]);
     RateLimit {
         blocks: status.is_str("rejected") && !on_overage.is_true(),
-        needs_credits: code.str().is_some_and(|code| code.ends_with("credits_required")),
+        needs_credits: code
+            .str()
+            .is_some_and(|code| code.ends_with("credits_required")),
         resets_at: resets_at.count(),
     }
 }

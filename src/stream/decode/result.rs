@@ -10,7 +10,14 @@ use crate::json::shape::Shape;
 use crate::stream::event::*;
 
 pub fn result(object: &Object) -> TurnResult {
-    let &Object { is_error, subtype, structured_output, origin, permission_denials, .. } = object;
+    let &Object {
+        is_error,
+        subtype,
+        structured_output,
+        origin,
+        permission_denials,
+        ..
+    } = object;
     let text = object.result.str();
     TurnResult {
         // Unlike other fields, these two do not count as absent when they are of the wrong type.
@@ -20,15 +27,18 @@ pub fn result(object: &Object) -> TurnResult {
         errors: object.errors.filter_items(Json::owned_text),
         has_text: text.is_some(),
         text: Rc::new(text.unwrap_or_default().into()),
-        structured_output: (!structured_output.is_absent_or_null()).then(|| Rc::new(structured_output.compact())),
+        structured_output: (!structured_output.is_absent_or_null())
+            .then(|| Rc::new(structured_output.compact())),
         stop_reason: object.stop_reason.str().map(Into::into),
         terminal_reason: object.terminal_reason.str().map(Into::into),
         api_error: object.api_error.owned_text(),
         api_error_status: object.api_error_status.count(),
         is_local_command: object.local_command.str().is_some(),
-        origin: origin.is_object().then(|| match origin.field("kind").is_str("task-notification") {
-            true => Origin::TaskNotification,
-            false => Origin::Other,
+        origin: origin.is_object().then(|| {
+            match origin.field("kind").is_str("task-notification") {
+                true => Origin::TaskNotification,
+                false => Origin::Other,
+            }
         }),
         index: object.result_index.count(),
         turns: object.num_turns.count(),
@@ -36,7 +46,9 @@ pub fn result(object: &Object) -> TurnResult {
         duration_ms: object.duration_ms.count(),
         cost_usd: object.total_cost_usd.number(),
         tokens: object.model_usage.0.as_deref().map(tokens),
-        denials: permission_denials.is_array().then(|| permission_denials.filter_items(|entry| Some(denial(entry)))),
+        denials: permission_denials
+            .is_array()
+            .then(|| permission_denials.filter_items(|entry| Some(denial(entry)))),
         stats: subagent_stats(&object.subagent_stats),
     }
 }
@@ -52,13 +64,18 @@ fn denial(entry: Json) -> DeniedCall {
         call_id: call.id.into(),
         tool: name.is_some().then(|| call.tool.into()),
         target: call.target.map(Into::into),
-        subagent_type: call.subagent_type().filter(|_| input.is_object()).map(Into::into),
+        subagent_type: call
+            .subagent_type()
+            .filter(|_| input.is_object())
+            .map(Into::into),
         ..DeniedCall::default()
     }
 }
 
 fn tokens(models: &[ModelTokens]) -> Tokens {
-    let sum = |count: fn(&ModelTokens) -> Option<u64>| models.iter().filter_map(count).fold(0, u64::saturating_add);
+    let sum = |count: fn(&ModelTokens) -> Option<u64>| {
+        models.iter().filter_map(count).fold(0, u64::saturating_add)
+    };
     Tokens {
         input: sum(|model| model.input.count()),
         output: sum(|model| model.output.count()),
@@ -67,7 +84,15 @@ fn tokens(models: &[ModelTokens]) -> Tokens {
     }
 }
 
-fn subagent_stats(&Stats { spawned, completed, failed, killed, by_type }: &Stats) -> SubagentStats {
+fn subagent_stats(
+    &Stats {
+        spawned,
+        completed,
+        failed,
+        killed,
+        by_type,
+    }: &Stats,
+) -> SubagentStats {
     let [by_parent, by_user] = killed.fields(["parent", "user"]);
     let count = |json: Json| json.count().unwrap_or(0);
     let mut types = BTreeMap::new();

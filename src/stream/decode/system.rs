@@ -9,17 +9,24 @@ use crate::stream::event::*;
 pub fn event<'a>(object: &'a Object) -> Body<'a> {
     match &*object.subtype.str().unwrap_or_default() {
         "init" => Body::Init(Box::new(init(object))),
-        "status" => Body::Status { mode: object.mode.get(), compacting: &*object.status == "compacting" },
+        "status" => Body::Status {
+            mode: object.mode.get(),
+            compacting: &*object.status == "compacting",
+        },
         "compact_boundary" => Body::Compacted,
-        "permission_denied" => Body::Denied { call: denied_call(object), agent_id: object.agent_id.get() },
+        "permission_denied" => Body::Denied {
+            call: denied_call(object),
+            agent_id: object.agent_id.get(),
+        },
         "api_retry" => Body::Retry(Retry {
             http_status: object.error_status.count(),
             attempt: object.attempt.count(),
             max_attempts: object.max_retries.count(),
         }),
-        "model_fallback" | "model_refusal_fallback" => {
-            Body::ModelFallback { from: object.original_model.get(), to: object.fallback_model.get() }
-        }
+        "model_fallback" | "model_refusal_fallback" => Body::ModelFallback {
+            from: object.original_model.get(),
+            to: object.fallback_model.get(),
+        },
         "task_started" => Body::TaskStarted(task_started(object)),
         "task_progress" | "task_updated" => Body::TaskUpdate(task_update(object, false)),
         "task_notification" => Body::TaskUpdate(task_update(object, true)),
@@ -29,13 +36,18 @@ pub fn event<'a>(object: &'a Object) -> Body<'a> {
 }
 
 fn init<'a>(object: &'a Object) -> Init<'a> {
-    let problem = |what: &str, name: Json| format!("{what} {}", name.text().as_deref().unwrap_or(UNKNOWN));
+    let problem =
+        |what: &str, name: Json| format!("{what} {}", name.text().as_deref().unwrap_or(UNKNOWN));
     let mut problems = object.servers.filter_items(|server| {
         let [name, status] = server.fields(["name", "status"]);
         status.is_str("failed").then(|| problem("MCP server", name))
     });
-    object.server_errors.each_item(|error| problems.push(problem("MCP server", error.field("name"))));
-    object.plugin_errors.each_item(|error| problems.push(problem("plugin", error.field("plugin"))));
+    object
+        .server_errors
+        .each_item(|error| problems.push(problem("MCP server", error.field("name"))));
+    object
+        .plugin_errors
+        .each_item(|error| problems.push(problem("plugin", error.field("plugin"))));
     Init {
         mode: object.mode.get(),
         cwd: object.cwd.get(),
@@ -86,7 +98,11 @@ fn task_started<'a>(object: &'a Object) -> TaskStarted<'a> {
 
 fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
     let [new_status, backgrounded] = object.patch.fields(["status", "is_backgrounded"]);
-    let status = object.status.get().map(Into::into).or_else(|| new_status.text());
+    let status = object
+        .status
+        .get()
+        .map(Into::into)
+        .or_else(|| new_status.text());
     TaskUpdate {
         task_id: task_id(object),
         notifies,
@@ -97,9 +113,15 @@ fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
         backgrounded: backgrounded.is_true(),
         tokens: object.usage.total.count(),
         workflow_agents: object.workflow_progress.filter_items(|step| {
-            let [agent_id, agent_type, tokens, state] = step.fields(["agentId", "agentType", "tokens", "state"]);
+            let [agent_id, agent_type, tokens, state] =
+                step.fields(["agentId", "agentType", "tokens", "state"]);
             let (agent_id, subagent_type) = (agent_id.owned_text(), agent_type.owned_text());
-            Some(WorkflowAgent { agent_id, subagent_type, tokens: tokens.count(), failed: state.is_str("error") })
+            Some(WorkflowAgent {
+                agent_id,
+                subagent_type,
+                tokens: tokens.count(),
+                failed: state.is_str("error"),
+            })
         }),
     }
 }

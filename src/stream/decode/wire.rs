@@ -7,7 +7,14 @@ use serde::de::{IgnoredAny, MapAccess, SeqAccess};
 use crate::json::Json;
 use crate::json::shape::{Filling, Shape, Text, shape};
 
-const EVENT_TYPES: [&str; 6] = ["assistant", "user", "system", "result", "stream_event", "rate_limit_event"];
+const EVENT_TYPES: [&str; 6] = [
+    "assistant",
+    "user",
+    "system",
+    "result",
+    "stream_event",
+    "rate_limit_event",
+];
 
 /// The keys that results start with, in the versions where `type` is not their first.
 const FIRST_KEYS: [&str; 4] = ["duration_api_ms", "is_error", "stop_reason", "subtype"];
@@ -196,7 +203,8 @@ impl<'a> Shape<'a> for Content<'a> {
         self.blocks = Vec::with_capacity(1);
         let mut block = Block::default();
         while items.next_element_seed(Filling(&mut block))?.is_some() {
-            self.blocks.extend(Some(std::mem::take(&mut block)).filter(|block| !block.kind.is_empty()));
+            self.blocks
+                .extend(Some(std::mem::take(&mut block)).filter(|block| !block.kind.is_empty()));
         }
         Ok(())
     }
@@ -240,8 +248,16 @@ impl Object<'_> {
 
 /// Whether `text`, as far as it goes, starts as one of the CLI's events does.
 pub fn opens_as_event(text: &str) -> bool {
-    let openings = EVENT_TYPES.map(type_opening).into_iter().chain(FIRST_KEYS.map(|key| format!(r#"{{"{key}":"#)));
-    openings.into_iter().any(|opening| opening.chars().zip(unspaced(text)).all(|(expected, found)| expected == found))
+    let openings = EVENT_TYPES
+        .map(type_opening)
+        .into_iter()
+        .chain(FIRST_KEYS.map(|key| format!(r#"{{"{key}":"#)));
+    openings.into_iter().any(|opening| {
+        opening
+            .chars()
+            .zip(unspaced(text))
+            .all(|(expected, found)| expected == found)
+    })
 }
 
 /// Whether `text` starts as an event of this type does.
