@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::{ArgAction, ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
 
 use crate::error::{BadValue, Error};
-use crate::fields::Path;
-use crate::gate::Gates;
 use crate::output::{Output, Style, When};
-use crate::terminal::{Stream, is_terminal};
+use crate::report::fields::Path;
+use crate::sys::terminal::{Stream, is_terminal};
+use crate::verdict::gate::Gates;
 
 const TEMPLATE: &str = "{about}
 

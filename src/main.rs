@@ -3,24 +3,15 @@
 //! Data flows one way: `stream` turns bytes into events, `run` turns those into a `report` for each session,
 //! `gate` turns a report into a `verdict`, and `output` writes it. No stage asks a later one anything.
 
+mod claude;
 mod cli;
 mod error;
-mod escape;
-mod exit;
-mod fields;
-mod gate;
-mod json;
-mod names;
 mod output;
-mod phrases;
 mod report;
 mod run;
 mod stream;
-mod terminal;
+mod sys;
 mod verdict;
-#[cfg_attr(windows, path = "wait_windows.rs")]
-mod wait;
-mod warning;
 
 #[cfg(test)]
 #[path = "../tests/properties/mod.rs"]
@@ -31,11 +22,11 @@ use std::process::ExitCode;
 
 use cli::{Config, Request};
 use error::Error;
-use exit::Exit;
 use output::{Live, diagnostic, stdout};
 use run::{Reports, Sessions};
 use stream::ReadError;
-use wait::Signals;
+use sys::wait::{self, Signals};
+use verdict::exit::Exit;
 
 fn main() -> ExitCode {
     let outcome = cli::parse().and_then(|request| match request {

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use jiff::Timestamp;
 
-use super::patient::Patient;
 use crate::error::Error;
-use crate::escape::{self, shorten};
-use crate::exit::Exit;
+use crate::output::escape::{self, shorten};
 use crate::report::{Outcome, Status};
+use crate::sys::blocking::Patient;
 use crate::verdict::Verdict;
+use crate::verdict::exit::Exit;
 
 /// A stderr that is closed or full must not change the verdict, so failure is ignored.
 pub fn write(text: &str) {

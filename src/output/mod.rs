@@ -1,17 +1,17 @@
 //! Everything that is written: `live` while the input is read, and the rest once it has been judged.
 
 pub mod diagnostic;
+pub mod escape;
 mod live;
-mod patient;
 mod row;
 pub mod stdout;
 mod summary;
 
-use crate::exit::Exit;
-use crate::fields::{AllFields, Path};
-use crate::phrases;
+use crate::claude::phrases;
+use crate::report::fields::{AllFields, Path};
 use crate::report::{Report, Status, denied_tool};
 use crate::verdict::Verdict;
+use crate::verdict::exit::Exit;
 pub use live::Live;
 use row::row;
 use summary::summary;

@@ -3,11 +3,11 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use super::diagnostic;
-use super::patient::Patient;
 use crate::error::Error;
-use crate::escape;
-use crate::exit::Exit;
-use crate::terminal::{Stream, is_terminal};
+use crate::output::escape;
+use crate::sys::blocking::Patient;
+use crate::sys::terminal::{Stream, is_terminal};
+use crate::verdict::exit::Exit;
 
 /// Prints `text`, with a newline added if it is not empty and lacks one.
 pub fn line(text: &str) -> Exit {

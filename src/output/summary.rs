@@ -1,8 +1,9 @@
 //! The one-line summary, in logfmt.
 
-use crate::names::UNKNOWN;
+use crate::claude::names::UNKNOWN;
+use crate::output::escape;
 use crate::report::{Report, Table, table_text};
-use crate::{escape, json};
+use crate::stream::json;
 
 /// Scripts rely on the order: only append keys.
 pub fn summary(labels: &[(&str, Option<&str>)], report: &Report) -> String {

@@ -1,13 +1,14 @@
 //! What a stream showed, as plain data. `None` means that the input cannot tell.
 
 mod count;
+pub mod fields;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::names::UNKNOWN;
-use crate::stream::event::{DeniedCall, Identity, NameList, Shared, Tokens};
+use crate::claude::event::{DeniedCall, Identity, NameList, Shared, Tokens};
+use crate::claude::names::UNKNOWN;
 use count::summable;
 pub use count::{Count, Distinct, Merge, Table, add_to, table_text, tally};
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::subagents::Subagents;
-use crate::stream::event::{Body, TaskStarted, TaskUpdate};
+use crate::claude::event::{Body, TaskStarted, TaskUpdate};
 
 struct Task {
     call_id: String,

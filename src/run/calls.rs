@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::escape::shorten;
+use crate::claude::event::ToolCall;
+use crate::output::escape::shorten;
 use crate::report::Refusal;
-use crate::stream::event::ToolCall;
 
 #[derive(Default)]
 pub struct Call {

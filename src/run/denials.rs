@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::recent::RecentCalls;
-use crate::phrases;
-use crate::stream::event::{Body, DeniedCall, ToolError};
+use crate::claude::event::{Body, DeniedCall, ToolError};
+use crate::claude::phrases;
 
 struct Entry {
     call: DeniedCall,

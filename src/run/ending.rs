@@ -4,9 +4,9 @@ use super::background::Background;
 use super::failure::Failure;
 use super::reply::Reply;
 use super::turns::{Turn, Turns};
-use crate::phrases;
+use crate::claude::event::{Body, Origin, Retry, TurnResult};
+use crate::claude::phrases;
 use crate::report::{Outcome, Status};
-use crate::stream::event::{Body, Origin, Retry, TurnResult};
 
 /// The most telling thing seen since the last result, or since the start.
 #[derive(Default, PartialEq)]

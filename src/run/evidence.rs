@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::claude::event::{Body, Origin, TurnResult};
 use crate::report::Missing;
-use crate::stream::event::{Body, Origin, TurnResult};
 
 #[derive(Default)]
 pub struct Evidence {

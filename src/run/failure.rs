@@ -1,7 +1,7 @@
 //! Whether a result is an error, and whether waiting may cure it.
 
-use crate::phrases;
-use crate::stream::event::TurnResult;
+use crate::claude::event::TurnResult;
+use crate::claude::phrases;
 
 /// What a turn's other events say about its result.
 #[derive(Default)]

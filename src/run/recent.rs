@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::escape::shorten;
-use crate::stream::event::Body;
+use crate::claude::event::Body;
+use crate::output::escape::shorten;
 
 /// Successful results are never read, so a call cannot be dropped when it ends.
 const REMEMBERED: usize = 256;

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::phrases;
-use crate::stream::event::{Block, Body, Shared};
+use crate::claude::event::{Block, Body, Shared};
+use crate::claude::phrases;
 
 pub enum Piece<'a> {
     Text(&'a Shared),

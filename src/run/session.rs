@@ -12,8 +12,8 @@ use super::startup::Startup;
 use super::subagents::Subagents;
 use super::turns::Turns;
 use super::work::WorkLog;
+use crate::claude::event::{Body, Event, Retry, Role};
 use crate::report::{Count, Figures, Merge, Missing, Outcome, Report};
-use crate::stream::event::{Body, Event, Retry, Role};
 
 #[derive(Default)]
 pub struct Session {

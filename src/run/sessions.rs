@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::session::Session;
+use crate::claude::event::{Event, Role};
 use crate::report::{Merge, Report, Status};
 use crate::stream::NoEvents;
-use crate::stream::event::{Event, Role};
 
 pub struct Sessions {
     /// In order of first events. The first is there from the start, and takes the first id that comes.

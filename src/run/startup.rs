@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::claude::event::{Body, Event, Identity, NameList};
 use crate::report::Distinct;
-use crate::stream::event::{Body, Event, Identity, NameList};
 
 #[derive(Default)]
 pub struct Startup {

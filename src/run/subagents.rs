@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::calls::Calls;
-use crate::names::{DEFAULT_SUBAGENT, UNKNOWN, WORKFLOW};
+use crate::claude::event::{Body, Child, TaskKind, TaskStarted, TaskUpdate, ToolCall, ToolResults};
+use crate::claude::names::{DEFAULT_SUBAGENT, UNKNOWN, WORKFLOW};
 use crate::report::{Refusal, Table, add_to, tally};
-use crate::stream::event::{Body, Child, TaskKind, TaskStarted, TaskUpdate, ToolCall, ToolResults};
 
 #[derive(Default)]
 struct Agent {

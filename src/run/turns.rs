@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use super::failure::{Failure, Marks};
 use super::reply::says_the_same;
-use crate::phrases;
-use crate::stream::event::{Assistant, Block, Body, Purpose, Shared, TurnResult};
+use crate::claude::event::{Assistant, Block, Body, Purpose, Shared, TurnResult};
+use crate::claude::phrases;
 
 #[derive(Default, PartialEq)]
 enum Phase {

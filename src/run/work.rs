@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::subagents::Subagents;
+use crate::claude::event::{Assistant, Body, Purpose, Request};
 use crate::report::{Merge, Usage, Work, add_to};
-use crate::stream::event::{Assistant, Body, Purpose, Request};
 
 /// The main thread, or one subagent.
 #[derive(Default)]

@@ -1,11 +1,11 @@
 //! Lines to JSON objects, whether bare, prefixed, in an array or pretty-printed.
 
 use super::decode::wire::{Object, opens_as_event};
-use super::event::Body;
 use super::lines::{LIMIT, ReadError};
 use super::pretty::{OpenObject, Step};
-use crate::json::shape::Shape;
-use crate::json::{self, Invalid, Json};
+use crate::claude::event::Body;
+use crate::stream::json::shape::Shape;
+use crate::stream::json::{self, Invalid, Json};
 
 pub enum Frame<'a> {
     /// A valid object, standing where an event would. Parsing it is how its end was found.

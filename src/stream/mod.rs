@@ -1,19 +1,18 @@
 //! Bytes to events, in whatever form the stream arrives.
 
 mod decode;
-pub mod event;
+mod fast_path;
 mod frames;
+pub mod json;
 mod lines;
 mod no_events;
-mod noise;
 mod pretty;
 
 use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::json;
-use event::{Body, Event};
+use crate::claude::event::{Body, Event};
 use frames::{Frame, Framer};
 use lines::Lines;
 pub use lines::ReadError;
@@ -22,7 +21,7 @@ pub use no_events::NoEvents;
 
 /// Reads to the end, and gives the events to `observe` in order. If there were none, says what there was.
 pub fn read(input: impl Read, observe: impl FnMut(&Event)) -> Result<Option<NoEvents>, ReadError> {
-    read_skipping(input, noise::recognise, observe)
+    read_skipping(input, fast_path::recognise, observe)
 }
 
 /// The fast path is an argument so that tests can compare it with none.

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::frames::Frame;
-use crate::escape::shorten;
-use crate::phrases;
+use crate::claude::phrases;
+use crate::output::escape::shorten;
 
 const RIGHT_FLAGS: &str = "run claude -p with --output-format stream-json --verbose";
 

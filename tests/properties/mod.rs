@@ -20,11 +20,11 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
-use crate::fields::AllFields;
-use crate::gate::Gates;
+use crate::report::fields::AllFields;
 use crate::report::{Report, Status};
 use crate::run::{Reports, Sessions};
 use crate::stream;
+use crate::verdict::gate::Gates;
 use forms::FORMS;
 
 fn reports(input: impl Read) -> Reports {

@@ -14,9 +14,9 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 
 use super::clock::minutes_and_seconds;
-use crate::escape::{for_line, shorten_to};
 use crate::output::diagnostic;
-use crate::terminal::capable_stderr_width;
+use crate::output::escape::{for_line, shorten_to};
+use crate::sys::terminal::capable_stderr_width;
 
 /// Room for the time and the label together.
 const MARGIN: usize = 13;

@@ -7,11 +7,11 @@ mod text;
 mod trace;
 
 use super::{Output, Style, When, stdout};
-use crate::exit::Exit;
+use crate::claude::event::{Body, Event};
 use crate::report::Report;
 use crate::run::Session;
-use crate::stream::event::{Body, Event};
-use crate::terminal::{Stream, is_terminal};
+use crate::sys::terminal::{Stream, is_terminal};
+use crate::verdict::exit::Exit;
 use progress::Progress;
 use text::Text;
 use trace::Trace;

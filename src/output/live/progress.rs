@@ -6,11 +6,11 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::clock::minutes_and_seconds;
-use crate::escape::{self, shorten};
+use crate::claude::event::{Body, Retry, TaskKind, ToolCall};
+use crate::output::escape::{self, shorten};
 use crate::output::{When, diagnostic};
 use crate::run::Session;
-use crate::stream::event::{Body, Retry, TaskKind, ToolCall};
-use crate::terminal::capable_stderr_width;
+use crate::sys::terminal::capable_stderr_width;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 const ERASE_LINE: &str = "\r\x1b[K";

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::exit::Exit;
+use crate::claude::event::Body;
 use crate::output::stdout;
 use crate::run::{Boundaries, Piece};
-use crate::stream::event::Body;
+use crate::verdict::exit::Exit;
 
 #[derive(Default)]
 pub struct Text {

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::clock::Clock;
 use super::layout::{Entry, Layout, Tone};
-use crate::escape::{shorten, shorten_to};
-use crate::names::UNKNOWN;
-use crate::phrases;
+use crate::claude::event::{Assistant, Block, Body, DeniedCall, Event, Init, ToolError};
+use crate::claude::names::UNKNOWN;
+use crate::claude::phrases;
+use crate::output::escape::{shorten, shorten_to};
 use crate::report::{Report, Status};
 use crate::run::Session;
-use crate::stream::event::{Assistant, Block, Body, DeniedCall, Event, Init, ToolError};
 
 const LONGEST_TARGET: usize = 120;
 const ERROR_LINES: usize = 4;

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::wire::{self, Input, Object, Usage};
-use crate::json::Json;
-use crate::names::{AGENT_TOOL, DEFAULT_SUBAGENT, UNKNOWN, tool_name};
-use crate::phrases;
-use crate::stream::event::*;
+use crate::claude::event::*;
+use crate::claude::names::{AGENT_TOOL, DEFAULT_SUBAGENT, UNKNOWN, tool_name};
+use crate::claude::phrases;
+use crate::stream::json::Json;
 
 pub fn assistant<'a>(object: &'a Object) -> Assistant<'a> {
     let message = &object.message;

@@ -5,8 +5,8 @@ mod result;
 mod system;
 pub mod wire;
 
-use super::event::{Body, Event, RateLimit, Role};
-use crate::json::Json;
+use crate::claude::event::{Body, Event, RateLimit, Role};
+use crate::stream::json::Json;
 use wire::Object;
 
 /// None for an object that is no event.

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::message::tool_call;
 use super::wire::{Input, ModelTokens, Object, Stats};
-use crate::json::Json;
-use crate::json::shape::Shape;
-use crate::stream::event::*;
+use crate::claude::event::*;
+use crate::stream::json::Json;
+use crate::stream::json::shape::Shape;
 
 pub fn result(object: &Object) -> TurnResult {
     let &Object {

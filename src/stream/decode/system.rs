@@ -2,9 +2,9 @@
 
 use super::message::obstacle;
 use super::wire::Object;
-use crate::json::Json;
-use crate::names::{UNKNOWN, tool_name};
-use crate::stream::event::*;
+use crate::claude::event::*;
+use crate::claude::names::{UNKNOWN, tool_name};
+use crate::stream::json::Json;
 
 pub fn event<'a>(object: &'a Object) -> Body<'a> {
     match &*object.subtype.str().unwrap_or_default() {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde::de::{IgnoredAny, MapAccess, SeqAccess};
 
-use crate::json::Json;
-use crate::json::shape::{Filling, Shape, Text, shape};
+use crate::stream::json::Json;
+use crate::stream::json::shape::{Filling, Shape, Text, shape};
 
 const EVENT_TYPES: [&str; 6] = [
     "assistant",

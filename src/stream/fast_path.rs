@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use memchr::{memchr, memchr_iter};
 
-use super::event::Body;
+use crate::claude::event::Body;
 
 static OBJECT: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"{""#));
 static ERROR_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"is_error""#));

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use crate::json::Json;
+use crate::stream::json::Json;
 
 /// Text that may be large, and that several parts of a session hold at once.
 pub type Shared = Rc<String>;
@@ -88,7 +88,7 @@ pub struct Init<'a> {
 
 /// Names that every turn repeats and few gates read, so they are kept in one string, a line each.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NameList(pub(super) Rc<str>);
+pub struct NameList(pub Rc<str>);
 
 impl NameList {
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -6,10 +6,10 @@ use std::fmt;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::escape::shorten;
-use crate::phrases;
+use crate::claude::event::{DeniedCall, Obstacle};
+use crate::claude::phrases;
+use crate::output::escape::shorten;
 use crate::report::{Figures, Report, Status, Table, by_tool, table_text};
-use crate::stream::event::{DeniedCall, Obstacle};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use crate::error::BadValue;
-use crate::escape::shorten;
-use crate::fields::Path;
+use crate::output::escape::shorten;
+use crate::report::fields::Path;
 use crate::report::{Count, Report};
 use crate::verdict::Verdict;
 

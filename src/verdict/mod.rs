@@ -1,7 +1,11 @@
 //! What the gates made of a report.
 
-use crate::exit::Exit;
-use crate::warning::{Code, Warning};
+pub mod exit;
+pub mod gate;
+pub mod warning;
+
+use crate::verdict::exit::Exit;
+use crate::verdict::warning::{Code, Warning};
 
 pub struct Verdict {
     pub exit: Exit,

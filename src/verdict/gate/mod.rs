@@ -9,13 +9,13 @@ use std::ffi::OsStr;
 use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
 use clap::{Args, ValueHint};
 
-use crate::escape::shorten;
-use crate::exit::Exit;
-use crate::names::{same_name, same_tool};
+use crate::claude::event::{DeniedCall, NameList};
+use crate::claude::names::{same_name, same_tool};
+use crate::output::escape::shorten;
 use crate::report::{Count, Figures, Missing, Report, Table, table_text};
-use crate::stream::event::{DeniedCall, NameList};
+use crate::verdict::exit::Exit;
+use crate::verdict::warning::{self, Code, Warning};
 use crate::verdict::{Failure, Verdict};
-use crate::warning::{self, Code, Warning};
 use comparison::Comparison;
 use rule::List;
 

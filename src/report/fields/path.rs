@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::{FIELDS, Kind, Reader};
+use crate::claude::names::{same_name, same_tool};
 use crate::error::BadValue;
-use crate::json::Json;
-use crate::names::{same_name, same_tool};
 use crate::report::{Count, Merge, Report};
+use crate::stream::json::Json;
 use crate::verdict::Verdict;
 
 /// The CLI's names for what the report calls something else.

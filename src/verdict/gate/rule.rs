@@ -2,10 +2,10 @@
 
 use wildmatch::WildMatchPattern;
 
+use crate::claude::event::DeniedCall;
+use crate::claude::names::{AGENT_TOOL, same_name, same_tool};
 use crate::error::BadValue;
-use crate::names::{AGENT_TOOL, same_name, same_tool};
 use crate::report::denied_tool;
-use crate::stream::event::DeniedCall;
 
 /// One argument's comma list. A comma inside parentheses does not split it.
 #[derive(Clone)]

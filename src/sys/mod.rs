@@ -1,0 +1,10 @@
+//! The platform: terminals, signals, waiting for input, and slow pipes.
+//!
+//! Only this folder differs between Unix and Windows.
+
+pub mod blocking;
+pub mod terminal;
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+pub mod wait;
