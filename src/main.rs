@@ -16,6 +16,9 @@ mod verdict;
 #[cfg(test)]
 #[path = "../tests/properties/mod.rs"]
 mod properties;
+#[cfg(test)]
+#[path = "../tests/support/mod.rs"]
+mod support;
 
 use std::path::Path;
 use std::process::ExitCode;

@@ -12,8 +12,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, fs, thread};
 
+use ordered_json::{Value, json};
 use rustix::process::{Pid, Signal, kill_process};
-use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use api::Reply::{self, Call, Cut, Error, Text};
@@ -79,7 +79,7 @@ impl Scenario {
             .unwrap();
         }
         let output = filter.wait_with_output().unwrap();
-        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let report: Value = ordered_json::from_slice(&output.stdout).unwrap();
         assert_eq!(
             json!(output.status.code()),
             expected["exit_status"],

@@ -1,6 +1,6 @@
 //! Rebuilding the whole reply, and `--text`.
 
-use serde_json::{Value, json};
+use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::harness::{on_events, on_fixture};

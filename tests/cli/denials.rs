@@ -1,6 +1,6 @@
 //! `--denials`, the advice on denials, and the rules that accept them.
 
-use serde_json::json;
+use ordered_json::json;
 
 use crate::events::*;
 use crate::harness::{on_events, on_fixture, snapshot_cases};

@@ -1,6 +1,6 @@
 //! The rules for counting that no recording reaches.
 
-use serde_json::json;
+use ordered_json::json;
 
 use crate::events::*;
 use crate::harness::{codes, on_events, on_fixture, report, report_of_turn};

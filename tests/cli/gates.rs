@@ -1,6 +1,6 @@
 //! Each gate, passing and failing.
 
-use serde_json::json;
+use ordered_json::json;
 
 use crate::events::*;
 use crate::harness::{on_events, on_fixture, run, snapshot_cases};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Write;
 use std::process::{Child, Command, Output, Stdio};
 
-use serde_json::Value;
+use ordered_json::Value;
 
 use crate::events::{init, result, says};
 use crate::{fixtures, forms};
@@ -96,7 +96,7 @@ pub fn on_events(args: &str, events: &[Value]) -> Ran {
 }
 
 pub fn report(events: &[Value]) -> Value {
-    serde_json::from_str(&on_events("--json", events).stdout).unwrap()
+    ordered_json::from_str(&on_events("--json", events).stdout).unwrap()
 }
 
 /// The report of a run whose one turn has `middle` in it, and ends well.

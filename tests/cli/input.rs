@@ -1,6 +1,6 @@
 //! The forms of input, whole and damaged.
 
-use serde_json::{Value, json};
+use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::fixtures;

@@ -2,12 +2,10 @@
 
 #![cfg(unix)]
 
-#[path = "../support/events.rs"]
-mod events;
-#[path = "../support/fixtures.rs"]
-mod fixtures;
-#[path = "../support/forms.rs"]
-mod forms;
+#[path = "../support/mod.rs"]
+mod support;
+use support::{events, fixtures, forms};
+
 mod harness;
 
 mod answer;
@@ -23,6 +21,7 @@ mod recordings;
 mod require;
 mod sandbox;
 mod sessions;
+mod skip;
 mod status;
 mod terminal;
 mod trace;

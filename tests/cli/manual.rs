@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use ordered_json::Value;
 
 use crate::harness::{codes, on_fixture, run, snapshot};
 
@@ -59,7 +59,7 @@ fn the_page_has_every_flag_and_no_other() {
 
 #[test]
 fn the_page_has_every_field_and_no_other() {
-    let report: Value = serde_json::from_str(&on_fixture("--json", "plain").stdout).unwrap();
+    let report: Value = ordered_json::from_str(&on_fixture("--json", "plain").stdout).unwrap();
     assert_eq!(
         entries("REPORT"),
         report.as_object().unwrap().keys().cloned().collect()
@@ -105,7 +105,7 @@ fn completions_offer_every_flag_and_code() {
 fn every_failure_is_named_for_its_gate() {
     let gates = "--require-no-denials --forbid fork --require-subagent Plan --require-mode auto --require turns=0 --fail-on denied";
     let report: Value =
-        serde_json::from_str(&on_fixture(&format!("-j {gates}"), "denied-then-fork").stdout)
+        ordered_json::from_str(&on_fixture(&format!("-j {gates}"), "denied-then-fork").stdout)
             .unwrap();
     assert_eq!(
         codes(&report["failures"]),

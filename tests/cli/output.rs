@@ -1,6 +1,6 @@
 //! The output options, several files, and bad usage.
 
-use serde_json::{Value, json};
+use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::fixtures;

@@ -1,11 +1,11 @@
 //! Runs the recipes as the man page and the README print them.
 
-use serde_json::json;
+use ordered_json::json;
 
 use crate::events::*;
 use crate::harness::snapshot;
 use crate::sandbox::Sandbox;
-use crate::{fixtures, forms, manual};
+use crate::{fixtures, forms, manual, skip};
 
 const README: &str = include_str!("../../README.md");
 
@@ -53,6 +53,9 @@ fn the_readmes_sessions_show_real_output() {
 
 #[test]
 fn the_manuals_sessions_show_real_output() {
+    if skip::lacks(&["column"]) {
+        return;
+    }
     for (heading, run) in [
         ("From a failed denial gate", "denied-commands"),
         ("A fork against", "fork-and-fresh"),
@@ -70,6 +73,9 @@ fn the_manuals_sessions_show_real_output() {
 
 #[test]
 fn canary() {
+    if skip::lacks(&["mktemp"]) {
+        return;
+    }
     let script = &examples("A canary")[0];
     assert_eq!(
         Sandbox::of("accept-edits")
@@ -96,6 +102,9 @@ fn canary() {
 
 #[test]
 fn reviewer() {
+    if skip::lacks(&["bash"]) {
+        return;
+    }
     let approves = with(result(""), json!({"structured_output": {"approved": true}}));
     for (stream, code, verdict) in [
         (
@@ -169,6 +178,9 @@ fn cron_job() {
 
 #[test]
 fn mornings_table() {
+    if skip::lacks(&["gzip", "column"]) {
+        return;
+    }
     let log = fixtures::log(&["plain", "api-429", "killed-in-tool", "denied"]);
     let sandbox = Sandbox::replaying(&[]);
     // Each rotation falls inside a run.
@@ -214,6 +226,9 @@ fn assert_nothing_is_left(sandbox: &Sandbox) {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_hang_after_or_before_the_result_ends_the_job() {
+    if skip::lacks(&["bash", "setsid", "timeout"]) {
+        return;
+    }
     for (name, outcome) in [
         ("plain", (0, "Hello.\n")),
         ("killed-in-tool", (4, "Starting the slow step.\n")),
@@ -237,6 +252,9 @@ fn a_hang_after_or_before_the_result_ends_the_job() {
 #[test]
 #[cfg(target_os = "linux")]
 fn resuming_loop() {
+    if skip::lacks(&["bash", "setsid", "timeout", "seq"]) {
+        return;
+    }
     let round = |text, cost: f64| {
         forms::lines(&[
             init(),

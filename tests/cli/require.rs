@@ -1,6 +1,6 @@
 //! `--require`.
 
-use serde_json::json;
+use ordered_json::json;
 
 use crate::events::*;
 use crate::harness::{on_events, snapshot_cases};

@@ -64,20 +64,20 @@ impl Sandbox {
     }
 
     pub fn run(&self, script: &str) -> Ran {
-        let shell = script
-            .lines()
-            .next()
-            .unwrap()
-            .strip_prefix("#!")
-            .unwrap_or("/bin/sh");
+        let shell = if script.starts_with("#!/bin/bash") {
+            "bash"
+        } else {
+            "sh"
+        };
         let home = self.0.path();
+        let path = std::env::var("PATH").unwrap();
         let mut command = Command::new(shell);
         command
             .args(["-c", script])
             .current_dir(home)
             .env("HOME", home);
         command
-            .env("PATH", format!("{}/bin:/usr/bin:/bin", home.display()))
+            .env("PATH", format!("{}/bin:{path}", home.display()))
             .output()
             .unwrap()
             .into()

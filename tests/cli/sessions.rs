@@ -1,6 +1,6 @@
 //! Logs that hold several runs.
 
-use serde_json::json;
+use ordered_json::json;
 
 use crate::events::*;
 use crate::fixtures::{self, log};

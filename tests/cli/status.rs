@@ -1,6 +1,6 @@
 //! The rules for ok, error, incomplete and retryable that no recording reaches.
 
-use serde_json::{Value, json};
+use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::harness::{codes, exit, on_events, report, report_of_turn};

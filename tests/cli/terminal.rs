@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io::{Read, Write};
 
+use ordered_json::json;
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{Winsize, tcsetwinsize};
-use serde_json::json;
 
 use crate::events::*;
 use crate::harness::{Ran, command, feed, snapshot};

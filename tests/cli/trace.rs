@@ -1,6 +1,6 @@
 //! `--trace`, as it reads in a log. `terminal.rs` has its colours and wrapping.
 
-use serde_json::{Value, json};
+use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::fixtures;

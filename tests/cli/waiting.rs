@@ -3,6 +3,8 @@
 use std::io::{Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -32,7 +34,8 @@ fn signal_and_stdout(child: Child) -> (Option<i32>, String) {
 #[test]
 fn a_signal_keeps_the_answer_while_the_producer_hangs() {
     let started = [Signal::INT, Signal::TERM, Signal::HUP].map(|signal| {
-        let (child, stdin) = reading(with_signals("--default-signal"), &fixtures::bytes("plain"));
+        stop_ignoring(signal);
+        let (child, stdin) = reading(command(""), &fixtures::bytes("plain"));
         kill_process(Pid::from_child(&child), signal).unwrap();
         (signal, child, stdin)
     });
@@ -71,23 +74,22 @@ fn a_signal_ends_a_write_that_nobody_takes() {
 #[test]
 #[cfg(target_os = "linux")]
 fn an_ignored_hangup_stays_ignored() {
-    let (child, stdin) = reading(
-        with_signals("--ignore-signal=HUP"),
-        &fixtures::bytes("plain"),
-    );
+    let mut as_under_nohup = Command::new("sh");
+    as_under_nohup
+        .args(["-c", r#"trap '' HUP; exec "$0""#, BINARY])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    let (child, stdin) = reading(as_under_nohup, &fixtures::bytes("plain"));
     kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
     drop(stdin);
     assert_eq!(signal_and_stdout(child), (None, "Hello.\n".into()));
 }
 
-/// The binary under GNU `env`, since the tests may themselves have been started with signals ignored.
-fn with_signals(option: &str) -> Command {
-    let mut command = Command::new("env");
-    command
-        .args([option, BINARY])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped());
-    command
+/// The tests may have been started with `signal` ignored, which the filter would inherit.
+/// A handler is not inherited, so this sets one that only does the default.
+fn stop_ignoring(signal: Signal) {
+    let always = Arc::new(AtomicBool::new(true));
+    signal_hook::flag::register_conditional_default(signal.as_raw(), always).unwrap();
 }
 
 #[test]

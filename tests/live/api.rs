@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::thread;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use ordered_json::{Value, json};
 
 pub const FORK_PROMPT: &str = "Name the fruit, please.";
 
@@ -56,7 +56,7 @@ fn respond(mut connection: TcpStream, script: &Script) -> io::Result<()> {
             .ok()
     });
     let request: Value =
-        serde_json::from_reader(reader.take(length.unwrap_or(0))).unwrap_or_default();
+        ordered_json::from_reader(reader.take(length.unwrap_or(0))).unwrap_or_default();
     let is_message = head
         .first()
         .is_some_and(|line| line.contains("/v1/messages") && !line.contains("count_tokens"));

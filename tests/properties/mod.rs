@@ -1,31 +1,25 @@
 //! Seeded properties. They are compiled into the binary's unit tests, since they control how input is
 //! read and whether the fast path is on. `PROPTEST_CASES` runs more cases.
 
-#[path = "../support/events.rs"]
-mod events;
-#[path = "../support/fixtures.rs"]
-#[allow(dead_code, reason = "shared with the tests of the binary")]
-mod fixtures;
-#[path = "../support/forms.rs"]
-mod forms;
 mod streams;
 
 use std::io::{self, Read};
 use std::sync::LazyLock;
 
 use clap::{Args, FromArgMatches};
+use ordered_json::Value;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use serde_json::Value;
 
 use crate::report::fields::AllFields;
 use crate::report::{Report, Status};
 use crate::run::{Reports, Sessions};
 use crate::stream;
+use crate::support::fixtures;
+use crate::support::forms::{self, FORMS};
 use crate::verdict::gate::Gates;
-use forms::FORMS;
 
 fn reports(input: impl Read) -> Reports {
     let mut sessions = Sessions::default();

@@ -2,14 +2,14 @@
 
 use std::sync::LazyLock;
 
+use ordered_json::{Value, json};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use serde_json::{Value, json};
 
-use super::events::*;
-use super::fixtures;
-use super::forms::FORMS;
+use crate::support::events::*;
+use crate::support::fixtures;
+use crate::support::forms::FORMS;
 
 /// The events of each recording that has some.
 pub static RECORDINGS: LazyLock<Vec<Vec<Value>>> = LazyLock::new(|| {

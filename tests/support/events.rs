@@ -1,6 +1,6 @@
 //! Small events in the CLI's shape, for cases that no recording holds.
 
-use serde_json::{Value, json};
+use ordered_json::{Value, json};
 
 /// `event` with `changes` laid over its top level.
 pub fn with(mut event: Value, changes: Value) -> Value {

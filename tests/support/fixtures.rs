@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use ordered_json::Value;
 
 pub fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
@@ -56,7 +56,7 @@ pub fn events(name: &str) -> Vec<Value> {
         .replace(r"\ud83d here", "\u{fffd} here");
     let values = text
         .split('\n')
-        .filter_map(|line| serde_json::from_str(line).ok());
+        .filter_map(|line| ordered_json::from_str(line).ok());
     values
         .flat_map(|value| {
             if let Value::Array(events) = value {

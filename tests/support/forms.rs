@@ -1,6 +1,6 @@
 //! The forms that a stream arrives in. Each must give the same report.
 
-use serde_json::Value;
+use ordered_json::Value;
 
 pub type Form = (&'static str, fn(&[Value]) -> Vec<u8>);
 
