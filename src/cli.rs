@@ -9,7 +9,7 @@ use crate::error::{BadValue, Error};
 use crate::output::{Output, Style, When};
 use crate::report::fields::Path;
 use crate::sys::terminal::{Stream, is_terminal};
-use crate::verdict::gate::Gates;
+use crate::verdict::Gates;
 
 const TEMPLATE: &str = "{about}
 
@@ -180,51 +180,42 @@ pub fn parse() -> Result<Request, Error> {
 }
 
 fn output(arguments: &Arguments) -> Result<Output, Error> {
-    let several_reports = arguments
-        .each_session
-        .then_some("--each-session")
-        .or((arguments.files.len() > 1).then_some("several files"));
-    let fields = match &arguments.get.concat()[..] {
-        [] => None,
-        [only] if several_reports.is_none() => Some(Output::Field(only.clone())),
-        paths => Some(Output::Row(paths.to_vec())),
+    let asks_for_several = if arguments.each_session {
+        "--each-session"
+    } else if arguments.files.len() > 1 {
+        "several files"
+    } else {
+        return Ok(chosen_output(arguments));
     };
-    let chosen = [
-        fields,
-        arguments.json.then_some(Output::Json),
-        arguments.text.then_some(Output::Text),
-        arguments.denials.then_some(Output::Denials),
-        arguments.count.then_some(Output::Count),
-        arguments.event.then_some(Output::Event),
-        arguments.quiet.then_some(Output::Nothing),
-        (arguments.summary || arguments.each_session).then_some(Output::Summary),
-    ];
-    let output = chosen
-        .into_iter()
-        .flatten()
-        .next()
-        .unwrap_or(Output::Answer);
-    match several_reports {
-        Some(asker)
-            if !matches!(
-                output,
-                Output::Summary | Output::Json | Output::Row(_) | Output::Nothing
-            ) =>
-        {
-            Err(Error::OutputForOneReport(asker))
-        }
-        _ => Ok(output),
+    match chosen_output(arguments) {
+        Output::Answer if arguments.each_session => Ok(Output::Summary),
+        Output::Field(path) => Ok(Output::Row(vec![path])),
+        output @ (Output::Summary | Output::Json | Output::Row(_) | Output::Nothing) => Ok(output),
+        _ => Err(Error::OutputForOneReport(asks_for_several)),
+    }
+}
+
+/// `clap` has seen to it that at most one is given.
+fn chosen_output(arguments: &Arguments) -> Output {
+    match &arguments.get.concat()[..] {
+        [] if arguments.summary => Output::Summary,
+        [] if arguments.json => Output::Json,
+        [] if arguments.text => Output::Text,
+        [] if arguments.denials => Output::Denials,
+        [] if arguments.count => Output::Count,
+        [] if arguments.event => Output::Event,
+        [] if arguments.quiet => Output::Nothing,
+        [] => Output::Answer,
+        [only] => Output::Field(only.clone()),
+        paths => Output::Row(paths.to_vec()),
     }
 }
 
 fn seconds(text: &str) -> Result<Duration, BadValue> {
-    let duration = text
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration
-        .filter(|duration| !duration.is_zero())
-        .ok_or(BadValue::NotSeconds)
+    match text.parse().map(Duration::try_from_secs_f64) {
+        Ok(Ok(duration)) if !duration.is_zero() => Ok(duration),
+        _ => Err(BadValue::NotSeconds),
+    }
 }
 
 fn generate(document: Document) -> String {

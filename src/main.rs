@@ -1,7 +1,14 @@
 //! Prints the final answer of a headless Claude Code run, and exits nonzero when it cannot be trusted.
 //!
-//! Data flows one way: `stream` turns bytes into events, `run` turns those into a `report` for each session,
-//! `gate` turns a report into a `verdict`, and `output` writes it. No stage asks a later one anything.
+//! Data flows one way, through a folder for each stage:
+//!
+//! ```text
+//! bytes --stream--> events --run--> facts --report--> report --verdict--> verdict --output--> text
+//!                      \-> live output: progress, trace, text
+//! ```
+//!
+//! No stage imports a later one. `claude` is the vocabulary that they share, and `sys` is the
+//! platform. `run/mod.rs` explains sessions, turns and tasks, and is the place to start.
 
 mod claude;
 mod cli;
@@ -19,6 +26,9 @@ mod properties;
 #[cfg(test)]
 #[path = "../tests/support/mod.rs"]
 mod support;
+#[cfg(test)]
+#[path = "../tests/support/unit.rs"]
+mod unit;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -26,10 +36,11 @@ use std::process::ExitCode;
 use cli::{Config, Request};
 use error::Error;
 use output::{Live, diagnostic, stdout};
-use run::{Reports, Sessions};
+use report::Reports;
+use run::Sessions;
 use stream::ReadError;
 use sys::wait::{self, Signals};
-use verdict::exit::Exit;
+use verdict::Exit;
 
 fn main() -> ExitCode {
     let outcome = cli::parse().and_then(|request| match request {
@@ -51,51 +62,52 @@ fn filter(config: &Config) -> Result<Exit, Error> {
     }
     let mut exit = Exit::Ok;
     for path in paths {
-        exit = exit.max(judge(path, config, &signals).unwrap_or_else(diagnostic::trouble));
+        // A file that cannot be read does not stop the rest.
+        let of_file = judge(path, config, &signals).unwrap_or_else(diagnostic::trouble);
+        exit = exit.max(of_file);
         signals.reraise();
     }
     Ok(exit)
 }
 
+/// Reads one input, and writes all there is to say of it. No `path` means stdin.
 fn judge(path: Option<&Path>, config: &Config, signals: &Signals) -> Result<Exit, Error> {
     let file = path.map(|path| path.to_string_lossy().into_owned());
-    let mut live = Live::start(&config.style);
-    let reports = read(path, config, signals, &mut live).map_err(|cause| Error::Read {
-        file: file.clone(),
-        cause,
-    })?;
-    let mut exit = live.finish(&reports.each);
-    for mut report in if config.style.each_session {
+    let (reports, mut exit) = match read(path, config, signals) {
+        Ok(read) => read,
+        Err(cause) => return Err(Error::Read { file, cause }),
+    };
+    let reports = if config.style.each_session {
         reports.each
     } else {
         vec![reports.merged()]
-    } {
+    };
+    for mut report in reports {
         report.file.clone_from(&file);
         let verdict = config.gates.judge(&report);
-        exit = exit
-            .max(verdict.exit)
-            .max(output::present(&config.style, &report, &verdict));
+        let of_writing = output::present(&config.style, &report, &verdict);
+        exit = exit.max(verdict.exit).max(of_writing);
     }
     Ok(exit)
 }
 
+/// Also gives the status of the live outputs, which is `Ok` unless a write failed.
 fn read(
     path: Option<&Path>,
     config: &Config,
     signals: &Signals,
-    live: &mut Live,
-) -> Result<Reports, ReadError> {
-    let file = match path.filter(|path| *path != Path::new("-")) {
-        Some(path) => wait::open(path, config.idle_timeout)?,
-        None => wait::unbuffered_stdin()?,
+) -> Result<(Reports, Exit), ReadError> {
+    let mut live = Live::start(&config.style);
+    let file = match path {
+        Some(path) if path != Path::new("-") => wait::open(path, config.idle_timeout)?,
+        _ => wait::unbuffered_stdin()?,
     };
     let mut input = signals.limit(file, config.idle_timeout);
     let mut sessions = Sessions::default();
     let no_events = stream::read(&mut input, |event| {
-        let (position, session) = sessions.observe(event);
-        live.observe(event, position, session);
+        let seen = sessions.observe(event);
+        live.observe(event, &seen);
     })?;
-    let mut reports = sessions.finish(no_events);
-    reports.last_mut().timed_out = input.timed_out;
-    Ok(reports)
+    let exit = live.finish(&sessions);
+    Ok((Reports::of(sessions, no_events, input.timed_out), exit))
 }

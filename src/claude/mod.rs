@@ -2,6 +2,13 @@
 //!
 //! Every stage may use these. Nothing here reads input or decides anything about a run.
 
+pub mod api;
+pub mod denial;
 pub mod event;
 pub mod names;
 pub mod phrases;
+pub mod setup;
+pub mod turn_end;
+
+/// Text that may be large, so that all who keep it share one copy.
+pub type SharedText = std::rc::Rc<String>;

@@ -63,17 +63,22 @@ pub fn names_api_error(text: &str) -> bool {
 /// `API Error: Repeated 529 Overloaded errors`. A number elsewhere in a sentence is a size or a limit.
 pub fn api_status(text: &str) -> Option<u64> {
     let message = after(text, API_ERROR)?;
-    message.char_indices().find_map(|(at, _)| {
+    for (at, _) in message.char_indices() {
         let (before, rest) = message.split_at(at);
-        let introduced = before == " "
-            || [": ", "(", "Repeated "]
-                .iter()
-                .any(|lead| before.ends_with(lead));
-        let (digits, after) = rest.split_at_checked(3).filter(|_| introduced)?;
-        digits.parse().ok().filter(|status| {
-            (100..600).contains(status) && !after.starts_with(char::is_alphanumeric)
-        })
-    })
+        let leads = [": ", "(", "Repeated "];
+        let is_introduced = before == " " || leads.iter().any(|lead| before.ends_with(lead));
+        if is_introduced && let Some(status) = leading_status(rest) {
+            return Some(status);
+        }
+    }
+    None
+}
+
+fn leading_status(text: &str) -> Option<u64> {
+    let word = text.split(|c: char| !c.is_alphanumeric()).next()?;
+    word.parse()
+        .ok()
+        .filter(|status| (100..600).contains(status))
 }
 
 /// A failing network or a usage limit, in words.

@@ -4,16 +4,17 @@ use std::io::{self, Write};
 
 use jiff::Timestamp;
 
+use super::escape;
 use crate::error::Error;
-use crate::output::escape::{self, shorten};
 use crate::report::{Outcome, Status};
-use crate::sys::blocking::Patient;
+use crate::stream::excerpt::shorten;
+use crate::sys::blocking::Blocking;
+use crate::verdict::Exit;
 use crate::verdict::Verdict;
-use crate::verdict::exit::Exit;
 
 /// A stderr that is closed or full must not change the verdict, so failure is ignored.
 pub fn write(text: &str) {
-    let _ = Patient(io::stderr().lock()).write_all(text.as_bytes());
+    let _ = Blocking(io::stderr().lock()).write_all(text.as_bytes());
 }
 
 pub fn line(message: &str) {
@@ -30,15 +31,9 @@ pub fn trouble(cause: Error) -> Exit {
 }
 
 pub fn findings(labels: &[(&str, Option<&str>)], outcome: &Outcome, verdict: &Verdict) {
-    let place = String::from_iter(labels.iter().filter_map(|label| match label {
-        ("file", name) => name.map(|name| format!("{name}: ")),
-        (key, name) => name.map(|name| format!("{key} {}: ", shorten(name))),
-    }));
+    let place = place(labels);
     for warning in &verdict.warnings {
-        let is_stated = verdict
-            .failures
-            .iter()
-            .any(|failure| failure.states == Some(warning.code));
+        let is_stated = verdict.failure_stating(warning.code).is_some();
         if !is_stated && !warning.code.is_report_only() {
             line(&format!(
                 "warning: {place}{}: {}",
@@ -58,6 +53,19 @@ pub fn findings(labels: &[(&str, Option<&str>)], outcome: &Outcome, verdict: &Ve
     }
 }
 
+/// Says which file and session a finding is about, where there are several.
+fn place(labels: &[(&str, Option<&str>)]) -> String {
+    let mut place = String::new();
+    for label in labels {
+        match label {
+            ("file", Some(name)) => place += &format!("{name}: "),
+            (key, Some(name)) => place += &format!("{key} {}: ", shorten(name)),
+            (_, None) => {}
+        }
+    }
+    place
+}
+
 fn headline(outcome: &Outcome) -> String {
     let reset = outcome
         .resets_at
@@ -68,7 +76,7 @@ fn headline(outcome: &Outcome) -> String {
             time.strftime("%F %T UTC")
         ),
         (Status::Retryable, None) => "the run failed, but may work if tried later".into(),
-        (Status::Incomplete, _) => "the run is incomplete".into(),
+        (Status::Incomplete(_), _) => "the run is incomplete".into(),
         _ => "the run failed".into(),
     }
 }

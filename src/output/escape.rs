@@ -2,26 +2,8 @@
 //!
 //! The escapes are JSON's, so escaped JSON still holds the same value.
 
-use std::borrow::Cow;
-use std::fmt::Write;
-
-const QUOTED_CHARS: usize = 300;
-
 /// GitHub Actions, Azure Pipelines and TeamCity take these and a `[` for a command, anywhere in a line.
 const CI_COMMANDS: [&str; 3] = ["##", "##vso", "##teamcity"];
-
-/// The start of `text`, short enough to quote in a message.
-pub fn shorten(text: &str) -> Cow<'_, str> {
-    shorten_to(QUOTED_CHARS, text)
-}
-
-pub fn shorten_to(chars: usize, text: &str) -> Cow<'_, str> {
-    let text = text.trim();
-    match text.char_indices().nth(chars) {
-        Some((end, _)) => format!("{}...", &text[..end]).into(),
-        None => text.into(),
-    }
-}
 
 /// Safe within one line of a terminal or a CI log.
 pub fn for_line(text: &str) -> String {
@@ -43,11 +25,39 @@ pub fn for_terminal(text: &str) -> String {
 fn escape(text: &str, is_unsafe: impl Fn(char, &str) -> bool) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
-        match c {
-            _ if !is_unsafe(c, &escaped) => escaped.push(c),
-            '\n' => escaped.push_str(r"\n"),
-            _ => _ = write!(escaped, r"\u{:04x}", u32::from(c)),
+        if !is_unsafe(c, &escaped) {
+            escaped.push(c);
+        } else if c == '\n' {
+            escaped += r"\n";
+        } else {
+            escaped += &format!(r"\u{:04x}", u32::from(c));
         }
     }
     escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_cannot_be_ended_driven_or_reordered() {
+        assert_eq!(
+            for_line("a\nb\r\x1b\u{9b}\u{2028}\u{202e}é"),
+            r"a\nb\u000d\u001b\u009b\u2028\u202eé"
+        );
+    }
+
+    #[test]
+    fn a_bracket_is_escaped_only_where_it_opens_a_ci_command() {
+        assert_eq!(
+            for_line("###[a] ##vso[b] #[c] vso[d]"),
+            r"###\u005ba] ##vso\u005bb] #[c] vso[d]"
+        );
+    }
+
+    #[test]
+    fn a_terminal_keeps_lines_and_tabs() {
+        assert_eq!(for_terminal("a\n\t##[b]\x07"), "a\n\t##[b]\\u0007");
+    }
 }

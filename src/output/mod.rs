@@ -1,17 +1,18 @@
 //! Everything that is written: `live` while the input is read, and the rest once it has been judged.
 
 pub mod diagnostic;
-pub mod escape;
+mod escape;
 mod live;
 mod row;
 pub mod stdout;
 mod summary;
 
+use serde::Serializer;
+
 use crate::claude::phrases;
-use crate::report::fields::{AllFields, Path};
-use crate::report::{Report, Status, denied_tool};
-use crate::verdict::Verdict;
-use crate::verdict::exit::Exit;
+use crate::report::fields::{FIELDS, Path};
+use crate::report::{Report, Status};
+use crate::verdict::{Exit, Verdict};
 pub use live::Live;
 use row::row;
 use summary::summary;
@@ -49,13 +50,14 @@ pub struct Style {
 impl Style {
     /// What tells this report from the others, where there are several.
     fn labels<'a>(&self, report: &'a Report) -> Vec<(&'static str, Option<&'a str>)> {
-        let file = self
-            .several_files
-            .then_some(("file", report.file.as_deref()));
-        let session = self
-            .each_session
-            .then_some(("session", report.session_id.as_deref()));
-        file.into_iter().chain(session).collect()
+        let mut labels = Vec::new();
+        if self.several_files {
+            labels.push(("file", report.file.as_deref()));
+        }
+        if self.each_session {
+            labels.push(("session", report.session_id.as_deref()));
+        }
+        labels
     }
 }
 
@@ -63,26 +65,18 @@ impl Style {
 pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
     let labels = style.labels(report);
     let exit = match &style.output {
-        Output::Answer => stdout::line(report.outcome.answer.as_ref().map_or("", |answer| answer)),
+        Output::Answer => stdout::line(report.outcome.answer().unwrap_or_default()),
         Output::Summary => stdout::line(&summary(&labels, report)),
-        Output::Count => stdout::line(&report.figures.results.to_string()),
-        Output::Json => stdout::print(|out| {
-            serde_json::to_writer(&mut *out, &AllFields(report, verdict))?;
-            out.write_all(b"\n")
-        }),
-        Output::Field(path) => match path.get(report, verdict).known() {
-            Some(value) => stdout::line(&value),
-            None => {
-                if report.outcome.status == Status::Ok {
-                    diagnostic::error(&format!("--get: {path} is null"));
-                }
-                Exit::GateFailed
-            }
-        },
+        Output::Count => {
+            stdout::line(&report.figures.results.into_value().unwrap_or(0).to_string())
+        }
+        Output::Json => stdout::print(|out| write_json(out, report, verdict)),
+        Output::Field(path) => print_field(path, report, verdict),
         Output::Row(paths) => stdout::line(&row(paths
             .iter()
-            .map(|path| path.get(report, verdict).known()))),
+            .map(|path| verdict.get(report, path).into_value()))),
         Output::Denials => stdout::line(&denial_rows(report)),
+        // The first two were written as the input was read.
         Output::Event | Output::Text | Output::Nothing => Exit::Ok,
     };
     diagnostic::findings(&labels, &report.outcome, verdict);
@@ -92,13 +86,34 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
     exit
 }
 
+pub fn write_json(
+    out: &mut dyn std::io::Write,
+    report: &Report,
+    verdict: &Verdict,
+) -> std::io::Result<()> {
+    let fields = FIELDS
+        .iter()
+        .map(|field| (field.name, verdict.field(report, field).into_value()));
+    serde_json::Serializer::new(&mut *out).collect_map(fields)?;
+    out.write_all(b"\n")
+}
+
+fn print_field(path: &Path, report: &Report, verdict: &Verdict) -> Exit {
+    if let Some(value) = verdict.get(report, path).value() {
+        return stdout::line(value);
+    }
+    // Any other status has an error of its own, which explains the null.
+    if report.outcome.status == Status::Ok {
+        diagnostic::error(&format!("--get: {path} is null"));
+    }
+    Exit::GateFailed
+}
+
 fn denial_rows(report: &Report) -> String {
-    let rows = report.figures.denials.iter().map(|denial| {
-        row([
-            Some(denied_tool(denial)),
-            denial.target.as_deref(),
-            denial.reason.as_deref().map(phrases::bare_error),
-        ])
-    });
-    rows.collect()
+    let mut rows = String::new();
+    for denial in report.figures.denied_calls() {
+        let reason = denial.reason.as_deref().map(phrases::bare_error);
+        rows += &row([Some(denial.tool_name()), denial.target.as_deref(), reason]);
+    }
+    rows
 }

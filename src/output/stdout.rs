@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use super::diagnostic;
 use crate::error::Error;
 use crate::output::escape;
-use crate::sys::blocking::Patient;
+use crate::sys::blocking::Blocking;
 use crate::sys::terminal::{Stream, is_terminal};
-use crate::verdict::exit::Exit;
+use crate::verdict::Exit;
 
 /// Prints `text`, with a newline added if it is not empty and lacks one.
 pub fn line(text: &str) -> Exit {
@@ -23,7 +23,7 @@ pub fn line(text: &str) -> Exit {
 
 /// `write` must pass whole characters in each call.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Exit {
-    let mut out = BufWriter::new(Patient(io::stdout().lock()));
+    let mut out = BufWriter::new(Blocking(io::stdout().lock()));
     let written = if is_terminal(Stream::Stdout) {
         write(&mut Escaping(&mut out))
     } else {

@@ -2,7 +2,8 @@
 
 use crate::claude::names::UNKNOWN;
 use crate::output::escape;
-use crate::report::{Report, Table, table_text};
+use crate::report::Report;
+use crate::run::tally::{Table, table_text};
 use crate::stream::json;
 
 /// Scripts rely on the order: only append keys.
@@ -16,19 +17,19 @@ pub fn summary(labels: &[(&str, Option<&str>)], report: &Report) -> String {
     };
     let figures = &report.figures;
     let values = [
-        ("mode", figures.mode().known()),
-        ("subagents", figures.subagents_ran().known().map(table)),
+        ("mode", figures.mode().into_value()),
+        ("subagents", figures.subagents_ran().value().map(table)),
         (
             "denials",
             figures
                 .denial_count()
-                .known()
+                .value()
                 .map(|count| count.to_string()),
         ),
-        ("results", Some(figures.results.to_string())),
+        ("results", figures.results.value().map(u64::to_string)),
         (
             "subagents_refused",
-            figures.subagents_refused().map(table).known(),
+            figures.subagents_refused().value().map(table),
         ),
         ("status", Some(report.outcome.status.name().into())),
     ];

@@ -1,9 +1,13 @@
 //! The tool calls that were denied.
+//!
+//! The CLI tells of a denial up to three times: in an event, in the tool's error, and in the list
+//! of the turn's result. Each may be missing, and each knows only a part.
 
 use std::collections::HashMap;
 
-use super::recent::RecentCalls;
-use crate::claude::event::{Body, DeniedCall, ToolError};
+use super::recent_calls::{RecentCall, RecentCalls};
+use crate::claude::denial::DeniedCall;
+use crate::claude::event::{Body, ToolError};
 use crate::claude::phrases;
 
 struct Entry {
@@ -24,49 +28,38 @@ impl Denials {
     pub fn observe(&mut self, body: &Body, recent: &RecentCalls) {
         match body {
             Body::ToolResults(results) => {
-                for error in results
-                    .errors
-                    .iter()
-                    .filter(|error| error.obstacle.is_some())
-                {
-                    self.record(
-                        from_error(error),
-                        phrases::is_unlisted_denial(&error.text),
-                        recent,
-                    );
+                for error in &results.errors {
+                    if error.obstacle.is_some() {
+                        self.record(
+                            from_error(error),
+                            phrases::is_unlisted_denial(&error.text),
+                            recent,
+                        );
+                    }
                 }
             }
             Body::Denied { call, .. } => self.record(call.clone(), true, recent),
             Body::Result(result) => {
-                result
-                    .denials
-                    .iter()
-                    .flatten()
-                    .for_each(|call| self.record(call.clone(), true, recent));
+                for call in result.denials.iter().flatten() {
+                    self.record(call.clone(), true, recent);
+                }
             }
             _ => {}
         }
     }
 
     fn record(&mut self, mut call: DeniedCall, counts: bool, recent: &RecentCalls) {
-        if let Some(made) = recent.find(&call.call_id) {
-            let (tool, reason) = (Some(made.tool.clone()), made.error.clone());
-            let (target, subagent_type) = (made.target.clone(), made.subagent_type.clone());
-            complete(
-                &mut call,
-                &DeniedCall {
-                    tool,
-                    target,
-                    subagent_type,
-                    reason,
-                    ..DeniedCall::default()
-                },
-            );
+        if let Some(made) = recent.find(&call.call_id).map(from_call)
+            && may_be_same(&call, &made)
+        {
+            fill_in(&mut call, made);
         }
-        let known = self.position(&call.call_id);
-        let at = known
-            .filter(|at| complete(&mut self.entries[*at].call, &call))
-            .unwrap_or_else(|| {
+        let index = match self.index_of(&call.call_id) {
+            Some(index) if may_be_same(&self.entries[index].call, &call) => {
+                fill_in(&mut self.entries[index].call, call);
+                index
+            }
+            _ => {
                 self.by_call
                     .insert(call.call_id.clone(), self.entries.len());
                 self.entries.push(Entry {
@@ -74,33 +67,47 @@ impl Denials {
                     counts: false,
                 });
                 self.entries.len() - 1
-            });
-        self.count += usize::from(counts && !self.entries[at].counts);
-        self.entries[at].counts |= counts;
+            }
+        };
+        if counts && !self.entries[index].counts {
+            self.entries[index].counts = true;
+            self.count += 1;
+        }
     }
 
-    fn position(&self, call_id: &str) -> Option<usize> {
-        self.by_call
-            .get(call_id)
-            .copied()
-            .filter(|_| !call_id.is_empty())
+    fn index_of(&self, call_id: &str) -> Option<usize> {
+        if call_id.is_empty() {
+            return None;
+        }
+        self.by_call.get(call_id).copied()
     }
 
     /// What is known of a call that was denied, or looks it.
     pub fn find(&self, call_id: &str) -> Option<&DeniedCall> {
-        self.position(call_id).map(|at| &self.entries[at].call)
+        self.index_of(call_id)
+            .map(|index| &self.entries[index].call)
     }
 
     pub fn count(&self) -> usize {
         self.count
     }
 
-    pub fn finish(self) -> Vec<DeniedCall> {
+    pub fn into_calls(self) -> Vec<DeniedCall> {
         self.entries
             .into_iter()
             .filter(|entry| entry.counts)
             .map(|entry| entry.call)
             .collect()
+    }
+}
+
+fn from_call(call: &RecentCall) -> DeniedCall {
+    DeniedCall {
+        tool: Some(call.tool.clone()),
+        target: call.target.clone(),
+        subagent_type: call.subagent_type.clone(),
+        reason: call.error.clone(),
+        ..DeniedCall::default()
     }
 }
 
@@ -114,20 +121,16 @@ fn from_error(error: &ToolError) -> DeniedCall {
     }
 }
 
-/// Fills in what `call` lacks, and says whether `more` is of the same call.
-///
 /// Some gateways use an id again, and a denial of another tool must not hide behind an exempt one.
-fn complete(call: &mut DeniedCall, more: &DeniedCall) -> bool {
-    if call.tool.is_some() && more.tool.is_some() && call.tool != more.tool {
-        return false;
-    }
-    let fill = |part: &mut Option<String>, more: &Option<String>| {
-        *part = part.take().or_else(|| more.clone())
-    };
-    fill(&mut call.tool, &more.tool);
-    fill(&mut call.target, &more.target);
-    fill(&mut call.subagent_type, &more.subagent_type);
-    fill(&mut call.reason, &more.reason);
+fn may_be_same(one: &DeniedCall, other: &DeniedCall) -> bool {
+    one.tool.is_none() || other.tool.is_none() || one.tool == other.tool
+}
+
+/// Gives `call` the parts that it lacks.
+fn fill_in(call: &mut DeniedCall, more: DeniedCall) {
+    call.tool = call.tool.take().or(more.tool);
+    call.target = call.target.take().or(more.target);
+    call.subagent_type = call.subagent_type.take().or(more.subagent_type);
+    call.reason = call.reason.take().or(more.reason);
     call.obstacle = call.obstacle.or(more.obstacle);
-    true
 }

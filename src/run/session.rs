@@ -1,123 +1,70 @@
-//! One session: shows each event to every subject, and gathers what they found.
+//! One session, and the questions that a live output may ask of it while it runs.
 
-use std::collections::BTreeSet;
+use super::facts::Facts;
+use super::recent_calls::RecentCall;
+use super::task::Task;
+use super::tasks::type_of_child;
+use crate::claude::api::Retry;
+use crate::claude::denial::DeniedCall;
+use crate::claude::event::Child;
 
-use super::background::Background;
-use super::denials::Denials;
-use super::ending::Ending;
-use super::evidence::Evidence;
-use super::recent::RecentCalls;
-use super::reply::Reply;
-use super::startup::Startup;
-use super::subagents::Subagents;
-use super::turns::Turns;
-use super::work::WorkLog;
-use crate::claude::event::{Body, Event, Retry, Role};
-use crate::report::{Count, Figures, Merge, Missing, Outcome, Report};
-
+/// The facts are boxed so that a growing list of sessions moves little.
 #[derive(Default)]
-pub struct Session {
-    pub id: Option<String>,
-    pub startup: Startup,
-    pub recent: RecentCalls,
-    pub denials: Denials,
-    pub subagents: Subagents,
-    /// False while the input has shown only what belongs to no session.
-    is_open: bool,
-    evidence: Evidence,
-    work: WorkLog,
-    background: Background,
-    turns: Turns,
-    reply: Reply,
-    ending: Ending,
-    model_turns: Option<u64>,
-    duration_ms: Option<u64>,
-}
+pub struct Session(pub(super) Box<Facts>);
 
 impl Session {
-    /// `carried_index` is the `result_index` that the session before this one would have given next.
-    pub fn observe(&mut self, event: &Event, carried_index: Option<u64>) {
-        self.is_open |= event.role != Role::Follows;
-        let body = &event.body;
-        if matches!(body, Body::Other | Body::ToolSucceeded) {
-            return;
-        }
-        self.startup.observe(event);
-        self.evidence.observe(body, carried_index);
-        self.recent.observe(body);
-        self.denials.observe(body, &self.recent);
-        self.subagents.observe(body);
-        self.work.observe(body, &self.subagents);
-        self.background.observe(body, &self.subagents);
-        self.turns.observe(body);
-        self.reply.observe(body);
-        self.ending.observe(body);
-        if let Body::Result(result) = body {
-            self.model_turns.merge(result.turns);
-            self.duration_ms.merge(result.duration_ms);
-            let failure = self.turns.settle(result);
-            self.ending.judge(
-                result,
-                failure,
-                &self.turns.newest,
-                &self.reply,
-                &self.background,
-            );
-            if !self.turns.owes_result() && self.subagents.running() == 0 {
-                // No call is in flight, and a log may hold thousands of finished sessions.
-                self.recent = RecentCalls::default();
-            }
-        }
+    /// For `report`.
+    pub fn facts(&self) -> &Facts {
+        &self.0
     }
 
-    pub fn next_result_index(&self) -> u64 {
-        self.evidence.next_index
+    pub fn into_facts(self) -> Facts {
+        *self.0
     }
 
-    pub fn retry(&self) -> Option<Retry> {
-        self.ending.retry
+    pub fn id(&self) -> Option<&str> {
+        self.0.session_id.as_deref()
     }
 
-    /// Whether it would be anything but incomplete, were the input to end here.
-    pub fn has_final_result(&self) -> bool {
-        self.ending
-            .why_incomplete(&self.turns, &self.background)
-            .is_none()
+    pub fn working_folder(&self) -> Option<&str> {
+        self.0.startup.cwd.as_deref()
     }
 
-    pub fn finish(self) -> Report {
-        let outcome = self.ending.finish(&self.turns, &self.background);
-        let missing: BTreeSet<_> = self.evidence.missing().collect();
-        let has_gap = missing.iter().copied().any(Missing::is_gap);
-        let saw_conversation = self.evidence.saw_conversation;
-        let figures = Figures {
-            missing,
-            sessions: self.is_open.into(),
-            results: self.evidence.results,
-            turns: self.model_turns,
-            duration_ms: self.duration_ms,
-            cost_usd: outcome.cost_usd,
-            modes: self.startup.modes,
-            denials: self.denials.finish(),
-            subagents: Count::new(self.subagents.ran(saw_conversation), has_gap),
-            subagent_tokens: self.subagents.tokens(),
-            failed_subagents: self.subagents.failed(),
-            refusals: Count::new(saw_conversation.then(|| self.subagents.refusals()), has_gap),
-            work: Count::new(saw_conversation.then_some(self.work.totals), has_gap),
-            startup_problems: self.startup.problems,
-            offered_tools: self.startup.tools,
-            offered_subagents: self.startup.subagents,
-        };
-        Report {
-            session_id: self.id,
-            identity: self.startup.identity,
-            started_at: self.startup.started_at,
-            outcome: Outcome {
-                last_message: self.reply.last_with_text(),
-                ..outcome
-            },
-            figures,
-            ..Report::default()
-        }
+    pub fn pending_retry(&self) -> Option<Retry> {
+        self.0.retries.pending
+    }
+
+    pub fn running_subagents(&self) -> usize {
+        self.0.tasks.running_subagents()
+    }
+
+    /// None for a task that is a command.
+    pub fn type_of_task(&self, task_id: &str) -> Option<&str> {
+        self.0.tasks.get(task_id).and_then(Task::subagent_type)
+    }
+
+    pub fn type_of_child<'a>(&'a self, child: &'a Child) -> &'a str {
+        type_of_child(child, &self.0.tasks, &self.0.subagent_calls)
+    }
+
+    pub fn recent_call(&self, call_id: &str) -> Option<&RecentCall> {
+        self.0.recent_calls.find(call_id)
+    }
+
+    /// What is known of a call that was denied, or looks it.
+    pub fn denial(&self, call_id: &str) -> Option<&DeniedCall> {
+        self.0.denials.find(call_id)
+    }
+
+    pub fn denial_count(&self) -> usize {
+        self.0.denials.count()
+    }
+
+    pub fn cost_usd(&self) -> Option<f64> {
+        self.0.results.cost_usd
+    }
+
+    pub fn duration_ms(&self) -> Option<u64> {
+        self.0.results.duration_ms
     }
 }

@@ -1,126 +1,102 @@
-//! Sends each event to its session, and merges the sessions' reports into the input's.
+//! Sends each event to its session.
+//!
+//! An event that names no known session, such as a damaged line, belongs to the *last* one: the
+//! session whose main thread was most recently at work.
 
 use std::collections::HashMap;
 
+use super::facts::News;
 use super::session::Session;
 use crate::claude::event::{Event, Role};
-use crate::report::{Merge, Report, Status};
-use crate::stream::NoEvents;
 
 pub struct Sessions {
     /// In order of first events. The first is there from the start, and takes the first id that comes.
-    all: Vec<Slot>,
-    by_id: HashMap<String, usize>,
+    slots: Vec<Slot>,
+    position_by_id: HashMap<String, usize>,
     last: usize,
+    news: News,
 }
 
 #[derive(Default)]
 struct Slot {
-    session: Box<Session>,
+    session: Session,
     /// The session that was the last when this one opened.
     follows: Option<usize>,
+}
+
+/// Where an event went, and what it added.
+pub struct Seen<'a> {
+    pub session: &'a Session,
+    /// Tells the session from the others.
+    pub position: usize,
+    pub news: &'a News,
 }
 
 impl Default for Sessions {
     fn default() -> Self {
         Self {
-            all: vec![Slot::default()],
-            by_id: HashMap::new(),
+            slots: vec![Slot::default()],
+            position_by_id: HashMap::new(),
             last: 0,
+            news: News::default(),
         }
     }
 }
 
 impl Sessions {
-    /// Gives the session that took the event, and its position.
-    pub fn observe(&mut self, event: &Event) -> (usize, &Session) {
-        let at = event
-            .session_id
-            .and_then(|id| self.find(id, event.role))
-            .unwrap_or(self.last);
+    pub fn observe(&mut self, event: &Event) -> Seen<'_> {
+        let position = self.position_for(event);
+        let follows = self.slots[position].follows;
+        let carried_index = follows.map(|before| self.slots[before].session.0.results.next_index);
+        self.news.clear();
+        let facts = &mut self.slots[position].session.0;
+        facts.observe(event, carried_index, &mut self.news);
         if event.role == Role::Leads {
-            self.last = at;
+            self.last = position;
         }
-        let carried_index = self.all[at]
-            .follows
-            .map(|before| self.all[before].session.next_result_index());
-        let session = &mut self.all[at].session;
-        session.observe(event, carried_index);
-        (at, session)
+        Seen {
+            session: &self.slots[position].session,
+            position,
+            news: &self.news,
+        }
     }
 
-    fn find(&mut self, id: &str, role: Role) -> Option<usize> {
-        if self.all[self.last].session.id.as_deref() == Some(id) {
-            return Some(self.last);
+    fn position_for(&mut self, event: &Event) -> usize {
+        let Some(id) = event.session_id else {
+            return self.last;
+        };
+        // Most events are the last session's, and this spares them the hashing.
+        if self.slots[self.last].session.id() == Some(id) {
+            return self.last;
         }
-        self.by_id
-            .get(id)
-            .copied()
-            .or_else(|| (role != Role::Follows).then(|| self.open(id)))
+        match self.position_by_id.get(id) {
+            Some(position) => *position,
+            None if event.role == Role::Follows => self.last,
+            None => self.open(id),
+        }
     }
 
     fn open(&mut self, id: &str) -> usize {
-        let at = self.by_id.len();
-        if at == self.all.len() {
-            self.all.push(Slot {
+        let position = self.position_by_id.len();
+        if position == self.slots.len() {
+            self.slots.push(Slot {
+                session: Session::default(),
                 follows: Some(self.last),
-                ..Slot::default()
             });
         }
-        self.all[at].session.id = Some(id.into());
-        self.by_id.insert(id.into(), at);
-        at
+        self.slots[position].session.0.session_id = Some(id.into());
+        self.position_by_id.insert(id.into(), position);
+        position
     }
 
-    pub fn finish(self, no_events: Option<NoEvents>) -> Reports {
-        let mut each: Vec<_> = self
-            .all
-            .into_iter()
-            .map(|slot| slot.session.finish())
-            .collect();
-        if let Some(what_there_was) = no_events {
-            each[self.last].outcome.reason = Some(what_there_was.to_string());
-        }
-        Reports {
-            each,
-            last: self.last,
-        }
-    }
-}
-
-/// One for each session, and at least one.
-pub struct Reports {
-    pub each: Vec<Report>,
-    last: usize,
-}
-
-impl Reports {
-    pub fn last_mut(&mut self) -> &mut Report {
-        &mut self.each[self.last]
+    /// Each session with its position, in order of first events.
+    pub fn each(&self) -> impl Iterator<Item = (usize, &Session)> {
+        self.slots.iter().map(|slot| &slot.session).enumerate()
     }
 
-    /// The last session's report, with every session's figures.
-    pub fn merged(mut self) -> Report {
-        let others = self
-            .each
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| *at != self.last);
-        let other_failed_sessions = others
-            .filter(|(_, report)| report.outcome.status != Status::Ok)
-            .count() as u64;
-        let figures = self
-            .each
-            .iter_mut()
-            .map(|report| std::mem::take(&mut report.figures));
-        let figures = figures.reduce(|mut sum, later| {
-            sum.merge(later);
-            sum
-        });
-        Report {
-            figures: figures.unwrap_or_default(),
-            other_failed_sessions,
-            ..self.each.swap_remove(self.last)
-        }
+    /// The sessions in order, of which there is at least one, and the index of the last session.
+    pub fn finish(self) -> (Vec<Session>, usize) {
+        let sessions = self.slots.into_iter().map(|slot| slot.session).collect();
+        (sessions, self.last)
     }
 }

@@ -2,16 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use crate::claude::event::{Body, Event, Identity, NameList};
-use crate::report::Distinct;
+use super::tally::Distinct;
+use crate::claude::event::{Body, Event};
+use crate::claude::setup::{Identity, NameList};
 
 #[derive(Default)]
 pub struct Startup {
+    /// As the newest turn gave it.
     pub identity: Identity,
     pub started_at: Option<String>,
     pub cwd: Option<String>,
     pub modes: Distinct,
     pub problems: BTreeSet<String>,
+    /// What any turn offered the model.
     pub tools: BTreeSet<NameList>,
     pub subagents: BTreeSet<NameList>,
 }
@@ -28,7 +31,9 @@ impl Startup {
             Body::Init(init) => {
                 self.identity = init.identity.clone();
                 self.cwd = init.cwd.map(Into::into);
-                init.mode.iter().for_each(|mode| self.modes.add(mode));
+                if let Some(mode) = init.mode {
+                    self.modes.add(mode);
+                }
                 self.problems.extend(init.problems.iter().cloned());
                 self.tools.insert(init.tools.clone());
                 self.subagents.insert(init.agents.clone());

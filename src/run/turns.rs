@@ -1,16 +1,29 @@
 //! What the newest turn has shown, and whether each turn has had its result.
-//!
-//! The CLI holds results back while subagents run, so the result that arrives next need not belong
-//! to the newest turn; and older versions drop the held ones.
 
-use std::rc::Rc;
-
-use super::failure::{Failure, Marks};
-use super::reply::says_the_same;
-use crate::claude::event::{Assistant, Block, Body, Purpose, Shared, TurnResult};
+use super::replies::Replies;
+use super::tasks::Tasks;
+use super::turn_outcome::{self, CommandSubagent, TurnOutcome};
+use crate::claude::api::RateLimit;
+use crate::claude::event::{Assistant, Body};
 use crate::claude::phrases;
+use crate::claude::turn_end::TurnEnd;
 
-#[derive(Default, PartialEq)]
+/// What a turn's other events say about its result.
+#[derive(Clone, Default)]
+pub struct TurnSigns {
+    /// The prompt never reached the model; with the CLI's words, where the result will not have them.
+    pub blocked: Option<String>,
+    /// The task id of the subagent that runs its slash command.
+    pub command_task: Option<String>,
+    /// The latest `error` of a main-thread message.
+    pub reply_error: Option<String>,
+    /// Its latest rate-limit event.
+    pub limit: Option<RateLimit>,
+    /// One of its rate-limit events asked for usage credits.
+    pub needs_credits: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
     /// Slash commands do their work before their turn's `init`.
     #[default]
@@ -22,69 +35,58 @@ enum Phase {
 }
 
 #[derive(Default)]
-pub struct Turn {
-    pub marks: Marks,
-    /// The call that scheduled a wake-up.
-    pub wakeup: Option<String>,
+struct Turn {
+    signs: TurnSigns,
     phase: Phase,
-    replied: bool,
-    /// The latest message that had text.
-    message_id: String,
-    message: Vec<Shared>,
+    has_reply: bool,
 }
 
 #[derive(Default)]
 pub struct Turns {
-    pub newest: Turn,
+    /// The number of `init` events.
+    pub begun: u64,
     /// Turns begun, less results seen; cleared by a result that is known to be the last.
     owed: u64,
+    newest: Turn,
 }
 
 impl Turns {
     pub fn observe(&mut self, body: &Body) {
         match body {
             Body::Init(_) => self.begin(),
-            Body::Assistant(reply) if reply.child.is_none() => self.current().observe_reply(reply),
-            Body::User(user) if user.child.is_none() => {
+            Body::Assistant(message) if message.is_main_thread() => {
+                self.open_turn().observe_reply(message);
+            }
+            Body::User(user) if user.is_main_thread() => {
                 if let Some(error) = phrases::command_error(user.text) {
-                    self.current().marks.blocked = Some(error.into());
+                    self.open_turn().signs.blocked = Some(error.into());
                 }
             }
             Body::ContinuationPrevented => {
-                let turn = self.current();
-                if !turn.replied {
-                    turn.marks.blocked.get_or_insert_default();
+                let turn = self.open_turn();
+                if !turn.has_reply {
+                    turn.signs.blocked.get_or_insert_default();
                 }
             }
-            Body::ToolResults(results) => {
-                self.newest
-                    .wakeup
-                    .take_if(|id| results.errors.iter().any(|error| error.call_id == *id));
-            }
             Body::RateLimit(limit) => {
-                let marks = &mut self.current().marks;
-                marks.limit_blocks = limit.blocks;
-                marks.needs_credits |= limit.needs_credits;
+                let signs = &mut self.open_turn().signs;
+                signs.limit = Some(*limit);
+                signs.needs_credits |= limit.needs_credits;
             }
             Body::TaskStarted(task) if task.is_command_subagent() => {
-                let turn = self.current();
-                (turn.marks.command_task, turn.marks.command_failed) =
-                    (Some(task.task_id.to_string()), false);
+                let turn = self.open_turn();
+                turn.signs.command_task = Some(task.task_id.into());
                 if turn.phase == Phase::Running {
                     turn.phase = Phase::Overtaken;
                 }
-            }
-            Body::TaskUpdate(update)
-                if self.newest.marks.command_task.as_deref() == Some(update.task_id) =>
-            {
-                self.newest.marks.command_failed |= update.failed();
             }
             _ => {}
         }
     }
 
-    /// The turn that new evidence is about. An answered one is kept until then, for results that were held back.
-    fn current(&mut self) -> &mut Turn {
+    /// The turn that new evidence is about. An answered one is kept until then, for results that
+    /// were held back.
+    fn open_turn(&mut self) -> &mut Turn {
         if self.newest.phase == Phase::Answered {
             self.newest = Turn::default();
         }
@@ -92,35 +94,51 @@ impl Turns {
     }
 
     fn begin(&mut self) {
-        let Turn { marks, phase, .. } = std::mem::take(&mut self.newest);
-        self.newest.marks = match phase {
-            Phase::BeforeInit => marks,
-            Phase::Overtaken => Marks {
+        let before = std::mem::take(&mut self.newest);
+        self.newest.signs = match before.phase {
+            Phase::BeforeInit => before.signs,
+            // The command is this turn's, but the prompt and the reply were the earlier turn's.
+            Phase::Overtaken => TurnSigns {
                 blocked: None,
                 reply_error: None,
-                ..marks
+                ..before.signs
             },
-            Phase::Running | Phase::Answered => Marks::default(),
+            Phase::Running | Phase::Answered => TurnSigns::default(),
         };
         self.newest.phase = Phase::Running;
+        self.begun += 1;
         self.owed += 1;
     }
 
-    /// Takes a result in payment, and tells whether it is an error.
-    pub fn settle(&mut self, result: &TurnResult) -> Option<Failure> {
-        let several_owed = self.owed > 1 && !self.newest.is_answered_by(result);
+    /// Takes a result in payment, and pairs it with what the newest turn showed.
+    pub fn settle(&mut self, result: &TurnEnd, replies: &Replies, tasks: &Tasks) -> TurnOutcome {
+        let signs = &self.newest.signs;
+        let may_be_held_back = self.owed > 1 && !replies.end_in(result);
         // A result that was held back knows nothing of a later prompt that was blocked.
-        let held_back = several_owed && result.turns.is_some_and(|turns| turns > 0);
-        let failure = Failure::of(result, &self.newest.marks, held_back);
-        self.owed = if several_owed && failure.is_none() {
-            self.owed - 1
-        } else {
-            0
+        let is_of_earlier_prompt =
+            may_be_held_back && result.rounds.is_some_and(|rounds| rounds > 0);
+        let prompt_was_blocked = signs.blocked.is_some() && !is_of_earlier_prompt;
+        let command = command_subagent(signs, tasks);
+        let outcome = TurnOutcome {
+            result: TurnEnd {
+                text: replies.one_copy_of(&result.text),
+                ..result.clone()
+            },
+            turn: signs.clone(),
+            is_error: turn_outcome::is_error(result, command, prompt_was_blocked),
+            left_command_running: tasks.has_background_command(),
         };
-        if self.owed == 0 && (self.newest.phase != Phase::Overtaken || result.is_local_command) {
+
+        if may_be_held_back && !outcome.is_error {
+            self.owed -= 1;
+            return outcome;
+        }
+        self.owed = 0;
+        // A command that overtook the turn still waits for a result of its own.
+        if self.newest.phase != Phase::Overtaken || result.local_command.is_some() {
             self.newest.phase = Phase::Answered;
         }
-        failure
+        outcome
     }
 
     pub fn owes_result(&self) -> bool {
@@ -129,42 +147,21 @@ impl Turns {
 }
 
 impl Turn {
-    fn observe_reply(&mut self, reply: &Assistant) {
-        (self.phase, self.replied) = (Phase::Running, true);
-        if reply.command_failed {
-            self.marks.blocked.get_or_insert_default();
+    fn observe_reply(&mut self, message: &Assistant) {
+        self.phase = Phase::Running;
+        self.has_reply = true;
+        if message.command_failed {
+            self.signs.blocked.get_or_insert_default();
         }
-        if let Some(error) = &reply.error {
-            self.marks.reply_error = Some(error.to_string());
-        }
-        let mut is_new_message = reply.message_id != Some(&self.message_id);
-        for block in &reply.blocks {
-            match block {
-                Block::Text(text) => {
-                    if std::mem::take(&mut is_new_message) {
-                        reply
-                            .message_id
-                            .unwrap_or_default()
-                            .clone_into(&mut self.message_id);
-                        self.message.clear();
-                    }
-                    self.message.push(Rc::clone(text));
-                }
-                Block::Call(call) => match call.purpose {
-                    Purpose::ScheduleWakeup => self.wakeup = Some(call.id.to_string()),
-                    Purpose::CancelWakeup => self.wakeup = None,
-                    _ => {}
-                },
-            }
+        if let Some(error) = message.error {
+            self.signs.reply_error = Some(error.into());
         }
     }
+}
 
-    fn is_answered_by(&self, result: &TurnResult) -> bool {
-        match self.message.last() {
-            Some(last) => [std::slice::from_ref(last), &self.message]
-                .iter()
-                .any(|text| says_the_same(&result.text, text)),
-            None => result.structured_output.is_some(),
-        }
+fn command_subagent(signs: &TurnSigns, tasks: &Tasks) -> CommandSubagent {
+    match signs.command_task.as_ref().and_then(|id| tasks.get(id)) {
+        Some(task) if task.failed => CommandSubagent::Failed,
+        _ => CommandSubagent::Other,
     }
 }

@@ -1,54 +1,90 @@
-//! What the models did and used.
+//! What the models did and used, at any depth.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::subagents::Subagents;
-use crate::claude::event::{Assistant, Body, Purpose, Request};
-use crate::report::{Merge, Usage, Work, add_to};
+use serde::Serialize;
 
-/// The main thread, or one subagent.
+use super::subagent_calls::SubagentCalls;
+use super::tally::{Distinct, Merge, Table, add_to, summable};
+use super::tasks::{Tasks, type_of_call, type_of_child};
+use crate::claude::api::RequestSize;
+use crate::claude::event::{AgentResult, Assistant, Body, Purpose};
+
+summable! {
+    #[derive(Debug, Default, PartialEq)]
+    pub struct Work {
+        pub tools: Table,
+        pub skills: Table,
+        pub tool_errors: u64,
+        pub compactions: u64,
+        pub models: Distinct,
+        pub main_usage: Usage,
+        pub subagent_usage: BTreeMap<String, Usage>,
+    }
+}
+
+/// What was sent to the model.
+#[derive(Debug, Default, PartialEq, Serialize)]
+pub struct Usage {
+    requests: u64,
+    input: u64,
+    cache_read: u64,
+    cache_creation: u64,
+    /// The size of the largest request.
+    peak: u64,
+}
+
+impl From<RequestSize> for Usage {
+    fn from(request: RequestSize) -> Self {
+        let cached = request.cache_read.saturating_add(request.cache_creation);
+        Self {
+            requests: 1,
+            input: request.input,
+            cache_read: request.cache_read,
+            cache_creation: request.cache_creation,
+            peak: request.input.saturating_add(cached),
+        }
+    }
+}
+
+impl Merge for Usage {
+    fn merge(&mut self, later: Self) {
+        self.requests.merge(later.requests);
+        self.input.merge(later.input);
+        self.cache_read.merge(later.cache_read);
+        self.cache_creation.merge(later.cache_creation);
+        self.peak = self.peak.max(later.peak);
+    }
+}
+
+/// The latest request of the main thread, or of one subagent.
 #[derive(Default)]
-struct Thread {
+struct LatestRequest {
     message_id: String,
-    latest: Option<Request>,
+    size: Option<RequestSize>,
 }
 
 #[derive(Default)]
 pub struct WorkLog {
     pub totals: Work,
-    main: Thread,
-    /// By the call that started each.
-    children: HashMap<String, Thread>,
+    main: LatestRequest,
+    /// By the call that started each subagent.
+    children: HashMap<String, LatestRequest>,
 }
 
 impl WorkLog {
-    pub fn observe(&mut self, body: &Body, subagents: &Subagents) {
+    pub fn observe(&mut self, body: &Body, tasks: &Tasks, calls: &SubagentCalls) {
         match body {
-            Body::Assistant(reply) => {
-                for call in reply.calls() {
-                    add_to(&mut self.totals.tools, call.tool, 1);
-                    if let Purpose::Skill(skill) = &call.purpose {
-                        add_to(&mut self.totals.skills, skill, 1);
-                    }
-                }
-                if !reply.synthetic {
-                    self.observe_model(reply, subagents);
+            Body::Assistant(message) => {
+                self.count_calls(message);
+                if !message.synthetic {
+                    self.count_request(message, tasks, calls);
                 }
             }
             Body::ToolResults(results) => {
                 self.totals.tool_errors += results.errors.len() as u64;
-                // A foreground subagent's last request may show nowhere else.
-                if let Some(agent) = &results.agent
-                    && let Some(request) = agent.last_request
-                    && self
-                        .children
-                        .entry(agent.call_id.to_string())
-                        .or_default()
-                        .latest
-                        .replace(request)
-                        != Some(request)
-                {
-                    self.add(Some(subagents.type_of_call(agent.call_id)), request);
+                if let Some(result) = &results.agent {
+                    self.count_last_request(result, type_of_call(result.call_id, tasks, calls));
                 }
             }
             Body::Compacted => self.totals.compactions += 1,
@@ -56,59 +92,53 @@ impl WorkLog {
         }
     }
 
-    fn observe_model(&mut self, reply: &Assistant, subagents: &Subagents) {
-        reply
-            .model
-            .iter()
-            .for_each(|model| self.totals.models.add(model));
-        let Some(request) = reply.request else { return };
-        let thread = match &reply.child {
-            Some(child) => self.children.entry(child.call_id.to_string()).or_default(),
-            None => &mut self.main,
-        };
-        // Each block of a message is an event of its own, and repeats the usage.
-        if reply.message_id != Some(&thread.message_id) {
-            reply
-                .message_id
-                .unwrap_or_default()
-                .clone_into(&mut thread.message_id);
-            thread.latest = Some(request);
-            self.add(
-                reply
-                    .child
-                    .as_ref()
-                    .map(|child| subagents.type_of_child(child)),
-                request,
-            );
+    fn count_calls(&mut self, message: &Assistant) {
+        for call in message.calls() {
+            add_to(&mut self.totals.tools, call.tool, 1);
+            if let Purpose::Skill(skill) = call.purpose {
+                add_to(&mut self.totals.skills, skill, 1);
+            }
         }
     }
 
-    fn add(
-        &mut self,
-        subagent_type: Option<&str>,
-        Request {
-            input,
-            cache_read,
-            cache_creation,
-        }: Request,
-    ) {
-        let usage = match subagent_type {
-            Some(subagent_type) => self
-                .totals
-                .subagent_usage
-                .entry(subagent_type.into())
-                .or_default(),
-            None => &mut self.totals.main_usage,
+    fn count_request(&mut self, message: &Assistant, tasks: &Tasks, calls: &SubagentCalls) {
+        if let Some(model) = message.model {
+            self.totals.models.add(model);
+        }
+        let Some(size) = message.request else { return };
+        let latest = match &message.child {
+            Some(child) => self.children.entry(child.call_id.into()).or_default(),
+            None => &mut self.main,
         };
-        let peak = input
-            .saturating_add(cache_read)
-            .saturating_add(cache_creation);
-        usage.merge(Usage {
-            requests: 1,
-            input,
-            cache_read,
-            cache_creation,
-            peak,
-        });
+        // Each block of a message is an event of its own, and repeats the usage.
+        if message.message_id == Some(&latest.message_id) {
+            return;
+        }
+        message
+            .message_id
+            .unwrap_or_default()
+            .clone_into(&mut latest.message_id);
+        latest.size = Some(size);
+        match &message.child {
+            Some(child) => self.add_to_subagent(type_of_child(child, tasks, calls), size),
+            None => self.totals.main_usage.merge(size.into()),
+        }
+    }
+
+    /// A foreground subagent's last request may show nowhere but in its call's result.
+    fn count_last_request(&mut self, result: &AgentResult, subagent_type: &str) {
+        let Some(size) = result.last_request else {
+            return;
+        };
+        let latest = self.children.entry(result.call_id.into()).or_default();
+        if latest.size != Some(size) {
+            latest.size = Some(size);
+            self.add_to_subagent(subagent_type, size);
+        }
+    }
+
+    fn add_to_subagent(&mut self, subagent_type: &str, size: RequestSize) {
+        let usage = self.totals.subagent_usage.entry(subagent_type.into());
+        usage.or_default().merge(size.into());
     }
 }

@@ -267,3 +267,53 @@ fn starts_json(text: &str) -> bool {
     text.strip_prefix('{')
         .is_some_and(|rest| matches!(rest.trim_ascii_start().as_bytes(), [] | [b'"' | b'}', ..]))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each frame of `input`: an object by its type, and any other by its kind.
+    fn frames(input: &str) -> Vec<String> {
+        let mut found = Vec::new();
+        let mut take = |frame: Frame| {
+            found.push(match frame {
+                Frame::Object(object, _) => object.kind.to_string(),
+                Frame::Noise(_) => "noise".into(),
+                Frame::Damaged(_) => "damaged".into(),
+                Frame::Text(_) => "text".into(),
+            });
+        };
+        let mut framer = Framer::default();
+        for line in input.lines() {
+            framer.line(line, &mut take).unwrap();
+        }
+        framer.finish(&mut take);
+        found
+    }
+
+    #[test]
+    fn objects_are_found_in_lines_arrays_and_pretty_print() {
+        for input in [
+            "{\"type\":\"a\"}\n\n{\"type\":\"b\"}",
+            r#"{"type":"a"} {"type":"b"}"#,
+            r#"[{"type":"a"}, 7, {"type":"b"}]"#,
+            "{\n  \"type\": \"a\"\n}\n{\n  \"type\": \"b\"\n}",
+        ] {
+            assert_eq!(frames(input), ["a", "b"], "{input}");
+        }
+    }
+
+    #[test]
+    fn behind_a_prefix_an_event_needs_a_session_id() {
+        assert_eq!(frames(r#"12:00 {"type":"a","session_id":"s"}"#), ["a"]);
+        assert_eq!(frames(r#"sent {"type":"a"}"#), ["text"]);
+    }
+
+    #[test]
+    fn what_was_cut_is_damaged_and_swallows_nothing() {
+        assert_eq!(frames("{\"ty\n{\"type\":\"a\"}"), ["damaged", "a"]);
+        assert_eq!(frames("{\n  \"b\": [\n{\"type\":\"a\"}"), ["damaged", "a"]);
+        assert_eq!(frames(r#"[{"type":"a"},"#), ["a", "damaged"]);
+        assert_eq!(frames("{ not json }"), ["text"]);
+    }
+}

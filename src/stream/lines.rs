@@ -93,8 +93,9 @@ impl<R: Read> Lines<R> {
     fn drop_finished_lines(&mut self) {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.searched, self.end) =
-                (0, self.searched - self.start, self.end - self.start);
+            self.searched -= self.start;
+            self.end -= self.start;
+            self.start = 0;
         }
     }
 

@@ -1,6 +1,11 @@
 //! Bytes to events, in whatever form the stream arrives.
+//!
+//! `lines` splits the bytes. `fast_path` picks out the lines that need no parsing. `frames` finds
+//! the JSON objects in the rest, behind any log prefix and over any number of lines, and `decode`
+//! makes an event of each. A line that cannot be read becomes an event too, so that its loss is seen.
 
 mod decode;
+pub mod excerpt;
 mod fast_path;
 mod frames;
 pub mod json;
@@ -49,13 +54,12 @@ pub fn read_skipping(
         }
     };
     while let Some(line) = lines.next_whole()? {
-        match framer
-            .is_between_events()
-            .then(|| fast_path(line))
-            .flatten()
+        if framer.is_between_events()
+            && let Some(noise) = fast_path(line)
         {
-            Some(noise) => take(Frame::Noise(noise)),
-            None => framer.line(&json::well_formed(line), &mut take)?,
+            take(Frame::Noise(noise));
+        } else {
+            framer.line(&json::well_formed(line), &mut take)?;
         }
     }
     framer.line(&json::well_formed(lines.remainder()), &mut take)?;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use super::excerpt::shorten;
 use super::frames::Frame;
 use crate::claude::phrases;
-use crate::output::escape::shorten;
 
 const RIGHT_FLAGS: &str = "run claude -p with --output-format stream-json --verbose";
 
@@ -30,11 +30,16 @@ pub struct Clues {
 
 impl Clues {
     pub fn note(&mut self, frame: &Frame) {
+        if self.saw_event {
+            return;
+        }
         let clue = match frame {
-            _ if self.saw_event => return,
             Frame::Object(object, _) if object.is_transcript_entry() => NoEvents::Transcript,
             Frame::Object(object, _) if !object.is_known_event() => NoEvents::OtherJson,
-            Frame::Object(..) | Frame::Noise(_) => return self.saw_event = true,
+            Frame::Object(..) | Frame::Noise(_) => {
+                self.saw_event = true;
+                return;
+            }
             Frame::Damaged(_) => NoEvents::Damaged,
             // Colour, a bell or a backspace is at home in text; the codes below those are not.
             Frame::Text(line) if line.bytes().any(|byte| byte < 0x07) => NoEvents::Binary,
@@ -56,7 +61,10 @@ impl Clues {
     }
 
     pub fn conclude(self) -> Option<NoEvents> {
-        (!self.saw_event).then_some(self.likeliest)
+        if self.saw_event {
+            return None;
+        }
+        Some(self.likeliest)
     }
 }
 

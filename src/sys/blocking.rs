@@ -6,9 +6,10 @@ use std::time::Duration;
 
 const PAUSE: Duration = Duration::from_millis(2);
 
-pub struct Patient<W>(pub W);
+/// Writes as to a blocking pipe, whether or not it is one.
+pub struct Blocking<W>(pub W);
 
-impl<W: Write> Write for Patient<W> {
+impl<W: Write> Write for Blocking<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         until_ready(|| self.0.write(bytes))
     }

@@ -11,7 +11,9 @@ pub fn is_terminal(stream: Stream) -> bool {
 pub fn capable_stderr_width() -> Option<usize> {
     let is_capable =
         is_terminal(Stream::Stderr) && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-    is_capable.then(|| {
-        terminal_size::terminal_size_of(std::io::stderr()).map_or(80, |(width, _)| width.0.into())
-    })
+    if !is_capable {
+        return None;
+    }
+    let size = terminal_size::terminal_size_of(std::io::stderr());
+    Some(size.map_or(80, |(width, _)| width.0.into()))
 }

@@ -33,11 +33,11 @@ pub struct Signals {
 impl Signals {
     pub fn watch() -> io::Result<Self> {
         let ignored = ignored_signals().unwrap_or(0);
-        let watched = Vec::from_iter(
-            [SIGHUP, SIGINT, SIGTERM]
-                .into_iter()
-                .filter(|n| ignored >> (n - 1) & 1 == 0),
-        );
+        let is_watched = |signal: &i32| ignored & (1 << (signal - 1)) == 0;
+        let watched: Vec<_> = [SIGHUP, SIGINT, SIGTERM]
+            .into_iter()
+            .filter(is_watched)
+            .collect();
         let received = Arc::new(AtomicUsize::new(0));
         let mut arrivals = signal_hook::iterator::Signals::new(&watched)?;
         for signal in watched {
@@ -110,16 +110,19 @@ pub struct Limited<'a> {
 
 impl Read for Limited<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.timed_out {
+            return Ok(0);
+        }
         let mut sources = [
             PollFd::new(self.deadline, PollFlags::IN),
             PollFd::new(&self.file, PollFlags::IN),
         ];
-        self.timed_out = self.timed_out
-            || rustix::io::retry_on_intr(|| poll(&mut sources, self.idle.as_ref()))? == 0;
-        if self.timed_out || !sources[0].revents().is_empty() {
-            Ok(0)
-        } else {
-            (&self.file).read(buffer)
+        let ready = rustix::io::retry_on_intr(|| poll(&mut sources, self.idle.as_ref()))?;
+        self.timed_out = ready == 0;
+        let is_past_deadline = !sources[0].revents().is_empty();
+        if self.timed_out || is_past_deadline {
+            return Ok(0);
         }
+        (&self.file).read(buffer)
     }
 }

@@ -32,7 +32,7 @@ impl From<Status> for Exit {
         match status {
             Status::Ok => Self::Ok,
             Status::Error => Self::Error,
-            Status::Incomplete => Self::Incomplete,
+            Status::Incomplete(_) => Self::Incomplete,
             Status::Retryable => Self::Retryable,
         }
     }

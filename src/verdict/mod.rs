@@ -1,11 +1,23 @@
-//! What the gates made of a report.
+//! A report and the user's gates to warnings, failures and an exit status.
+//!
+//! A warning says what is wrong with a run even when it is ok. A gate is a condition that the user
+//! set; it fails when it does not hold, and also when the input cannot show that it does.
 
-pub mod exit;
-pub mod gate;
-pub mod warning;
+mod checks;
+mod comparison;
+mod exit;
+mod gates;
+mod rule;
+mod warning;
 
-use crate::verdict::exit::Exit;
-use crate::verdict::warning::{Code, Warning};
+use serde::Serialize;
+
+use crate::report::fields::{self, Field, Path, Source};
+use crate::report::{Figure, Report};
+use crate::stream::json::Json;
+pub use exit::Exit;
+pub use gates::Gates;
+use warning::{Code, Warning};
 
 pub struct Verdict {
     pub exit: Exit,
@@ -13,12 +25,47 @@ pub struct Verdict {
     pub failures: Vec<Failure>,
 }
 
-#[derive(serde::Serialize)]
+/// A gate that failed.
+#[derive(Serialize)]
 pub struct Failure {
     /// The gate's flag, without its dashes.
     pub code: &'static str,
     pub message: String,
     /// The warning that this message already states.
     #[serde(skip)]
-    pub states: Option<Code>,
+    states: Option<Code>,
+}
+
+impl Verdict {
+    /// A public field, whether it comes from `report` or from this verdict on it.
+    pub fn field(&self, report: &Report, field: &Field) -> fields::Value {
+        match field.source {
+            Source::Report(read) => read(report),
+            Source::ExitStatus => fields::stated(self.exit.code()),
+            Source::Warnings => fields::stated(&self.warnings),
+            Source::Failures => fields::stated(&self.failures),
+        }
+    }
+
+    /// What `--get` prints for `path`.
+    pub fn get(&self, report: &Report, path: &Path) -> Figure<String> {
+        self.field(report, path.field)
+            .and_then(|json| path.pick(Json::from(&**json)))
+    }
+
+    /// The failure whose message already gives the warning `code`, so that it is not said twice.
+    pub fn failure_stating(&self, code: Code) -> Option<&Failure> {
+        self.failures
+            .iter()
+            .find(|failure| failure.states == Some(code))
+    }
+
+    fn fail(&mut self, code: &'static str, message: String, states: Option<Code>) {
+        self.exit = self.exit.max(Exit::GateFailed);
+        self.failures.push(Failure {
+            code,
+            message,
+            states,
+        });
+    }
 }

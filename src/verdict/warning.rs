@@ -6,11 +6,13 @@ use std::fmt;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::claude::event::{DeniedCall, Obstacle};
+use crate::claude::denial::{DeniedCall, Obstacle};
 use crate::claude::phrases;
-use crate::output::escape::shorten;
-use crate::report::{Figures, Report, Status, Table, by_tool, table_text};
+use crate::report::{Figures, Report, Success, by_tool};
+use crate::run::tally::{Table, table_text};
+use crate::stream::excerpt::shorten;
 
+/// Scripts rely on these names: only add to them.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
@@ -40,7 +42,7 @@ impl fmt::Display for Code {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Warning {
     pub code: Code,
     pub message: String,
@@ -48,86 +50,77 @@ pub struct Warning {
 
 /// At most one warning of each code. `denied` are the denials that no option exempts.
 pub fn find(report: &Report, denied: &[&DeniedCall]) -> Vec<Warning> {
-    let warning = |&code| {
-        Some(Warning {
-            code,
-            message: message(code, report, denied)?,
-        })
-    };
-    Code::value_variants().iter().filter_map(warning).collect()
+    let mut warnings = Vec::new();
+    for &code in Code::value_variants() {
+        if let Some(message) = message(code, report, denied) {
+            warnings.push(Warning { code, message });
+        }
+    }
+    warnings
 }
 
+/// None where the warning does not apply.
 fn message(code: Code, report: &Report, denied: &[&DeniedCall]) -> Option<String> {
-    let Report {
-        outcome, figures, ..
-    } = report;
-    let if_ok = |applies: bool, message: &str| {
-        (applies && outcome.status == Status::Ok).then(|| message.into())
-    };
+    let figures = &report.figures;
+    let success = report.outcome.success.as_ref();
     match code {
         Code::Denied => denials(denied),
         Code::SubagentRefused => refusals(figures),
-        Code::SubagentFailed => listed(&figures.failed_subagents)
-            .map(|types| format!("subagents or workflows failed ({types}), so their work may be missing")),
-        Code::EvidenceMissing => {
-            figures.gravest_missing().filter(|missing| missing.is_loss()).map(|missing| missing.explanation().into())
+        Code::SubagentFailed => failed_subagents(figures),
+        Code::EvidenceMissing => lost_evidence(figures),
+        Code::OtherSessionFailed => other_failed_sessions(report),
+        Code::TimedOut if report.timed_out => {
+            Some("no input came within --idle-timeout; claude may still be running".into())
         }
-        Code::OtherSessionFailed => (report.other_failed_sessions > 0).then(|| {
-            let (failed, all) = (report.other_failed_sessions, figures.sessions);
-            format!("besides the last, {failed} of the {all} sessions did not end ok; --each-session shows which")
-        }),
-        Code::TimedOut => {
-            report.timed_out.then(|| "no input came within --idle-timeout; claude may still be running".into())
-        }
-        Code::TaskUnfinished => {
-            if_ok(outcome.left_command_running, "a background command was still running at the last result")
-                .or_else(|| if_ok(outcome.left_wakeup, "the model scheduled a wake-up, and the run ended before it"))
-        }
-        Code::EmptyAnswer => if_ok(
-            outcome.answer.as_ref().is_some_and(|answer| answer.trim().is_empty()),
-            "the answer is empty; --get last_message prints the model's last text, if it wrote any",
+        Code::TaskUnfinished => unfinished_task(success?),
+        Code::EmptyAnswer if success?.answer.trim().is_empty() => Some(
+            "the answer is empty; --get last_message prints the model's last text, if it wrote any"
+                .into(),
         ),
-        Code::EarlierStructuredOutput => if_ok(
-            outcome.structured_output_is_earlier,
-            match outcome.structured_output {
-                Some(_) => "only an earlier result has structured output; --get structured_output prints it",
-                None => "an earlier prompt got structured output, but the last one got none",
-            },
-        ),
-        Code::EarlierError => if_ok(outcome.had_earlier_error, "an earlier result of this session was an error"),
-        Code::StartupProblem => {
-            let problems: Vec<_> = figures.startup_problems.iter().map(String::as_str).collect();
-            (!problems.is_empty()).then(|| format!("failed to load: {}", shorten(&problems.join(", "))))
+        Code::EarlierStructuredOutput if success?.structured_output_is_earlier => {
+            Some(earlier_structured_output(report).into())
         }
+        Code::EarlierError if success?.had_earlier_error => {
+            Some("an earlier result of this session was an error".into())
+        }
+        Code::StartupProblem => startup_problems(figures),
+        _ => None,
     }
 }
 
+/// None for an empty table.
 fn listed(table: &Table) -> Option<String> {
-    (!table.is_empty()).then(|| shorten(&table_text(table)).into())
+    if table.is_empty() {
+        return None;
+    }
+    Some(shorten(&table_text(table)).into())
 }
 
 /// It quotes no reason, since those repeat the call's input.
-fn denials(denied: &[&DeniedCall]) -> Option<String> {
+pub fn denials(denied: &[&DeniedCall]) -> Option<String> {
     let tools = listed(&by_tool(denied.iter().copied()))?;
+    let mut message = format!("tool calls were denied ({tools}), and --denials lists them");
     let obstacles: BTreeSet<_> = denied.iter().filter_map(|denial| denial.obstacle).collect();
-    let advice = obstacles.into_iter().map(|obstacle| match obstacle {
-        Obstacle::Approval => "; claude's --allowedTools grants those that wanted approval",
-        Obstacle::Rule => "; a permission rule stopped some, so change the rule or accept them with --allow-denied",
-        Obstacle::Hook => "; a hook stopped some, so change the hook or accept them with --allow-denied",
-        Obstacle::Other => "",
-    });
-    Some(format!(
-        "tool calls were denied ({tools}), and --denials lists them{}",
-        String::from_iter(advice)
-    ))
+    for obstacle in obstacles {
+        message += match obstacle {
+            Obstacle::Approval => "; claude's --allowedTools grants those that wanted approval",
+            Obstacle::Rule => {
+                "; a permission rule stopped some, so change the rule or accept them with --allow-denied"
+            }
+            Obstacle::Hook => {
+                "; a hook stopped some, so change the hook or accept them with --allow-denied"
+            }
+            Obstacle::Other => "",
+        };
+    }
+    Some(message)
 }
 
 fn refusals(figures: &Figures) -> Option<String> {
-    let types = listed(&figures.subagents_refused().known()?)?;
+    let types = listed(figures.subagents_refused().value()?)?;
     let mut reasons = figures
         .refusals
-        .as_ref()
-        .known()?
+        .value()?
         .iter()
         .map(|refusal| &refusal.reason);
     let (reason, remedy) = match reasons
@@ -140,4 +133,58 @@ fn refusals(figures: &Figures) -> Option<String> {
     Some(format!(
         "subagents were refused ({types}){remedy}. The CLI said: {reason}"
     ))
+}
+
+fn failed_subagents(figures: &Figures) -> Option<String> {
+    let types = listed(&figures.failed_subagents)?;
+    Some(format!(
+        "subagents or workflows failed ({types}), so their work may be missing"
+    ))
+}
+
+fn lost_evidence(figures: &Figures) -> Option<String> {
+    let gravest = figures.missing.iter().find(|missing| missing.is_loss())?;
+    Some(gravest.explanation().into())
+}
+
+fn other_failed_sessions(report: &Report) -> Option<String> {
+    let failed = report.other_failed_sessions;
+    if failed == 0 {
+        return None;
+    }
+    let all = report.figures.sessions.value()?;
+    Some(format!(
+        "besides the last, {failed} of the {all} sessions did not end ok; --each-session shows which"
+    ))
+}
+
+fn unfinished_task(success: &Success) -> Option<String> {
+    if success.left_command_running {
+        return Some("a background command was still running at the last result".into());
+    }
+    if success.left_wakeup {
+        return Some("the model scheduled a wake-up, and the run ended before it".into());
+    }
+    None
+}
+
+fn earlier_structured_output(report: &Report) -> &'static str {
+    match report.outcome.structured_output {
+        Some(_) => {
+            "only an earlier result has structured output; --get structured_output prints it"
+        }
+        None => "an earlier prompt got structured output, but the last one got none",
+    }
+}
+
+fn startup_problems(figures: &Figures) -> Option<String> {
+    let problems: Vec<_> = figures
+        .startup_problems
+        .iter()
+        .map(String::as_str)
+        .collect();
+    if problems.is_empty() {
+        return None;
+    }
+    Some(format!("failed to load: {}", shorten(&problems.join(", "))))
 }

@@ -13,18 +13,18 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::report::fields::AllFields;
-use crate::report::{Report, Status};
-use crate::run::{Reports, Sessions};
+use crate::output::write_json;
+use crate::report::{Report, Reports, Status};
+use crate::run::Sessions;
 use crate::stream;
 use crate::support::fixtures;
 use crate::support::forms::{self, FORMS};
-use crate::verdict::gate::Gates;
+use crate::verdict::Gates;
 
 fn reports(input: impl Read) -> Reports {
     let mut sessions = Sessions::default();
     let no_events = stream::read(input, |event| _ = sessions.observe(event)).unwrap();
-    sessions.finish(no_events)
+    Reports::of(sessions, no_events, false)
 }
 
 fn report(input: impl Read) -> Report {
@@ -35,7 +35,7 @@ fn report_without_fast_path(input: &[u8]) -> Report {
     let mut sessions = Sessions::default();
     let no_events =
         stream::read_skipping(input, |_| None, |event| _ = sessions.observe(event)).unwrap();
-    sessions.finish(no_events).merged()
+    Reports::of(sessions, no_events, false).merged()
 }
 
 fn gates(args: &str) -> Gates {
@@ -118,16 +118,17 @@ proptest! {
     fn held_back_results_cut_short_are_never_ok(which: Index, cut: Index, near_end: bool) {
         let whole = which.get(&HELD_BACK);
         let removed = 1 + cut.index(if near_end { whole.len() / 4 } else { whole.len() });
-        prop_assert_eq!(report(&whole[..whole.len() - removed]).outcome.status, Status::Incomplete);
+        prop_assert!(report(&whole[..whole.len() - removed]).outcome.status.is_incomplete());
     }
 
     #[test]
     fn any_bytes_give_a_valid_report(bytes in streams::arbitrary_or_mutated()) {
         let report = report(&bytes[..]);
         let verdict = gates("--require-no-denials --forbid fork --require structured_output.b.1=x").judge(&report);
-        let json = serde_json::to_vec(&AllFields(&report, &verdict)).unwrap();
+        let mut json = Vec::new();
+        write_json(&mut json, &report, &verdict).unwrap();
         prop_assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&json).is_ok());
-        prop_assert_eq!(report.outcome.answer.is_some(), report.outcome.status == Status::Ok);
+        prop_assert_eq!(report.outcome.answer().is_some(), report.outcome.status == Status::Ok);
     }
 
     #[test]
@@ -136,7 +137,8 @@ proptest! {
         let text = String::from_utf16_lossy(&units);
         for literal in [format!("\"{escaped}\""), Value::from(&*text).to_string()] {
             let line = format!(r#"{{"type":"result","stop_reason":"","result":{literal}}}"#);
-            prop_assert_eq!(report(line.as_bytes()).outcome.answer, Some(text.clone().into()));
+            let outcome = report(line.as_bytes()).outcome;
+            prop_assert_eq!(outcome.answer(), Some(&*text));
         }
     }
 }

@@ -15,7 +15,8 @@ use anstyle::{AnsiColor, Style};
 
 use super::clock::minutes_and_seconds;
 use crate::output::diagnostic;
-use crate::output::escape::{for_line, shorten_to};
+use crate::output::escape::for_line;
+use crate::stream::excerpt::shorten_to;
 use crate::sys::terminal::capable_stderr_width;
 
 /// Room for the time and the label together.
@@ -69,7 +70,8 @@ impl Layout {
         let room = self
             .width
             .map(|width| width.saturating_sub(taken).max(LEAST_ROOM));
-        let (mut time, mut label) = (minutes_and_seconds(time), entry.label);
+        let mut time = minutes_and_seconds(time);
+        let mut label = entry.label;
         let mut out = String::new();
         for line in entry
             .text
@@ -92,14 +94,10 @@ impl Layout {
                 out.truncate(out.trim_end().len());
                 out.push('\n');
                 // CI systems read commands after blanks, so a further line needs a visible mark.
-                (time, label) = (
-                    String::new(),
-                    if entry.tone == Tone::Speech {
-                        entry.label
-                    } else {
-                        "|"
-                    },
-                );
+                time.clear();
+                if entry.tone != Tone::Speech {
+                    label = "|";
+                }
             }
         }
         diagnostic::write(&out);

@@ -1,4 +1,6 @@
-//! The outputs that follow the events as they arrive. They can only read a session, so none can change a verdict.
+//! The outputs that follow the events as they arrive.
+//!
+//! They can only ask a session questions, so none can change a verdict.
 
 mod clock;
 mod layout;
@@ -6,65 +8,69 @@ mod progress;
 mod text;
 mod trace;
 
-use super::{Output, Style, When, stdout};
+use super::{Output, Style, stdout};
 use crate::claude::event::{Body, Event};
-use crate::report::Report;
-use crate::run::Session;
+use crate::run::{Seen, Sessions};
+use crate::stream::json;
 use crate::sys::terminal::{Stream, is_terminal};
-use crate::verdict::exit::Exit;
+use crate::verdict::Exit;
 use progress::Progress;
-use text::Text;
+use text::ReplyPrinter;
 use trace::Trace;
 
+#[derive(Default)]
 pub struct Live {
     progress: Option<Progress>,
     trace: Option<Trace>,
-    text: Option<Text>,
+    text: Option<ReplyPrinter>,
     /// For `--event`: as compact JSON, and empty until there is one.
     last_result: Option<String>,
 }
 
 impl Live {
     pub fn start(style: &Style) -> Self {
-        let text = matches!(style.output, Output::Text).then(Text::default);
+        let mut live = Self::default();
+        match style.output {
+            Output::Text => live.text = Some(ReplyPrinter::default()),
+            Output::Event => live.last_result = Some(String::new()),
+            _ => {}
+        }
         // Redrawing the progress line would erase a line of text that has not ended yet.
         let shares_screen =
-            text.is_some() && is_terminal(Stream::Stdout) && is_terminal(Stream::Stderr);
-        Self {
-            progress: Progress::start(if style.trace || shares_screen {
-                When::Never
-            } else {
-                style.progress
-            }),
-            trace: style.trace.then(Trace::new),
-            text,
-            last_result: matches!(style.output, Output::Event).then(String::new),
+            live.text.is_some() && is_terminal(Stream::Stdout) && is_terminal(Stream::Stderr);
+        if style.trace {
+            live.trace = Some(Trace::new());
+        } else if !shares_screen {
+            live.progress = Progress::start(style.progress);
         }
+        live
     }
 
-    /// `session` has just taken `event`, and `position` tells it from the other sessions.
-    pub fn observe(&mut self, event: &Event, position: usize, session: &Session) {
+    pub fn observe(&mut self, event: &Event, seen: &Seen) {
         if let Some(progress) = &mut self.progress {
-            progress.observe(&event.body, session);
+            progress.observe(&event.body, seen.session);
         }
         if let Some(trace) = &mut self.trace {
-            trace.observe(event, position, session);
+            trace.observe(event, seen.position, seen.session);
         }
         if let Some(text) = &mut self.text {
-            text.observe(&event.body, position);
+            text.observe(&event.body, seen);
         }
         if let (Some(last_result), Body::Result(_)) = (&mut self.last_result, &event.body) {
-            *last_result = event.json.compact();
+            *last_result = json::compact(event.source);
         }
     }
 
     /// The result is `Ok` unless a write to stdout failed.
-    pub fn finish(self, sessions: &[Report]) -> Exit {
+    pub fn finish(self, sessions: &Sessions) -> Exit {
         drop(self.progress);
-        let exit = self.text.map_or(Exit::Ok, Text::finish);
+        let exit = self.text.map_or(Exit::Ok, ReplyPrinter::finish);
         if let Some(trace) = self.trace {
             trace.finish(sessions);
         }
-        self.last_result.map_or(exit, |event| stdout::line(&event))
+        match self.last_result {
+            Some(event) => stdout::line(&event),
+            None => exit,
+        }
     }
 }

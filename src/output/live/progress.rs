@@ -6,10 +6,13 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::clock::minutes_and_seconds;
-use crate::claude::event::{Body, Retry, TaskKind, ToolCall};
-use crate::output::escape::{self, shorten};
+use crate::claude::api::Retry;
+use crate::claude::event::{Body, TaskType, ToolCall};
+use crate::output::escape;
 use crate::output::{When, diagnostic};
+use crate::report::status;
 use crate::run::Session;
+use crate::stream::excerpt::shorten;
 use crate::sys::terminal::capable_stderr_width;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
@@ -56,7 +59,7 @@ fn steps(body: &Body) -> Vec<String> {
             };
             reply.calls().map(step).collect()
         }
-        Body::TaskStarted(task) if task.kind == TaskKind::Subagent => {
+        Body::TaskStarted(task) if task.task_type == TaskType::Subagent => {
             vec![format!(
                 "subagent started {}",
                 task.subagent_type.unwrap_or_default()
@@ -93,8 +96,10 @@ impl Activity {
             Body::Result(_) => self.calls_in_flight = 0,
             _ => {}
         }
-        (self.retry, self.finished) = (session.retry(), session.has_final_result());
-        (self.subagents, self.denials) = (session.subagents.running(), session.denials.count());
+        self.retry = session.pending_retry();
+        self.finished = !status(session.facts()).is_incomplete();
+        self.subagents = session.running_subagents();
+        self.denials = session.denial_count();
     }
 
     fn describe(&self, start: Instant) -> String {
@@ -124,7 +129,8 @@ impl LiveLine {
     fn start() -> Option<Self> {
         let activity = Arc::new(Mutex::new(Activity::default()));
         let (stop, stopped) = mpsc::channel();
-        let (shared, start) = (Arc::clone(&activity), Instant::now());
+        let shared = Arc::clone(&activity);
+        let start = Instant::now();
         let paint = move || {
             let mut shown = String::new();
             while stopped.recv_timeout(REDRAW_INTERVAL) == Err(RecvTimeoutError::Timeout) {
@@ -153,7 +159,9 @@ impl LiveLine {
 impl Drop for LiveLine {
     fn drop(&mut self) {
         let _ = self.stop.send(());
-        let _ = self.painter.take().map(JoinHandle::join);
+        if let Some(painter) = self.painter.take() {
+            let _ = painter.join();
+        }
     }
 }
 

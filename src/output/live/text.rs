@@ -1,65 +1,68 @@
 //! `--text`: all that the model says on the main thread, as it arrives.
 
-use std::collections::HashMap;
-
 use crate::claude::event::Body;
 use crate::output::stdout;
-use crate::run::{Boundaries, Piece};
-use crate::verdict::exit::Exit;
+use crate::run::{Seen, Speech};
+use crate::verdict::Exit;
 
 #[derive(Default)]
-pub struct Text {
-    /// By session.
-    boundaries: HashMap<usize, Boundaries>,
-    writer: Writer,
-}
-
-#[derive(Default)]
-struct Writer {
+pub struct ReplyPrinter {
     /// The session whose text has no newline yet, because its reply may go on.
     unended: Option<usize>,
-    failed: bool,
+    write_failed: bool,
 }
 
-impl Text {
-    pub fn observe(&mut self, body: &Body, session: usize) {
-        self.boundaries
-            .entry(session)
-            .or_default()
-            .split(body, |piece| match piece {
-                Piece::Text(text) => self.writer.say(text, session),
-                Piece::End => self.writer.end_line_if(|speaker| speaker == session),
-            });
+impl ReplyPrinter {
+    pub fn observe(&mut self, body: &Body, seen: &Seen) {
+        for speech in &seen.news.speech {
+            match speech {
+                Speech::Text(text) => self.say(text, seen.position),
+                Speech::EndOfReply => self.end_reply_of(seen.position),
+            }
+        }
         if let Body::Result(_) = body {
-            self.writer.end_line_if(|speaker| speaker == session);
+            self.end_reply_of(seen.position);
         }
     }
 
     pub fn finish(mut self) -> Exit {
-        self.writer.end_line_if(|_| true);
-        if self.writer.failed {
+        self.end_line();
+        if self.write_failed {
             Exit::Trouble
         } else {
             Exit::Ok
         }
     }
-}
 
-impl Writer {
     fn say(&mut self, text: &str, session: usize) {
-        self.end_line_if(|speaker| speaker != session);
+        // Two sessions never share a line.
+        if self.unended != Some(session) {
+            self.end_line();
+        }
         self.write(text);
-        self.unended = (!text.ends_with('\n')).then_some(session);
+        self.unended = if text.ends_with('\n') {
+            None
+        } else {
+            Some(session)
+        };
     }
 
-    fn end_line_if(&mut self, is_done: impl FnOnce(usize) -> bool) {
-        if self.unended.take_if(|speaker| is_done(*speaker)).is_some() {
+    fn end_reply_of(&mut self, session: usize) {
+        if self.unended == Some(session) {
+            self.end_line();
+        }
+    }
+
+    fn end_line(&mut self) {
+        if self.unended.take().is_some() {
             self.write("\n");
         }
     }
 
+    /// A failure is reported once.
     fn write(&mut self, text: &str) {
-        self.failed =
-            self.failed || stdout::print(|out| out.write_all(text.as_bytes())) != Exit::Ok;
+        if !self.write_failed {
+            self.write_failed = stdout::print(|out| out.write_all(text.as_bytes())) != Exit::Ok;
+        }
     }
 }

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use super::clock::Clock;
 use super::layout::{Entry, Layout, Tone};
-use crate::claude::event::{Assistant, Block, Body, DeniedCall, Event, Init, ToolError};
+use crate::claude::denial::DeniedCall;
+use crate::claude::event::{Assistant, Block, Body, Event, Init, ToolError};
 use crate::claude::names::UNKNOWN;
 use crate::claude::phrases;
-use crate::output::escape::{shorten, shorten_to};
-use crate::report::{Report, Status};
-use crate::run::Session;
+use crate::report::{Status, status};
+use crate::run::{Session, Sessions};
+use crate::stream::excerpt::{shorten, shorten_to};
 
 const LONGEST_TARGET: usize = 120;
 const ERROR_LINES: usize = 4;
@@ -60,19 +61,19 @@ impl Trace {
         self.views
             .resize_with(self.views.len().max(position + 1), View::default);
         self.views[position].clock.advance(event.time);
-        let subagents = &session.subagents;
+
         let subagent = match &event.body {
             Body::Assistant(reply) => reply
                 .child
                 .as_ref()
-                .map(|child| subagents.type_of_child(child)),
+                .map(|child| session.type_of_child(child)),
             Body::ToolResults(results) => results
                 .child
                 .as_ref()
-                .map(|child| subagents.type_of_child(child)),
+                .map(|child| session.type_of_child(child)),
             Body::Denied {
                 agent_id: Some(id), ..
-            } => subagents.type_of_task(id),
+            } => session.type_of_task(id),
             _ => None,
         };
         Pen {
@@ -84,38 +85,26 @@ impl Trace {
         .event(&event.body);
     }
 
-    pub fn finish(self, sessions: &[Report]) {
-        for (
-            position,
-            Report {
-                outcome,
-                figures,
-                session_id,
-                ..
-            },
-        ) in sessions.iter().enumerate()
-        {
+    pub fn finish(self, sessions: &Sessions) {
+        let has_several = sessions.each().count() > 1;
+        for (position, session) in sessions.each() {
             let time = self
                 .views
                 .get(position)
                 .map_or(Duration::ZERO, |view| view.clock.now);
             // Results leave out waits for background work, and old versions have no timestamps.
             let seconds = time
-                .max(Duration::from_millis(figures.duration_ms.unwrap_or(0)))
+                .max(Duration::from_millis(session.duration_ms().unwrap_or(0)))
                 .as_secs_f64();
-            let cost = outcome
-                .cost_usd
+            let cost = session
+                .cost_usd()
                 .map_or("cost unknown".into(), |cost| format!("${cost:.4}"));
-            let id = session_id
-                .as_ref()
-                .filter(|_| sessions.len() > 1)
-                .map(|id| format!(", session {}", one_line(id)));
-            let text = &format!(
-                "{}, {cost}, {seconds:.1} s{}",
-                outcome.status.name(),
-                id.unwrap_or_default()
-            );
-            let tone = if outcome.status == Status::Ok {
+            let status = status(session.facts());
+            let mut text = format!("{}, {cost}, {seconds:.1} s", status.name());
+            if has_several && let Some(id) = session.id() {
+                text += &format!(", session {}", one_line(id));
+            }
+            let tone = if status == Status::Ok {
                 Tone::Milestone
             } else {
                 Tone::Trouble
@@ -126,7 +115,7 @@ impl Trace {
                     tone,
                     label: "end",
                     subagent: None,
-                    text,
+                    text: &text,
                 },
             );
         }
@@ -135,7 +124,7 @@ impl Trace {
 
 impl Pen<'_> {
     fn event(&mut self, body: &Body) {
-        let subagents = &self.session.subagents;
+        let session = self.session;
         match body {
             Body::Init(init) => self.start(init),
             Body::Assistant(reply) => self.reply(reply),
@@ -147,7 +136,7 @@ impl Pen<'_> {
                 .flatten()
                 .for_each(|call| self.denial(call)),
             Body::TaskStarted(task) => {
-                if let Some(name) = subagents.type_of_task(task.task_id) {
+                if let Some(name) = session.type_of_task(task.task_id) {
                     let purpose = task
                         .description
                         .as_ref()
@@ -160,7 +149,7 @@ impl Pen<'_> {
                 }
             }
             Body::TaskUpdate(update) if update.notifies => {
-                if let Some((name, end)) = subagents
+                if let Some((name, end)) = session
                     .type_of_task(update.task_id)
                     .zip(update.end.as_ref())
                 {
@@ -228,10 +217,10 @@ impl Pen<'_> {
     }
 
     fn error(&mut self, error: &ToolError) {
-        if let Some(denial) = self.session.denials.find(error.call_id) {
+        if let Some(denial) = self.session.denial(error.call_id) {
             return self.denial(denial);
         }
-        let call = self.session.recent.find(error.call_id);
+        let call = self.session.recent_call(error.call_id);
         let shown = if phrases::is_rejected_input(&error.text) {
             1
         } else {
@@ -257,7 +246,7 @@ impl Pen<'_> {
     /// The CLI tells of a denial up to three times.
     fn denial(&mut self, told: &DeniedCall) {
         if told.call_id.is_empty() || self.view().denied_calls.insert(told.call_id.clone()) {
-            let call = self.session.denials.find(&told.call_id).unwrap_or(told);
+            let call = self.session.denial(&told.call_id).unwrap_or(told);
             let reason = shorten(call.reason.as_deref().map_or("", phrases::bare_error));
             self.trouble(
                 "DENIED",
@@ -278,7 +267,8 @@ impl Pen<'_> {
         target: Option<&str>,
         words: &str,
     ) {
-        let target = target.filter(|_| self.trace.showing_call.as_deref() != Some(call_id));
+        let is_above = self.trace.showing_call.as_deref() == Some(call_id);
+        let target = if is_above { None } else { target };
         let joint = if target.is_some() || words.is_empty() {
             "\n"
         } else {
@@ -293,7 +283,7 @@ impl Pen<'_> {
 
     fn call(&self, tool: Option<&str>, target: Option<&str>) -> String {
         let target = target.unwrap_or_default();
-        let cwd = self.session.startup.cwd.as_deref();
+        let cwd = self.session.working_folder();
         let below_cwd = cwd.and_then(|cwd| target.strip_prefix(cwd)?.strip_prefix(['/', '\\']));
         let target = below_cwd.filter(|path| !path.is_empty()).unwrap_or(target);
         format!("{} {}", one_line(tool.unwrap_or(UNKNOWN)), one_line(target))
@@ -308,7 +298,7 @@ impl Pen<'_> {
     fn write(&mut self, tone: Tone, label: &'static str, text: &str) {
         let time = self.view().clock.now;
         if std::mem::replace(&mut self.trace.showing, self.position) != self.position {
-            let text = &one_line(self.session.id.as_deref().unwrap_or(UNKNOWN));
+            let text = &one_line(self.session.id().unwrap_or(UNKNOWN));
             self.trace.layout.write(
                 time,
                 Entry {

@@ -2,139 +2,139 @@
 
 mod path;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::report::{Count, Report};
-use crate::verdict::Verdict;
+use super::{Figure, Report};
 pub use path::Path;
 
-/// JSON text, which keeps a structured output's order and digits, and how far it can be trusted.
-type Value = Count<Box<RawValue>>;
+/// JSON text, which keeps a structured output's order and digits, and how sure it is.
+pub type Value = Figure<Box<RawValue>>;
 
-type Reader = fn(&Report, &Verdict) -> Value;
+pub struct Field {
+    pub name: &'static str,
+    keys: Keys,
+    pub source: Source,
+}
 
+/// How a path goes deeper into a field.
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Plain,
-    /// Counts by name, in which a missing name is 0.
+enum Keys {
+    /// By exact keys and positions.
+    Exact,
+    /// It has counts by name, and a missing name is 0.
     Names,
     /// The same, by tool.
     Tools,
-    /// It depends on the gates.
-    Judged,
 }
-use Kind::*;
+
+#[derive(Clone, Copy)]
+pub enum Source {
+    Report(fn(&Report) -> Value),
+    // These depend on the options, so the verdict supplies them.
+    ExitStatus,
+    Warnings,
+    Failures,
+}
 
 /// In the order printed. Scripts rely on these names: only add to them.
-const FIELDS: &[(&str, Kind, Reader)] = &[
-    ("file", Plain, |r, _| exact(&r.file)),
-    ("status", Plain, |r, _| exact(r.outcome.status.name())),
-    ("exit_status", Judged, |_, verdict| {
-        exact(verdict.exit.code())
+pub const FIELDS: &[Field] = &[
+    field("file", |r| stated(&r.file)),
+    field("status", |r| stated(r.outcome.status.name())),
+    of_verdict("exit_status", Source::ExitStatus),
+    field("reason", |r| stated(&r.outcome.reason)),
+    field("answer", |r| stated(r.outcome.answer())),
+    field("structured_output", |r| {
+        verbatim(Figure::stated(r.outcome.structured_output.as_deref()))
     }),
-    ("reason", Plain, |r, _| exact(&r.outcome.reason)),
-    ("answer", Plain, |r, _| exact(r.outcome.answer.as_deref())),
-    ("structured_output", Plain, |r, _| {
-        verbatim(r.outcome.structured_output.as_deref())
+    field("last_message", |r| {
+        stated(r.outcome.last_message.as_deref())
     }),
-    ("last_message", Plain, |r, _| {
-        exact(r.outcome.last_message.as_deref())
+    field("mode", |r| counted(r.figures.mode())),
+    table("subagents", Keys::Names, |r| {
+        counted(r.figures.subagents_ran())
     }),
-    ("mode", Plain, |r, _| count(r.figures.mode())),
-    ("subagents", Names, |r, _| count(r.figures.subagents_ran())),
-    ("denials", Plain, |r, _| count(r.figures.denial_count())),
-    ("results", Plain, |r, _| {
-        count(r.figures.count(Some(r.figures.results)))
+    field("denials", |r| counted(r.figures.denial_count())),
+    field("results", |r| counted(r.figures.results)),
+    table("subagents_refused", Keys::Names, |r| {
+        counted(r.figures.subagents_refused())
     }),
-    ("subagents_refused", Names, |r, _| {
-        count(r.figures.subagents_refused())
+    table("denied_tools", Keys::Tools, |r| {
+        counted(r.figures.denied_tools())
     }),
-    ("denied_tools", Tools, |r, _| {
-        count(r.figures.denied_tools())
+    field("session_id", |r| stated(&r.session_id)),
+    field("version", |r| stated(&r.identity.version)),
+    field("model", |r| stated(&r.identity.model)),
+    field("analytics_disabled", |r| {
+        stated(r.identity.analytics_disabled)
     }),
-    ("session_id", Plain, |r, _| exact(&r.session_id)),
-    ("version", Plain, |r, _| exact(&r.identity.version)),
-    ("model", Plain, |r, _| exact(&r.identity.model)),
-    ("analytics_disabled", Plain, |r, _| {
-        exact(r.identity.analytics_disabled)
+    field("cost_usd", |r| verbatim(Figure::stated(r.outcome.cost_usd))),
+    field("turns", |r| counted(r.figures.turns)),
+    field("tokens", |r| stated(r.outcome.tokens)),
+    field("subagent_tokens", |r| counted(r.figures.subagent_tokens())),
+    field("api_error_status", |r| stated(r.outcome.api_error_status)),
+    field("resets_at", |r| stated(r.outcome.resets_at)),
+    of_verdict("warnings", Source::Warnings),
+    of_verdict("failures", Source::Failures),
+    field("cause", |r| stated(&r.outcome.cause)),
+    field("sessions", |r| counted(r.figures.sessions)),
+    field("total_cost_usd", |r| verbatim(r.figures.total_cost_usd())),
+    field("duration_ms", |r| counted(r.figures.duration_ms)),
+    field("started_at", |r| stated(&r.started_at)),
+    field("api_key_source", |r| stated(&r.identity.api_key_source)),
+    table("tools", Keys::Tools, |r| {
+        counted(r.figures.work.map(|work| &work.tools))
     }),
-    ("cost_usd", Plain, |r, _| verbatim(r.outcome.cost_usd)),
-    ("turns", Plain, |r, _| {
-        count(r.figures.count(r.figures.turns))
+    table("skills", Keys::Names, |r| {
+        counted(r.figures.work.map(|work| &work.skills))
     }),
-    ("tokens", Plain, |r, _| exact(r.outcome.tokens)),
-    ("subagent_tokens", Plain, |r, _| {
-        count(r.figures.subagent_tokens())
+    field("tool_errors", |r| {
+        counted(r.figures.work.map(|work| work.tool_errors))
     }),
-    ("api_error_status", Plain, |r, _| {
-        exact(r.outcome.api_error_status)
+    field("compactions", |r| {
+        counted(r.figures.work.map(|work| work.compactions))
     }),
-    ("resets_at", Plain, |r, _| exact(r.outcome.resets_at)),
-    ("warnings", Plain, |_, verdict| exact(&verdict.warnings)),
-    ("failures", Judged, |_, verdict| exact(&verdict.failures)),
-    ("cause", Plain, |r, _| exact(&r.outcome.cause)),
-    ("sessions", Plain, |r, _| {
-        count(r.figures.count(Some(r.figures.sessions)))
+    field("models", |r| {
+        counted(r.figures.work.map(|work| work.models.in_order()))
     }),
-    ("total_cost_usd", Plain, |r, _| {
-        verbatim(r.figures.total_cost_usd())
+    field("main_usage", |r| {
+        counted(r.figures.work.map(|work| &work.main_usage))
     }),
-    ("duration_ms", Plain, |r, _| {
-        count(r.figures.count(r.figures.duration_ms))
-    }),
-    ("started_at", Plain, |r, _| exact(&r.started_at)),
-    ("api_key_source", Plain, |r, _| {
-        exact(&r.identity.api_key_source)
-    }),
-    ("tools", Tools, |r, _| {
-        count(r.figures.work.map(|work| &work.tools))
-    }),
-    ("skills", Names, |r, _| {
-        count(r.figures.work.map(|work| &work.skills))
-    }),
-    ("tool_errors", Plain, |r, _| {
-        count(r.figures.work.map(|work| work.tool_errors))
-    }),
-    ("compactions", Plain, |r, _| {
-        count(r.figures.work.map(|work| work.compactions))
-    }),
-    ("models", Plain, |r, _| {
-        count(r.figures.work.map(|work| work.models.in_order()))
-    }),
-    ("main_usage", Plain, |r, _| {
-        count(r.figures.work.map(|work| &work.main_usage))
-    }),
-    ("subagent_usage", Plain, |r, _| {
-        count(r.figures.work.map(|work| &work.subagent_usage))
+    field("subagent_usage", |r| {
+        counted(r.figures.work.map(|work| &work.subagent_usage))
     }),
 ];
 
-fn exact(value: impl Serialize) -> Value {
-    count(Count::Exact(value))
+const fn field(name: &'static str, read: fn(&Report) -> Value) -> Field {
+    table(name, Keys::Exact, read)
 }
 
-fn count(value: Count<impl Serialize>) -> Value {
-    value.and_then(|value| to_raw_value(&value).ok())
-}
-
-/// For what displays as JSON. Costs go this way since `serde_json` would write 0 as `0.0`, and small ones as `1e-6`.
-fn verbatim(json: Option<impl ToString>) -> Value {
-    Count::new(
-        json.and_then(|json| RawValue::from_string(json.to_string()).ok()),
-        false,
-    )
-}
-
-/// Serialises as an object of every field.
-pub struct AllFields<'a>(pub &'a Report, pub &'a Verdict);
-
-impl Serialize for AllFields<'_> {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(
-            FIELDS
-                .iter()
-                .map(|(name, _, read)| (name, read(self.0, self.1).known())),
-        )
+const fn table(name: &'static str, keys: Keys, read: fn(&Report) -> Value) -> Field {
+    Field {
+        name,
+        keys,
+        source: Source::Report(read),
     }
+}
+
+const fn of_verdict(name: &'static str, source: Source) -> Field {
+    Field {
+        name,
+        keys: Keys::Exact,
+        source,
+    }
+}
+
+pub fn stated(value: impl Serialize) -> Value {
+    counted(Figure::stated(Some(value)))
+}
+
+fn counted(figure: Figure<impl Serialize>) -> Value {
+    figure.and_then(|value| to_raw_value(value).ok())
+}
+
+/// For what displays as JSON. Costs go this way since `serde_json` would write 0 as `0.0`, and
+/// small ones as `1e-6`.
+fn verbatim(figure: Figure<impl ToString>) -> Value {
+    figure.and_then(|json| RawValue::from_string(json.to_string()).ok())
 }

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use super::{FIELDS, Kind, Reader};
+use super::{FIELDS, Field, Keys};
 use crate::claude::names::{same_name, same_tool};
 use crate::error::BadValue;
-use crate::report::{Count, Merge, Report};
+use crate::run::tally::Merge;
 use crate::stream::json::Json;
-use crate::verdict::Verdict;
 
 /// The CLI's names for what the report calls something else.
 const NAMES_IN_RESULTS: [(&str, &str); 6] = [
@@ -19,40 +18,28 @@ const NAMES_IN_RESULTS: [(&str, &str); 6] = [
     ("usage", "tokens"),
 ];
 
+/// How like a field's name a mistake must be for the field to be suggested, from 0 to 1.
+const LEAST_LIKENESS: f64 = 0.8;
+
 #[derive(Clone)]
 pub struct Path {
-    name: &'static str,
-    kind: Kind,
-    read: Reader,
+    pub field: &'static Field,
+    /// All that follows the first dot.
     deeper: Option<String>,
 }
 
 impl Path {
     /// Checks `text` before any input is read.
     pub fn parse(text: &str) -> Result<Self, BadValue> {
-        let (name, deeper) = text
-            .split_once('.')
-            .map_or((text, None), |(name, deeper)| (name, Some(deeper)));
-        let is_position = |rest: &str| {
-            rest.split_once(']')
-                .is_some_and(|(inside, _)| inside.parse::<i64>().is_ok())
-        };
-        if text.split('[').skip(1).any(is_position) {
+        if has_position_in_brackets(text) {
             return Err(BadValue::Brackets);
         }
-        let &(name, kind, read) = FIELDS
-            .iter()
-            .find(|field| field.0 == name)
-            .ok_or_else(|| unknown(text))?;
+        let field = field_of(text).ok_or_else(|| unknown(text))?;
         if text.split('.').any(str::is_empty) {
             return Err(BadValue::Empty);
         }
-        Ok(Self {
-            name,
-            kind,
-            read,
-            deeper: deeper.map(Into::into),
-        })
+        let deeper = text.split_once('.').map(|(_, deeper)| deeper.into());
+        Ok(Self { field, deeper })
     }
 
     /// A key may hold a comma, so one splits only where a field's name follows.
@@ -60,8 +47,9 @@ impl Path {
         let mut paths: Vec<String> = Vec::new();
         for piece in text.split(',') {
             match paths.last_mut() {
-                Some(path) if path.contains('.') && !starts_with_field(piece) => {
-                    path.extend([",", piece])
+                Some(path) if path.contains('.') && field_of(piece).is_none() => {
+                    path.push(',');
+                    path.push_str(piece);
                 }
                 _ => paths.push(piece.into()),
             }
@@ -69,54 +57,60 @@ impl Path {
         paths.iter().map(|path| Self::parse(path)).collect()
     }
 
-    pub fn depends_on_gates(&self) -> bool {
-        self.kind == Kind::Judged
-    }
-
-    /// A string as it is, and anything else as compact JSON. Null is unknown.
-    pub fn get(&self, report: &Report, verdict: &Verdict) -> Count<String> {
-        (self.read)(report, verdict).and_then(|json| self.pick(Json::from(&*json)))
-    }
-
-    fn pick(&self, whole: Json) -> Option<String> {
-        let found = match (self.deeper.as_deref(), self.kind) {
+    /// The part of its field's value that this names: a string as it is, and anything else as
+    /// compact JSON. None for null.
+    pub fn pick(&self, whole: Json) -> Option<String> {
+        let found = match (self.deeper.as_deref(), self.field.keys) {
             (None, _) => whole,
-            (Some(name), Kind::Names) => return Some(count_of(whole, |key| same_name(key, name))),
-            (Some(tool), Kind::Tools) => return Some(count_of(whole, |key| same_tool(key, tool))),
-            (Some(steps), _) => steps.split('.').fold(whole, step_into),
+            (Some(steps), Keys::Exact) => steps.split('.').fold(whole, step_into),
+            (Some(name), Keys::Names) => return Some(sum(whole, |key| same_name(key, name))),
+            (Some(tool), Keys::Tools) => return Some(sum(whole, |key| same_tool(key, tool))),
         };
-        (!found.is_absent_or_null()).then(|| found.str().unwrap_or(found.as_str().into()).into())
+        if found.is_absent_or_null() {
+            return None;
+        }
+        Some(found.str().unwrap_or(found.as_str().into()).into())
     }
 }
 
 impl fmt::Display for Path {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(self.name)?;
-        self.deeper
-            .iter()
-            .try_for_each(|deeper| write!(out, ".{deeper}"))
+        match &self.deeper {
+            Some(deeper) => write!(out, "{}.{deeper}", self.field.name),
+            None => out.write_str(self.field.name),
+        }
     }
 }
 
-fn starts_with_field(text: &str) -> bool {
-    FIELDS
-        .iter()
-        .any(|field| text.split('.').next() == Some(field.0))
+fn field_of(path: &str) -> Option<&'static Field> {
+    let name = path.split('.').next()?;
+    FIELDS.iter().find(|field| field.name == name)
 }
 
-fn count_of(table: Json, is_wanted: impl Fn(&str) -> bool) -> String {
+/// As in jq's `findings[0]`, which here would be a key that is never found.
+fn has_position_in_brackets(path: &str) -> bool {
+    let mut bracketed = path
+        .split('[')
+        .skip(1)
+        .filter_map(|rest| rest.split_once(']'));
+    bracketed.any(|(inside, _)| inside.parse::<i64>().is_ok())
+}
+
+fn sum(table: Json, is_wanted: impl Fn(&str) -> bool) -> String {
     let mut sum = 0u64;
     table.each_member(|name, count| {
-        sum.merge(count.count().filter(|_| is_wanted(name)).unwrap_or(0))
+        if is_wanted(name) {
+            sum.merge(count.count().unwrap_or(0));
+        }
     });
     sum.to_string()
 }
 
 fn step_into<'a>(json: Json<'a>, step: &str) -> Json<'a> {
-    step.parse()
-        .ok()
-        .filter(|_| json.is_array())
-        .map_or_else(|| json.field(step), |position| json.item(position))
+    match step.parse() {
+        Ok(position) if json.is_array() => json.item(position),
+        _ => json.field(step),
+    }
 }
 
 fn unknown(path: &str) -> BadValue {
@@ -124,20 +118,80 @@ fn unknown(path: &str) -> BadValue {
     let typed = path
         .split('.')
         .find(|name| !name.is_empty())
-        .unwrap_or_default()
-        .trim()
-        .to_lowercase();
-    let known: Vec<_> = FIELDS.iter().map(|field| field.0).collect();
+        .unwrap_or_default();
+    let typed = typed.trim().to_lowercase();
+    let known: Vec<_> = FIELDS.iter().map(|field| field.name).collect();
     let spellings = known
         .iter()
         .map(|name| (*name, *name))
         .chain(NAMES_IN_RESULTS);
-    let likeness = spellings.map(|(spelling, name)| (strsim::jaro_winkler(&typed, spelling), name));
-    let likely = likeness
-        .filter(|(score, _)| *score > 0.8)
-        .max_by(|one, other| one.0.total_cmp(&other.0));
-    BadValue::UnknownField {
-        likely: likely.map(|(_, name)| name),
-        known,
+    let likely = spellings
+        .map(|(spelling, name)| (strsim::jaro_winkler(&typed, spelling), name))
+        .filter(|(likeness, _)| *likeness > LEAST_LIKENESS)
+        .max_by(|one, other| one.0.total_cmp(&other.0))
+        .map(|(_, name)| name);
+    BadValue::UnknownField { likely, known }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stream::json::first_value;
+
+    fn pick(path: &str, json: &str) -> Option<String> {
+        Path::parse(path).unwrap().pick(first_value(json).unwrap())
+    }
+
+    fn list(text: &str) -> Vec<String> {
+        Path::parse_list(text)
+            .unwrap()
+            .iter()
+            .map(Path::to_string)
+            .collect()
+    }
+
+    #[test]
+    fn steps_go_by_key_or_position() {
+        let output = r#"{"a":[{"b":"x\n"},null],"0":[1]}"#;
+        let found = |steps| pick(&format!("structured_output.{steps}"), output);
+        assert_eq!(found("a.0.b").unwrap(), "x\n");
+        assert_eq!(found("0").unwrap(), "[1]");
+        assert_eq!(
+            ["a.1", "a.2", "A", "a.0.b.c"].map(found),
+            [const { None }; 4]
+        );
+    }
+
+    #[test]
+    fn a_table_has_a_count_for_any_name() {
+        assert_eq!(pick("tools.task", r#"{"Agent":2}"#).unwrap(), "2");
+        assert_eq!(pick("skills.task", r#"{"Agent":2}"#).unwrap(), "0");
+        assert_eq!(pick("subagents.a.b", r#"{"A.B":3}"#).unwrap(), "3");
+    }
+
+    #[test]
+    fn a_comma_splits_only_before_a_field() {
+        assert_eq!(
+            list("structured_output.a,b,tokens.input,turns"),
+            ["structured_output.a,b", "tokens.input", "turns"]
+        );
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        let error = |text| Path::parse(text).err().unwrap();
+        assert!(matches!(error("models[0]"), BadValue::Brackets));
+        assert!(matches!(error("tokens..input"), BadValue::Empty));
+        assert!(matches!(
+            error(".result"),
+            BadValue::UnknownField {
+                likely: Some("answer"),
+                ..
+            }
+        ));
+        assert!(matches!(
+            error("xyz"),
+            BadValue::UnknownField { likely: None, .. }
+        ));
     }
 }

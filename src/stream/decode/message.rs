@@ -1,8 +1,11 @@
 //! Assistant and user events.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::wire::{self, Input, Object, Usage};
+use crate::claude::api::RequestSize;
+use crate::claude::denial::Obstacle;
 use crate::claude::event::*;
 use crate::claude::names::{AGENT_TOOL, DEFAULT_SUBAGENT, UNKNOWN, tool_name};
 use crate::claude::phrases;
@@ -89,10 +92,13 @@ fn child<'a>(object: &'a Object) -> Option<Child<'a>> {
     })
 }
 
-fn request(usage: &Usage) -> Option<Request> {
+fn request(usage: &Usage) -> Option<RequestSize> {
     let counts = [usage.input, usage.cache_read, usage.cache_creation].map(Json::count);
+    if counts.iter().all(Option::is_none) {
+        return None;
+    }
     let [input, cache_read, cache_creation] = counts.map(Option::unwrap_or_default);
-    counts.iter().any(Option::is_some).then_some(Request {
+    Some(RequestSize {
         input,
         cache_read,
         cache_creation,
@@ -140,17 +146,14 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
 }
 
 fn error<'a>(block: &'a wire::Block, object: &Object) -> ToolError<'a> {
-    let mut text = block.content.text();
-    block
-        .content
-        .each_item(|part| text = text.take().or_else(|| part.field("text").text()));
-    let text = text.unwrap_or_default();
+    let text = error_text(block.content);
     // The CLI writes an event for each tool result.
     let decision = object.tool_result_meta.item(0).field("permission_decision");
     let [verdict, reason_type] = decision.fields(["decision", "reason_type"]);
-    let obstacle = match verdict.is_str("reject") {
-        true => obstacle(&reason_type.str().unwrap_or_default(), &text).or(Some(Obstacle::Other)),
-        false => obstacle("", &text),
+    let obstacle = if verdict.is_str("reject") {
+        obstacle(&reason_type.str().unwrap_or_default(), &text).or(Some(Obstacle::Other))
+    } else {
+        obstacle("", &text)
     };
     ToolError {
         call_id: &block.call_id,
@@ -159,13 +162,26 @@ fn error<'a>(block: &'a wire::Block, object: &Object) -> ToolError<'a> {
     }
 }
 
+/// A tool result's content is a string, or a list of parts.
+fn error_text(content: Json<'_>) -> Cow<'_, str> {
+    let mut text = content.text();
+    content.each_item(|part| {
+        if text.is_none() {
+            text = part.field("text").text();
+        }
+    });
+    text.unwrap_or_default()
+}
+
 /// Newer versions name the kind of reason; the words tell the rest.
 pub fn obstacle(reason_type: &str, reason: &str) -> Option<Obstacle> {
     if reason_type == "hook" || phrases::is_denial_by_hook(reason) {
         Some(Obstacle::Hook)
     } else if reason_type == "rule" || phrases::is_denial_by_rule(reason) {
         Some(Obstacle::Rule)
+    } else if phrases::wants_approval(reason) {
+        Some(Obstacle::Approval)
     } else {
-        phrases::wants_approval(reason).then_some(Obstacle::Approval)
+        None
     }
 }

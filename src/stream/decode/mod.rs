@@ -1,48 +1,44 @@
 //! A JSON object to an [`Event`]. This folder and the fast path alone know the CLI's field names.
+//!
+//! `wire` declares the fields as the CLI spells them, and the other files give them their meaning.
 
 mod message;
 mod result;
 mod system;
 pub mod wire;
 
-use crate::claude::event::{Body, Event, RateLimit, Role};
+use crate::claude::api::RateLimit;
+use crate::claude::event::{Body, Event, Role};
 use crate::stream::json::Json;
 use wire::Object;
 
 /// None for an object that is no event.
 pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>) -> Option<Event<'a>> {
-    let (role, body) = match object
-        .kind
-        .get()
-        .filter(|_| !object.is_transcript_entry())?
-    {
+    if object.is_transcript_entry() {
+        return None;
+    }
+    let (role, body) = match object.kind.get()? {
         "assistant" => {
-            let reply = message::assistant(object);
-            (
-                if reply.child.is_some() {
-                    Role::Opens
-                } else {
-                    Role::Leads
-                },
-                Body::Assistant(reply),
-            )
+            let message = message::assistant(object);
+            let role = if message.is_main_thread() {
+                Role::Leads
+            } else {
+                Role::Opens
+            };
+            (role, Body::Assistant(message))
         }
         "user" => (Role::Follows, message::user(object)),
         "system" => (Role::Leads, system::event(object)),
         "result" => (Role::Leads, Body::Result(Box::new(result::result(object)))),
-        "rate_limit_event" => (
-            Role::Follows,
-            Body::RateLimit(rate_limit(object.rate_limit_info)),
-        ),
+        "rate_limit_event" => (Role::Follows, Body::RateLimit(rate_limit(object))),
         _ => (Role::Follows, Body::Other),
     };
-    let time = object.written_at.get().or(object.timestamp.get());
     Some(Event {
         session_id: object.session_id.get(),
         role,
-        time,
+        time: object.written_at.get().or(object.timestamp.get()),
         body,
-        json,
+        source: json.as_str(),
     })
 }
 
@@ -61,9 +57,11 @@ pub fn damage(text: &str) -> Body<'static> {
     }
 }
 
-fn rate_limit(info: Json) -> RateLimit {
+fn rate_limit(object: &Object) -> RateLimit {
     let [status, on_overage, code, resets_at] =
-        info.fields(["status", "isUsingOverage", "errorCode", "resetsAt"]);
+        object
+            .rate_limit_info
+            .fields(["status", "isUsingOverage", "errorCode", "resetsAt"]);
     RateLimit {
         blocks: status.is_str("rejected") && !on_overage.is_true(),
         needs_credits: code

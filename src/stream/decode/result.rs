@@ -5,71 +5,99 @@ use std::rc::Rc;
 
 use super::message::tool_call;
 use super::wire::{Input, ModelTokens, Object, Stats};
-use crate::claude::event::*;
+use crate::claude::SharedText;
+use crate::claude::api::Tokens;
+use crate::claude::denial::DeniedCall;
+use crate::claude::event::{SubagentStats, TurnResult};
+use crate::claude::turn_end::{Origin, TurnEnd};
 use crate::stream::json::Json;
 use crate::stream::json::shape::Shape;
 
 pub fn result(object: &Object) -> TurnResult {
-    let &Object {
-        is_error,
-        subtype,
-        structured_output,
-        origin,
-        permission_denials,
-        ..
-    } = object;
-    let text = object.result.str();
     TurnResult {
-        // Unlike other fields, these two do not count as absent when they are of the wrong type.
-        flagged_error: (is_error.is_present() && is_error.bool() != Some(false))
-            || (subtype.is_present() && !subtype.is_str("success")),
-        subtype: subtype.owned_text(),
-        errors: object.errors.filter_items(Json::owned_text),
-        has_text: text.is_some(),
-        text: Rc::new(text.unwrap_or_default().into()),
-        structured_output: (!structured_output.is_absent_or_null())
-            .then(|| Rc::new(structured_output.compact())),
-        stop_reason: object.stop_reason.str().map(Into::into),
-        terminal_reason: object.terminal_reason.str().map(Into::into),
-        api_error: object.api_error.owned_text(),
-        api_error_status: object.api_error_status.count(),
-        is_local_command: object.local_command.str().is_some(),
-        origin: origin.is_object().then(|| {
-            match origin.field("kind").is_str("task-notification") {
-                true => Origin::TaskNotification,
-                false => Origin::Other,
-            }
-        }),
+        end: turn_end(object),
         index: object.result_index.count(),
-        turns: object.num_turns.count(),
-        queued_turns: object.queued_turn_count.count().unwrap_or(0),
         duration_ms: object.duration_ms.count(),
         cost_usd: object.total_cost_usd.number(),
-        tokens: object.model_usage.0.as_deref().map(tokens),
-        denials: permission_denials
-            .is_array()
-            .then(|| permission_denials.filter_items(|entry| Some(denial(entry)))),
+        denials: denials(object.permission_denials),
         stats: subagent_stats(&object.subagent_stats),
     }
 }
 
+fn turn_end(object: &Object) -> TurnEnd {
+    let text = object.result.str();
+    TurnEnd {
+        flagged_error: is_flagged_error(object),
+        subtype: object.subtype.owned_text(),
+        errors: object.errors.filter_items(Json::owned_text),
+        has_text: text.is_some(),
+        text: Rc::new(text.unwrap_or_default().into()),
+        structured_output: structured_output(object.structured_output),
+        stop_reason: object.stop_reason.str().map(Into::into),
+        terminal_reason: object.terminal_reason.str().map(Into::into),
+        api_error: object.api_error.owned_text(),
+        api_error_status: object.api_error_status.count(),
+        local_command: object.local_command.str().map(Into::into),
+        origin: origin(object.origin),
+        rounds: object.num_turns.count(),
+        queued_prompts: object.queued_turn_count.count().unwrap_or(0),
+        tokens: object.model_usage.0.as_deref().map(tokens),
+    }
+}
+
+/// Unlike other fields, these two do not count as absent when they are of the wrong type.
+fn is_flagged_error(object: &Object) -> bool {
+    let by_flag = object.is_error.is_present() && object.is_error.bool() != Some(false);
+    let by_subtype = object.subtype.is_present() && !object.subtype.is_str("success");
+    by_flag || by_subtype
+}
+
+fn structured_output(output: Json) -> Option<SharedText> {
+    if output.is_absent_or_null() {
+        return None;
+    }
+    Some(Rc::new(output.compact()))
+}
+
+fn origin(origin: Json) -> Origin {
+    if !origin.is_object() {
+        Origin::Prompt
+    } else if origin.field("kind").is_str("task-notification") {
+        Origin::TaskNotification
+    } else {
+        Origin::Other
+    }
+}
+
+fn denials(list: Json) -> Option<Vec<DeniedCall>> {
+    if !list.is_array() {
+        return None;
+    }
+    Some(list.filter_items(|entry| Some(denial(entry))))
+}
+
 fn denial(entry: Json) -> DeniedCall {
     let [id, name, input] = entry.fields(["tool_use_id", "tool_name", "tool_input"]);
-    let (id, name) = (id.str().unwrap_or_default(), name.text());
+    let id = id.str().unwrap_or_default();
+    let name = name.text();
     let mut fields = Input::default();
     // An input that is absent leaves them empty.
     let _ = fields.fill(input.as_str());
     let call = tool_call(&id, name.as_deref(), &fields);
-    DeniedCall {
+
+    // What the entry leaves out stays unknown, so that the call itself can supply it.
+    let mut denial = DeniedCall {
         call_id: call.id.into(),
-        tool: name.is_some().then(|| call.tool.into()),
-        target: call.target.map(Into::into),
-        subagent_type: call
-            .subagent_type()
-            .filter(|_| input.is_object())
-            .map(Into::into),
         ..DeniedCall::default()
+    };
+    if name.is_some() {
+        denial.tool = Some(call.tool.into());
     }
+    if input.is_object() {
+        denial.target = call.target.map(Into::into);
+        denial.subagent_type = call.subagent_type().map(Into::into);
+    }
+    denial
 }
 
 fn tokens(models: &[ModelTokens]) -> Tokens {
@@ -84,29 +112,34 @@ fn tokens(models: &[ModelTokens]) -> Tokens {
     }
 }
 
-fn subagent_stats(
-    &Stats {
-        spawned,
-        completed,
-        failed,
-        killed,
-        by_type,
-    }: &Stats,
-) -> SubagentStats {
-    let [by_parent, by_user] = killed.fields(["parent", "user"]);
+fn subagent_stats(stats: &Stats) -> SubagentStats {
     let count = |json: Json| json.count().unwrap_or(0);
-    let mut types = BTreeMap::new();
+    let [killed_by_parent, killed_by_user] = stats.killed.fields(["parent", "user"]);
+    let mut unfinished = count(stats.spawned);
+    for finished in [
+        stats.completed,
+        stats.failed,
+        killed_by_parent,
+        killed_by_user,
+    ] {
+        unfinished = unfinished.saturating_sub(count(finished));
+    }
+    SubagentStats {
+        by_type: counts_by_type(stats.by_type),
+        failed: count(stats.failed),
+        unfinished,
+    }
+}
+
+fn counts_by_type(by_type: Json) -> Option<BTreeMap<String, u64>> {
+    if !by_type.is_object() {
+        return None;
+    }
+    let mut counts = BTreeMap::new();
     by_type.each_member(|name, ran| {
-        if count(ran) > 0 {
-            types.insert(name.into(), count(ran));
+        if let Some(ran @ 1..) = ran.count() {
+            counts.insert(name.into(), ran);
         }
     });
-    SubagentStats {
-        by_type: by_type.is_object().then_some(types),
-        failed: count(failed),
-        unfinished: [completed, failed, by_parent, by_user]
-            .into_iter()
-            .map(count)
-            .fold(count(spawned), u64::saturating_sub),
-    }
+    Some(counts)
 }

@@ -1,9 +1,14 @@
 //! Events of type `system`.
 
+use std::borrow::Cow;
+
 use super::message::obstacle;
 use super::wire::Object;
+use crate::claude::api::Retry;
+use crate::claude::denial::DeniedCall;
 use crate::claude::event::*;
 use crate::claude::names::{UNKNOWN, tool_name};
+use crate::claude::setup::{Identity, NameList};
 use crate::stream::json::Json;
 
 pub fn event<'a>(object: &'a Object) -> Body<'a> {
@@ -36,18 +41,6 @@ pub fn event<'a>(object: &'a Object) -> Body<'a> {
 }
 
 fn init<'a>(object: &'a Object) -> Init<'a> {
-    let problem =
-        |what: &str, name: Json| format!("{what} {}", name.text().as_deref().unwrap_or(UNKNOWN));
-    let mut problems = object.servers.filter_items(|server| {
-        let [name, status] = server.fields(["name", "status"]);
-        status.is_str("failed").then(|| problem("MCP server", name))
-    });
-    object
-        .server_errors
-        .each_item(|error| problems.push(problem("MCP server", error.field("name"))));
-    object
-        .plugin_errors
-        .each_item(|error| problems.push(problem("plugin", error.field("plugin"))));
     Init {
         mode: object.mode.get(),
         cwd: object.cwd.get(),
@@ -57,10 +50,33 @@ fn init<'a>(object: &'a Object) -> Init<'a> {
             analytics_disabled: object.analytics_disabled.bool(),
             api_key_source: object.api_key_source.get().map(Into::into),
         },
-        tools: NameList(object.tools.lines.as_ref().into()),
-        agents: NameList(object.agents.lines.as_ref().into()),
-        problems,
+        tools: NameList::from_lines(&object.tools.lines),
+        agents: NameList::from_lines(&object.agents.lines),
+        problems: startup_problems(object),
     }
+}
+
+fn startup_problems(object: &Object) -> Vec<String> {
+    let mut problems = Vec::new();
+    let mut add = |what: &str, name: Json| {
+        problems.push(format!(
+            "{what} {}",
+            name.text().as_deref().unwrap_or(UNKNOWN)
+        ));
+    };
+    object.servers.each_item(|server| {
+        let [name, status] = server.fields(["name", "status"]);
+        if status.is_str("failed") {
+            add("MCP server", name);
+        }
+    });
+    object
+        .server_errors
+        .each_item(|error| add("MCP server", error.field("name")));
+    object
+        .plugin_errors
+        .each_item(|error| add("plugin", error.field("plugin")));
+    problems
 }
 
 fn denied_call(object: &Object) -> DeniedCall {
@@ -83,11 +99,11 @@ fn task_started<'a>(object: &'a Object) -> TaskStarted<'a> {
     TaskStarted {
         task_id: task_id(object),
         call_id: &object.call_id,
-        kind: match object.task_type.get() {
-            Some("local_agent") => TaskKind::Subagent,
-            Some("local_workflow") => TaskKind::Workflow,
-            None if subagent_type.is_some() => TaskKind::Subagent,
-            _ => TaskKind::Command,
+        task_type: match object.task_type.get() {
+            Some("local_agent") => TaskType::Subagent,
+            Some("local_workflow") => TaskType::Workflow,
+            None if subagent_type.is_some() => TaskType::Subagent,
+            _ => TaskType::Other,
         },
         subagent_type,
         description: object.description.get(),
@@ -97,31 +113,37 @@ fn task_started<'a>(object: &'a Object) -> TaskStarted<'a> {
 }
 
 fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
-    let [new_status, backgrounded] = object.patch.fields(["status", "is_backgrounded"]);
+    let [patched_status, backgrounded] = object.patch.fields(["status", "is_backgrounded"]);
     let status = object
         .status
         .get()
-        .map(Into::into)
-        .or_else(|| new_status.text());
+        .map(Cow::from)
+        .or_else(|| patched_status.text());
+    let end = match status.as_deref() {
+        Some("completed" | "failed" | "killed") => status,
+        // A notification ends its task, whatever its status.
+        _ if notifies => Some(status.unwrap_or("ended".into())),
+        _ => None,
+    };
     TaskUpdate {
         task_id: task_id(object),
         notifies,
-        end: match notifies {
-            true => status.or(Some("ended".into())),
-            false => status.filter(|status| matches!(&**status, "completed" | "failed" | "killed")),
-        },
+        end,
         backgrounded: backgrounded.is_true(),
         tokens: object.usage.total.count(),
-        workflow_agents: object.workflow_progress.filter_items(|step| {
-            let [agent_id, agent_type, tokens, state] =
-                step.fields(["agentId", "agentType", "tokens", "state"]);
-            let (agent_id, subagent_type) = (agent_id.owned_text(), agent_type.owned_text());
-            Some(WorkflowAgent {
-                agent_id,
-                subagent_type,
-                tokens: tokens.count(),
-                failed: state.is_str("error"),
-            })
-        }),
+        workflow_agents: object
+            .workflow_progress
+            .filter_items(|step| Some(workflow_agent(step))),
+    }
+}
+
+fn workflow_agent(step: Json) -> WorkflowAgent {
+    let [agent_id, agent_type, tokens, state] =
+        step.fields(["agentId", "agentType", "tokens", "state"]);
+    WorkflowAgent {
+        agent_id: agent_id.owned_text(),
+        subagent_type: agent_type.owned_text(),
+        tokens: tokens.count(),
+        failed: state.is_str("error"),
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::de::{IgnoredAny, MapAccess, SeqAccess};
 
 use crate::stream::json::Json;
-use crate::stream::json::shape::{Filling, Shape, Text, shape};
+use crate::stream::json::shape::{Filling, Shape, Str, shape};
 
 const EVENT_TYPES: [&str; 6] = [
     "assistant",
@@ -21,42 +21,42 @@ const FIRST_KEYS: [&str; 4] = ["duration_api_ms", "is_error", "stop_reason", "su
 
 shape! {
     Object {
-        kind: Text = "type",
+        kind: Str = "type",
         subtype = "subtype",
-        session_id: Text = "session_id",
-        written_at: Text = "written_at",
-        timestamp: Text = "timestamp",
+        session_id: Str = "session_id",
+        written_at: Str = "written_at",
+        timestamp: Str = "timestamp",
         transcript_parent = "parentUuid",
 
         // Assistant and user events.
         message: Message = "message",
-        parent_call: Text = "parent_tool_use_id",
-        subagent_type: Text = "subagent_type",
-        error: Text = "error",
+        parent_call: Str = "parent_tool_use_id",
+        subagent_type: Str = "subagent_type",
+        error: Str = "error",
         command_outcome = "local_command_outcome",
         is_synthetic = "isSynthetic",
         tool_details: ToolDetails = "tool_use_result",
         tool_result_meta = "tool_result_meta",
 
         // `init` and `status`.
-        mode: Text = "permissionMode",
-        cwd: Text = "cwd",
-        version: Text = "claude_code_version",
-        model: Text = "model",
+        mode: Str = "permissionMode",
+        cwd: Str = "cwd",
+        version: Str = "claude_code_version",
+        model: Str = "model",
         analytics_disabled = "analytics_disabled",
-        api_key_source: Text = "apiKeySource",
+        api_key_source: Str = "apiKeySource",
         tools: Names = "tools",
         agents: Names = "agents",
         servers = "mcp_servers",
         server_errors = "mcp_server_errors",
         plugin_errors = "plugin_errors",
-        status: Text = "status",
+        status: Str = "status",
 
         // Tasks.
-        task_id: Text = "task_id",
-        call_id: Text = "tool_use_id",
-        task_type: Text = "task_type",
-        description: Text = "description",
+        task_id: Str = "task_id",
+        call_id: Str = "tool_use_id",
+        task_type: Str = "task_type",
+        description: Str = "description",
         is_backgrounded = "is_backgrounded",
         ambient = "ambient",
         patch = "patch",
@@ -64,15 +64,15 @@ shape! {
         workflow_progress = "workflow_progress",
 
         // Other system events, and rate limits.
-        tool_name: Text = "tool_name",
-        agent_id: Text = "agent_id",
-        decision_reason_type: Text = "decision_reason_type",
+        tool_name: Str = "tool_name",
+        agent_id: Str = "agent_id",
+        decision_reason_type: Str = "decision_reason_type",
         prevent_continuation = "prevent_continuation",
         error_status = "error_status",
         attempt = "attempt",
         max_retries = "max_retries",
-        original_model: Text = "original_model",
-        fallback_model: Text = "fallback_model",
+        original_model: Str = "original_model",
+        fallback_model: Str = "fallback_model",
         rate_limit_info = "rate_limit_info",
 
         // Results.
@@ -100,8 +100,8 @@ shape! {
 shape! {
     /// In a `permission_denied` event this is just a string, which is taken as its content.
     Message {
-        id: Text = "id",
-        model: Text = "model",
+        id: Str = "id",
+        model: Str = "model",
         content: Content = "content",
         usage: Usage = "usage",
     }
@@ -113,12 +113,12 @@ shape! {
 
 shape! {
     Block {
-        kind: Text = "type",
-        text: Text = "text",
-        id: Text = "id",
-        name: Text = "name",
+        kind: Str = "type",
+        text: Str = "text",
+        id: Str = "id",
+        name: Str = "name",
         input: Input = "input",
-        call_id: Text = "tool_use_id",
+        call_id: Str = "tool_use_id",
         is_error = "is_error",
         content = "content",
     }
@@ -126,14 +126,14 @@ shape! {
 
 shape! {
     Input {
-        command: Text = "command",
-        file_path: Text = "file_path",
-        notebook_path: Text = "notebook_path",
-        url: Text = "url",
-        pattern: Text = "pattern",
-        query: Text = "query",
-        skill: Text = "skill",
-        subagent_type: Text = "subagent_type",
+        command: Str = "command",
+        file_path: Str = "file_path",
+        notebook_path: Str = "notebook_path",
+        url: Str = "url",
+        pattern: Str = "pattern",
+        query: Str = "query",
+        skill: Str = "skill",
+        subagent_type: Str = "subagent_type",
         stop = "stop",
     }
 }
@@ -149,7 +149,7 @@ shape! {
 
 shape! {
     ToolDetails {
-        agent_id: Text = "agentId",
+        agent_id: Str = "agentId",
         total_tokens = "totalTokens",
         usage: Usage = "usage",
     }
@@ -194,7 +194,7 @@ impl<'a> Shape<'a> for ModelUsage<'a> {
 #[derive(Default)]
 pub struct Content<'a> {
     pub blocks: Vec<Block<'a>>,
-    pub text: Text<'a>,
+    pub text: Str<'a>,
 }
 
 impl<'a> Shape<'a> for Content<'a> {
@@ -203,8 +203,10 @@ impl<'a> Shape<'a> for Content<'a> {
         self.blocks = Vec::with_capacity(1);
         let mut block = Block::default();
         while items.next_element_seed(Filling(&mut block))?.is_some() {
-            self.blocks
-                .extend(Some(std::mem::take(&mut block)).filter(|block| !block.kind.is_empty()));
+            let filled = std::mem::take(&mut block);
+            if !filled.kind.is_empty() {
+                self.blocks.push(filled);
+            }
         }
         Ok(())
     }
@@ -222,7 +224,7 @@ pub struct Names<'a> {
 
 impl<'a> Shape<'a> for Names<'a> {
     fn take_array<S: SeqAccess<'a>>(&mut self, mut items: S) -> Result<(), S::Error> {
-        let mut name = Text::default();
+        let mut name = Str::default();
         while items.next_element_seed(Filling(&mut name))?.is_some() {
             self.lines.to_mut().extend([&*name, "\n"]);
         }

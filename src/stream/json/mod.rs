@@ -35,6 +35,11 @@ pub fn first_value(text: &str) -> Option<Json<'_>> {
         .map(|_| Json(&text[..values.byte_offset()]))
 }
 
+/// `valid` on one line; see [`Json::compact`].
+pub fn compact(valid: &str) -> String {
+    Json(valid).compact()
+}
+
 /// `text` as a JSON string.
 pub fn quote(text: &str) -> String {
     serde_json::to_string(text).unwrap_or_default()

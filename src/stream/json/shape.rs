@@ -47,7 +47,7 @@ macro_rules! shape {
 
         impl<'a> Shape<'a> for $name<'a> {
             fn take_object<M: MapAccess<'a>>(&mut self, mut members: M) -> Result<(), M::Error> {
-                let mut key = Text::default();
+                let mut key = Str::default();
                 while members.next_key_seed(Filling(&mut key))?.is_some() {
                     match &*key {
                         $($key => shape!(@take members self.$field $(, $inner)?),)*
@@ -69,21 +69,21 @@ pub(crate) use shape;
 
 /// A string, or empty for any other value. It is quicker than a `Json`, which `serde_json` parses twice.
 #[derive(Default)]
-pub struct Text<'a>(Cow<'a, str>);
+pub struct Str<'a>(Cow<'a, str>);
 
-impl<'a> Shape<'a> for Text<'a> {
+impl<'a> Shape<'a> for Str<'a> {
     fn take_string(&mut self, text: Cow<'a, str>) {
         self.0 = text;
     }
 }
 
-impl Text<'_> {
+impl Str<'_> {
     pub fn get(&self) -> Option<&str> {
         Some(&*self.0).filter(|text| !text.is_empty())
     }
 }
 
-impl Deref for Text<'_> {
+impl Deref for Str<'_> {
     type Target = str;
 
     fn deref(&self) -> &str {

@@ -1,4 +1,4 @@
-//! Figures that add up over sessions.
+//! Counts and lists that add up, within a session and over sessions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,15 +8,17 @@ pub type Table = BTreeMap<String, u64>;
 pub fn add_to(table: &mut Table, name: &str, amount: u64) {
     match table.get_mut(name) {
         Some(total) => total.merge(amount),
-        None => _ = table.insert(name.into(), amount),
+        None => {
+            table.insert(name.into(), amount);
+        }
     }
 }
 
 pub fn tally<'a>(names: impl IntoIterator<Item = &'a str>) -> Table {
     let mut table = Table::new();
-    names
-        .into_iter()
-        .for_each(|name| add_to(&mut table, name, 1));
+    for name in names {
+        add_to(&mut table, name, 1);
+    }
     table
 }
 
@@ -29,62 +31,11 @@ pub fn table_text(table: &Table) -> String {
     entries.join(",")
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Count<T> {
-    Exact(T),
-    AtLeast(T),
-    #[default]
-    Unknown,
-}
-
-impl<T> Count<T> {
-    pub fn new(value: Option<T>, may_be_more: bool) -> Self {
-        value.map_or(
-            Self::Unknown,
-            if may_be_more {
-                Self::AtLeast
-            } else {
-                Self::Exact
-            },
-        )
-    }
-
-    pub fn is_exact(&self) -> bool {
-        matches!(self, Self::Exact(_))
-    }
-
-    pub fn known(self) -> Option<T> {
-        match self {
-            Self::Exact(value) | Self::AtLeast(value) => Some(value),
-            Self::Unknown => None,
-        }
-    }
-
-    pub fn as_ref(&self) -> Count<&T> {
-        match self {
-            Self::Exact(value) => Count::Exact(value),
-            Self::AtLeast(value) => Count::AtLeast(value),
-            Self::Unknown => Count::Unknown,
-        }
-    }
-
-    /// Whatever comes of a lower bound is a lower bound.
-    pub fn and_then<U>(self, part: impl FnOnce(T) -> Option<U>) -> Count<U> {
-        let may_be_more = !self.is_exact();
-        Count::new(self.known().and_then(part), may_be_more)
-    }
-
-    pub fn map<'a, U>(&'a self, part: impl FnOnce(&'a T) -> U) -> Count<U> {
-        self.as_ref().and_then(|value| Some(part(value)))
-    }
-
-    /// "At least none" says nothing, and a 0 would pass for an answer.
-    pub fn unknown_if_at_least(self, is_none: impl FnOnce(&T) -> bool) -> Self {
-        if matches!(&self, Self::AtLeast(value) if is_none(value)) {
-            Self::Unknown
-        } else {
-            self
-        }
+/// Leaves no count in `table` below its count in `floor`.
+pub fn raise_to(table: &mut Table, floor: &Table) {
+    for (name, least) in floor {
+        let count = table.entry(name.clone()).or_default();
+        *count = (*count).max(*least);
     }
 }
 
@@ -106,6 +57,7 @@ impl Distinct {
     }
 }
 
+/// Adds a later part of the same figure.
 pub trait Merge {
     fn merge(&mut self, later: Self);
 }
@@ -123,7 +75,7 @@ macro_rules! summable {
         }
     };
 }
-pub(super) use summable;
+pub(crate) use summable;
 
 impl Merge for u64 {
     fn merge(&mut self, later: Self) {
@@ -147,20 +99,11 @@ impl<T: Merge> Merge for Option<T> {
     }
 }
 
-impl<T: Merge> Merge for Count<T> {
-    fn merge(&mut self, later: Self) {
-        let may_be_more = !(self.is_exact() && later.is_exact());
-        let mut sum = std::mem::take(self).known();
-        sum.merge(later.known());
-        *self = Self::new(sum, may_be_more);
-    }
-}
-
 impl<T: Merge + Default> Merge for BTreeMap<String, T> {
     fn merge(&mut self, later: Self) {
-        later
-            .into_iter()
-            .for_each(|(name, value)| self.entry(name).or_default().merge(value));
+        for (name, value) in later {
+            self.entry(name).or_default().merge(value);
+        }
     }
 }
 
@@ -178,6 +121,8 @@ impl<T> Merge for Vec<T> {
 
 impl Merge for Distinct {
     fn merge(&mut self, later: Self) {
-        later.in_order().into_iter().for_each(|name| self.add(name));
+        for name in later.in_order() {
+            self.add(name);
+        }
     }
 }

@@ -2,10 +2,9 @@
 
 use wildmatch::WildMatchPattern;
 
-use crate::claude::event::DeniedCall;
+use crate::claude::denial::DeniedCall;
 use crate::claude::names::{AGENT_TOOL, same_name, same_tool};
 use crate::error::BadValue;
-use crate::report::denied_tool;
 
 /// One argument's comma list. A comma inside parentheses does not split it.
 #[derive(Clone)]
@@ -22,12 +21,11 @@ impl List {
             }
             c == ',' && depth == 0
         });
-        let names = names.map(str::trim).map(|name| {
-            (!name.is_empty())
-                .then(|| name.into())
-                .ok_or(BadValue::Empty)
-        });
-        names.collect::<Result<_, _>>().map(Self)
+        let names: Vec<String> = names.map(|name| name.trim().into()).collect();
+        if names.iter().any(String::is_empty) {
+            return Err(BadValue::Empty);
+        }
+        Ok(Self(names))
     }
 
     /// The same, but `Agent(TYPE)` means TYPE.
@@ -57,9 +55,10 @@ pub fn names(lists: &[List]) -> Vec<&str> {
 /// A rule's tool, and what it has in parentheses.
 pub fn split(rule: &str) -> (&str, Option<&str>) {
     let parts = rule.strip_suffix(')').and_then(|open| open.split_once('('));
-    parts.map_or((rule, None), |(tool, pattern)| {
-        (tool.trim_end(), Some(pattern))
-    })
+    match parts {
+        Some((tool, pattern)) => (tool.trim_end(), Some(pattern)),
+        None => (rule, None),
+    }
 }
 
 pub fn covers(rule: &str, denial: &DeniedCall) -> bool {
@@ -71,7 +70,7 @@ pub fn covers(rule: &str, denial: &DeniedCall) -> bool {
         }
         None => matches_whole(pattern, denial.target.as_deref().unwrap_or_default()),
     };
-    names_tool(tool, denied_tool(denial)) && pattern.is_none_or(matches_target)
+    names_tool(tool, denial.tool_name()) && pattern.is_none_or(matches_target)
 }
 
 fn names_tool(name: &str, tool: &str) -> bool {
@@ -93,5 +92,44 @@ fn matches_whole(pattern: &str, target: &str) -> bool {
     {
         Some(command) => matches(command) || matches(&format!("{command} *")),
         None => matches(pattern),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comma_in_parentheses_does_not_split_a_list() {
+        assert_eq!(
+            List::parse("Read , Bash(f(a, b), c)").unwrap().0,
+            ["Read", "Bash(f(a, b), c)"]
+        );
+        assert!(List::parse("Read,").is_err());
+    }
+
+    #[test]
+    fn a_pattern_matches_the_whole_target() {
+        for (pattern, target, matches) in [
+            ("git push *", "git push", true),
+            ("git push:*", "git push -f", true),
+            ("git push *", "git pushy", false),
+            ("git push", "git push -f", false),
+            ("*.md", "docs/a.md", true),
+            ("l?", "ls", false),
+        ] {
+            assert_eq!(
+                matches_whole(pattern, target),
+                matches,
+                "{pattern} on {target}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_server_names_its_own_tools_only() {
+        let names = |rule| names_tool(rule, "mcp__tickets__add");
+        assert_eq!(["mcp__tickets", "MCP__tickets__*"].map(names), [true; 2]);
+        assert_eq!(["mcp__ticket", "mcp__*", "mcp"].map(names), [false; 3]);
     }
 }

@@ -1,0 +1,53 @@
+//! What the CLI says of its requests to the model's API.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// The tokens that one request sent to the model.
+#[derive(Clone, Copy, PartialEq)]
+pub struct RequestSize {
+    pub input: u64,
+    pub cache_read: u64,
+    pub cache_creation: u64,
+}
+
+/// The tokens that a session has used so far, over all models.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Tokens {
+    pub input: u64,
+    pub output: u64,
+    pub cache_read: u64,
+    pub cache_creation: u64,
+}
+
+/// How the account stands against its usage limits.
+#[derive(Clone, Copy)]
+pub struct RateLimit {
+    /// Requests are rejected, and there is no overage to work on.
+    pub blocks: bool,
+    pub needs_credits: bool,
+    /// In seconds since 1970.
+    pub resets_at: Option<u64>,
+}
+
+/// A request failed, and the CLI will send it again.
+#[derive(Clone, Copy)]
+pub struct Retry {
+    pub http_status: Option<u64>,
+    pub attempt: Option<u64>,
+    pub max_attempts: Option<u64>,
+}
+
+impl fmt::Display for Retry {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.http_status {
+            Some(status) => write!(out, "HTTP {status}")?,
+            None => write!(out, "no response")?,
+        }
+        if let (Some(attempt), Some(max)) = (self.attempt, self.max_attempts) {
+            write!(out, ", attempt {attempt} of {max}")?;
+        }
+        Ok(())
+    }
+}

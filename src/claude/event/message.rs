@@ -1,0 +1,110 @@
+//! The conversation: what the model says and calls, and what it is told.
+
+use std::borrow::Cow;
+
+use crate::claude::SharedText;
+use crate::claude::api::RequestSize;
+use crate::claude::denial::Obstacle;
+
+/// The subagent that an event comes from. An event without one is on the main thread.
+pub struct Child<'a> {
+    /// The call that started it.
+    pub call_id: &'a str,
+    pub subagent_type: Option<&'a str>,
+}
+
+/// Some blocks of a message. The CLI writes an event for each block, all with the message's id.
+pub struct Assistant<'a> {
+    pub child: Option<Child<'a>>,
+    pub message_id: Option<&'a str>,
+    /// Written by the CLI, not by a model.
+    pub synthetic: bool,
+    pub model: Option<&'a str>,
+    pub blocks: Vec<Block<'a>>,
+    pub request: Option<RequestSize>,
+    /// The CLI's name for an API failure, such as `rate_limit`.
+    pub error: Option<&'a str>,
+    /// A slash command could not run.
+    pub command_failed: bool,
+}
+
+impl<'a> Assistant<'a> {
+    pub fn is_main_thread(&self) -> bool {
+        self.child.is_none()
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &ToolCall<'a>> {
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Call(call) => Some(call),
+            _ => None,
+        })
+    }
+}
+
+pub enum Block<'a> {
+    Text(SharedText),
+    Call(ToolCall<'a>),
+}
+
+pub struct ToolCall<'a> {
+    pub id: &'a str,
+    pub tool: &'a str,
+    /// The command, path or the like. It may hold secrets.
+    pub target: Option<&'a str>,
+    pub purpose: Purpose<'a>,
+}
+
+impl ToolCall<'_> {
+    pub fn subagent_type(&self) -> Option<&str> {
+        match self.purpose {
+            Purpose::Subagent(subagent_type) => Some(subagent_type),
+            _ => None,
+        }
+    }
+}
+
+/// What a call is for, where a rule depends on it.
+#[derive(PartialEq)]
+pub enum Purpose<'a> {
+    /// With the type asked for.
+    Subagent(&'a str),
+    Skill(&'a str),
+    ScheduleWakeup,
+    CancelWakeup,
+    Other,
+}
+
+pub struct User<'a> {
+    pub child: Option<Child<'a>>,
+    /// Written by the CLI, not by a person.
+    pub synthetic: bool,
+    pub text: &'a str,
+}
+
+impl User<'_> {
+    pub fn is_main_thread(&self) -> bool {
+        self.child.is_none()
+    }
+}
+
+pub struct ToolResults<'a> {
+    pub child: Option<Child<'a>>,
+    pub errors: Vec<ToolError<'a>>,
+    pub agent: Option<AgentResult<'a>>,
+}
+
+pub struct ToolError<'a> {
+    pub call_id: &'a str,
+    pub text: Cow<'a, str>,
+    /// Set where the error looks like a denial. That alone does not count it as one.
+    pub obstacle: Option<Obstacle>,
+}
+
+/// What a subagent's call returned.
+pub struct AgentResult<'a> {
+    pub call_id: &'a str,
+    pub agent_id: &'a str,
+    pub succeeded: bool,
+    pub tokens: Option<u64>,
+    pub last_request: Option<RequestSize>,
+}

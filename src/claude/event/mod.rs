@@ -1,0 +1,98 @@
+//! The CLI's events, with only what the filter uses of each. An id that is missing is empty.
+
+mod message;
+mod result;
+mod task;
+
+pub use message::*;
+pub use result::*;
+pub use task::*;
+
+use super::api::{RateLimit, Retry};
+use super::denial::DeniedCall;
+use super::setup::{Identity, NameList};
+
+pub struct Event<'a> {
+    pub session_id: Option<&'a str>,
+    pub role: Role,
+    /// As the CLI wrote it.
+    pub time: Option<&'a str>,
+    pub body: Body<'a>,
+    /// The whole event, as valid JSON. Empty if it was not parsed.
+    pub source: &'a str,
+}
+
+impl Event<'static> {
+    /// An event of which nothing is known but its kind.
+    pub fn bare(body: Body<'static>) -> Self {
+        Self {
+            session_id: None,
+            role: Role::Follows,
+            time: None,
+            body,
+            source: "",
+        }
+    }
+}
+
+/// What an event's `session_id` can do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// Open a session, and make it the last one.
+    Leads,
+    /// Open a session.
+    Opens,
+    /// Name a session that is open.
+    Follows,
+}
+
+pub enum Body<'a> {
+    /// A turn begins.
+    Init(Box<Init<'a>>),
+    Status {
+        mode: Option<&'a str>,
+        compacting: bool,
+    },
+    /// The conversation was replaced by a summary.
+    Compacted,
+    Assistant(Assistant<'a>),
+    /// A user event that is no tool result.
+    User(User<'a>),
+    /// Tool results of which one failed, or is a subagent's.
+    ToolResults(ToolResults<'a>),
+    /// Any other tool result. It is evidence of nothing, so it has no fields for a rule to rely on.
+    ToolSucceeded,
+    Denied {
+        call: DeniedCall,
+        /// The subagent that made the call.
+        agent_id: Option<&'a str>,
+    },
+    /// A hook ended the turn.
+    ContinuationPrevented,
+    RateLimit(RateLimit),
+    Retry(Retry),
+    ModelFallback {
+        from: Option<&'a str>,
+        to: Option<&'a str>,
+    },
+    TaskStarted(TaskStarted<'a>),
+    TaskUpdate(TaskUpdate<'a>),
+    /// A turn ends.
+    Result(Box<TurnResult>),
+    /// What is left of an event that cannot be read.
+    Damaged {
+        /// It may have held evidence.
+        is_gap: bool,
+    },
+    Other,
+}
+
+pub struct Init<'a> {
+    pub mode: Option<&'a str>,
+    pub cwd: Option<&'a str>,
+    pub identity: Identity,
+    pub tools: NameList,
+    pub agents: NameList,
+    /// What failed to load, such as `MCP server tickets`.
+    pub problems: Vec<String>,
+}

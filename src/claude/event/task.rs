@@ -1,0 +1,59 @@
+//! Work that the CLI runs beside the conversation: subagents, workflows and shell commands.
+
+use std::borrow::Cow;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TaskType {
+    Subagent,
+    Workflow,
+    /// A shell command, or a type that the filter does not know.
+    Other,
+}
+
+pub struct TaskStarted<'a> {
+    pub task_id: &'a str,
+    pub call_id: &'a str,
+    pub task_type: TaskType,
+    pub subagent_type: Option<&'a str>,
+    pub description: Option<&'a str>,
+    /// Its caller waits for it.
+    pub foreground: bool,
+    /// The CLI runs it for itself, and never tells the model how it ended.
+    pub ambient: bool,
+}
+
+impl TaskStarted<'_> {
+    /// The subagent in which a slash command, such as `/code-review`, does its work.
+    pub fn is_command_subagent(&self) -> bool {
+        self.task_type == TaskType::Subagent
+            && self.ambient
+            && self.foreground
+            && self.call_id.is_empty()
+    }
+}
+
+pub struct TaskUpdate<'a> {
+    pub task_id: &'a str,
+    /// The model is to be told that the task ended.
+    pub notifies: bool,
+    /// How the task ended, if it did.
+    pub end: Option<Cow<'a, str>>,
+    /// It was in the foreground, and its caller has stopped waiting.
+    pub backgrounded: bool,
+    pub tokens: Option<u64>,
+    pub workflow_agents: Vec<WorkflowAgent>,
+}
+
+impl TaskUpdate<'_> {
+    pub fn failed(&self) -> bool {
+        self.end.as_deref() == Some("failed")
+    }
+}
+
+pub struct WorkflowAgent {
+    /// None for one that never ran.
+    pub agent_id: Option<String>,
+    pub subagent_type: Option<String>,
+    pub tokens: Option<u64>,
+    pub failed: bool,
+}

@@ -1,0 +1,40 @@
+//! What a result says of how its turn ended.
+
+use super::SharedText;
+use super::api::Tokens;
+
+#[derive(Clone)]
+pub struct TurnEnd {
+    /// By its `is_error` or `subtype`.
+    pub flagged_error: bool,
+    pub subtype: Option<String>,
+    pub errors: Vec<String>,
+    pub text: SharedText,
+    /// False where `text` is empty because the result has none.
+    pub has_text: bool,
+    /// Compact JSON.
+    pub structured_output: Option<SharedText>,
+    /// Why the model stopped.
+    pub stop_reason: Option<String>,
+    /// Why the CLI stopped.
+    pub terminal_reason: Option<String>,
+    pub api_error: Option<String>,
+    pub api_error_status: Option<u64>,
+    /// The kind of slash command that it answers.
+    pub local_command: Option<String>,
+    pub origin: Origin,
+    /// The CLI's `num_turns`: the rounds with the model within this turn.
+    pub rounds: Option<u64>,
+    /// Prompts that wait for a turn of their own.
+    pub queued_prompts: u64,
+    /// The session's running total.
+    pub tokens: Option<Tokens>,
+}
+
+/// What started a turn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Prompt,
+    TaskNotification,
+    Other,
+}

@@ -1,0 +1,125 @@
+//! What is counted in a session, and adds up over the sessions of an input.
+
+use std::collections::BTreeSet;
+
+use super::figure::{Figure, Missing, MissingEvidence};
+use super::subagents;
+use crate::claude::denial::DeniedCall;
+use crate::claude::setup::NameList;
+use crate::run::tally::{Distinct, Merge, Table, summable, tally};
+use crate::run::{Facts, Refusal, Work};
+
+/// Each result lists only its own turn's denials.
+const HIDE_DENIALS: &[Missing] = &[
+    Missing::SkippedResult,
+    Missing::AnyResult,
+    Missing::TurnsResult,
+    Missing::DenialList,
+];
+
+summable! {
+    #[derive(Debug, Default, PartialEq)]
+    pub struct Figures {
+        pub sessions: Figure<u64>,
+        pub results: Figure<u64>,
+        pub turns: Figure<u64>,
+        pub duration_ms: Figure<u64>,
+        pub cost_usd: Figure<f64>,
+        pub modes: Figure<Distinct>,
+        pub denials: Figure<Vec<DeniedCall>>,
+        pub subagents: Figure<Table>,
+        pub subagent_tokens: Table,
+        pub refusals: Figure<Vec<Refusal>>,
+        pub work: Figure<Work>,
+
+        /// This and the rest are not published. Warnings and gates act on what they hold.
+        pub missing: BTreeSet<Missing>,
+        pub failed_subagents: Table,
+        pub startup_problems: BTreeSet<String>,
+        pub offered_tools: BTreeSet<NameList>,
+        pub offered_subagents: BTreeSet<NameList>,
+    }
+}
+
+impl Figures {
+    pub(super) fn of(facts: Facts) -> Self {
+        let missing = MissingEvidence::of(&facts);
+        let results = &facts.results;
+        Self {
+            sessions: missing.figure(Some(facts.is_session.into()), &[]),
+            results: missing.figure(Some(results.count), &[]),
+            turns: missing.figure(results.rounds, &[]),
+            duration_ms: missing.figure(results.duration_ms, &[]),
+            cost_usd: Figure::stated(results.cost_usd),
+            subagents: missing.figure_needing(subagents::ran(&facts), Missing::SubagentCounts),
+            subagent_tokens: subagents::tokens(&facts),
+            failed_subagents: subagents::failed(&facts),
+            refusals: missing
+                .figure_needing(facts.subagent_calls.refusals(), Missing::Conversation),
+            work: missing.figure_needing(facts.work.totals, Missing::Conversation),
+            denials: missing.figure(Some(facts.denials.into_calls()), HIDE_DENIALS),
+            modes: missing.figure(Some(facts.startup.modes), &[]),
+            missing: missing.0,
+            startup_problems: facts.startup.problems,
+            offered_tools: facts.startup.tools,
+            offered_subagents: facts.startup.subagents,
+        }
+    }
+
+    /// The denials that the input shows. There may be more.
+    pub fn denied_calls(&self) -> &[DeniedCall] {
+        self.denials.value().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn denial_count(&self) -> Figure<usize> {
+        self.denials
+            .map(Vec::len)
+            .unknown_if_at_least(|count| *count == 0)
+    }
+
+    pub fn denied_tools(&self) -> Figure<Table> {
+        self.denials
+            .map(by_tool)
+            .unknown_if_at_least(Table::is_empty)
+    }
+
+    pub fn mode(&self) -> Figure<String> {
+        self.modes.and_then(|modes| match &modes.in_order()[..] {
+            [] => None,
+            modes => Some(modes.join(",")),
+        })
+    }
+
+    pub fn subagents_ran(&self) -> Figure<Table> {
+        self.subagents
+            .map(Table::clone)
+            .unknown_if_at_least(Table::is_empty)
+    }
+
+    pub fn subagents_refused(&self) -> Figure<Table> {
+        self.refusals.map(|refusals| {
+            tally(
+                refusals
+                    .iter()
+                    .map(|refusal| refusal.subagent_type.as_str()),
+            )
+        })
+    }
+
+    /// As sure as the count of subagents, but unknown where some may have run and none gave a total.
+    pub fn subagent_tokens(&self) -> Figure<&Table> {
+        let none_ran = self.subagents_ran().value().is_some_and(Table::is_empty);
+        if self.subagent_tokens.is_empty() && !none_ran {
+            return self.subagents.with_value(None);
+        }
+        self.subagents.with_value(Some(&self.subagent_tokens))
+    }
+
+    pub fn total_cost_usd(&self) -> Figure<f64> {
+        self.cost_usd.map(|cost| (cost * 1e6).round() / 1e6)
+    }
+}
+
+pub fn by_tool<'a>(denials: impl IntoIterator<Item = &'a DeniedCall>) -> Table {
+    tally(denials.into_iter().map(DeniedCall::tool_name))
+}

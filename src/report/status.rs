@@ -1,0 +1,228 @@
+//! The status of a session. It is decided here and nowhere else.
+//!
+//! [`status`] looks only at the facts, so it can be asked after any event, and a rule holds
+//! wherever the input ends. To add one, add a [`Why`], a line below, and its words in `reason`.
+
+use super::answer::answer;
+use super::retry::is_retryable;
+use crate::claude::phrases;
+use crate::claude::turn_end::{Origin, TurnEnd};
+use crate::run::{Facts, SinceResult, TurnOutcome};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Ok,
+    Error,
+    /// An error that waiting may cure.
+    Retryable,
+    Incomplete(Why),
+}
+
+/// Why there is no final result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Why {
+    NoResult,
+
+    // More was coming after the last result.
+    DamageAfterResult,
+    ConversationWentOn,
+    CompactionNeverEnded,
+    ResultStillOwed,
+
+    // The last result is a success, yet the work was not done.
+    CliStoppedEarly,
+    ModelStoppedEarly,
+    PromptStillQueued,
+    CommandGaveNoReport,
+    OnlyOpensResumedRun,
+    SubagentUnheard,
+}
+
+pub fn status(facts: &Facts) -> Status {
+    let Some(last) = &facts.results.last else {
+        return Status::Incomplete(Why::NoResult);
+    };
+    if let Some(why) = more_was_coming(facts) {
+        return Status::Incomplete(why);
+    }
+    if last.is_error {
+        return if is_retryable(last) {
+            Status::Retryable
+        } else {
+            Status::Error
+        };
+    }
+    match unfinished(last, facts) {
+        Some(why) => Status::Incomplete(why),
+        None => Status::Ok,
+    }
+}
+
+/// Why the last result is not the last word.
+pub(super) fn more_was_coming(facts: &Facts) -> Option<Why> {
+    match facts.results.since_last {
+        SinceResult::Damage => Some(Why::DamageAfterResult),
+        SinceResult::Conversation => Some(Why::ConversationWentOn),
+        SinceResult::Compaction => Some(Why::CompactionNeverEnded),
+        SinceResult::Nothing if facts.turns.owes_result() => Some(Why::ResultStillOwed),
+        SinceResult::Nothing => None,
+    }
+}
+
+/// Why a success does not show that the work was done.
+fn unfinished(last: &TurnOutcome, facts: &Facts) -> Option<Why> {
+    let result = &last.result;
+    if cli_stopped_early(result) {
+        return Some(Why::CliStoppedEarly);
+    }
+    if model_stopped_early(result, facts) {
+        return Some(Why::ModelStoppedEarly);
+    }
+    if result.queued_prompts > 0 {
+        return Some(Why::PromptStillQueued);
+    }
+    if command_gave_no_report(last) {
+        return Some(Why::CommandGaveNoReport);
+    }
+    if only_opens_resumed_run(result) {
+        return Some(Why::OnlyOpensResumedRun);
+    }
+    if subagent_is_unheard(facts) {
+        return Some(Why::SubagentUnheard);
+    }
+    None
+}
+
+fn cli_stopped_early(result: &TurnEnd) -> bool {
+    !matches!(
+        result.terminal_reason.as_deref(),
+        None | Some("completed" | "stop_hook_prevented")
+    )
+}
+
+fn model_stopped_early(result: &TurnEnd, facts: &Facts) -> bool {
+    match result.stop_reason.as_deref() {
+        Some("pause_turn" | "max_tokens" | "tool_deferred") => true,
+        // Structured output is given by calling a tool.
+        Some("tool_use") => answer(result, facts).trim().is_empty(),
+        _ => false,
+    }
+}
+
+fn command_gave_no_report(last: &TurnOutcome) -> bool {
+    last.turn.command_task.is_some() && phrases::is_no_report(&last.result.text)
+}
+
+/// A resumed run first tells the model of the tasks that died with the old process.
+fn only_opens_resumed_run(result: &TurnEnd) -> bool {
+    result.rounds == Some(0) && result.origin != Origin::Prompt && result.local_command.is_none()
+}
+
+fn subagent_is_unheard(facts: &Facts) -> bool {
+    if facts.tasks.saw_start_event {
+        facts.tasks.has_unheard()
+    } else {
+        facts.results.subagent_stats.unfinished > 0
+    }
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Error => "error",
+            Self::Retryable => "retryable",
+            Self::Incomplete(_) => "incomplete",
+        }
+    }
+
+    pub fn is_incomplete(self) -> bool {
+        matches!(self, Self::Incomplete(_))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ordered_json::{Value, json};
+
+    use super::*;
+    use crate::support::events::*;
+    use crate::unit::facts_of;
+
+    fn status_of(events: &[Value]) -> Status {
+        status(&facts_of(events))
+    }
+
+    /// A whole turn, with `changes` made to its result.
+    fn ending_with(changes: Value) -> Status {
+        status_of(&[init(), says("hi"), with(result("hi"), changes)])
+    }
+
+    #[test]
+    fn the_status_follows_a_background_subagent_line_by_line() {
+        let steps = [
+            (init(), Why::NoResult),
+            (task("t1", "local_agent", json!({})), Why::NoResult),
+            (says("wait"), Why::NoResult),
+            (result("wait"), Why::SubagentUnheard),
+            (notification("t1", "completed"), Why::SubagentUnheard),
+            (init(), Why::ConversationWentOn),
+            (init(), Why::ConversationWentOn),
+            (says("done"), Why::ConversationWentOn),
+            (result("held back"), Why::ResultStillOwed),
+        ];
+        let mut events = Vec::new();
+        for (event, why) in steps {
+            events.push(event);
+            assert_eq!(status_of(&events), Status::Incomplete(why), "{events:?}");
+        }
+        events.push(result("done"));
+        assert_eq!(status_of(&events), Status::Ok);
+    }
+
+    #[test]
+    fn more_to_come_outweighs_an_error_and_an_error_outweighs_unfinished_work() {
+        let failed = with(error("no"), json!({"stop_reason": "max_tokens"}));
+        assert_eq!(status_of(&[init(), failed.clone()]), Status::Error);
+        assert_eq!(
+            status_of(&[init(), failed, init()]),
+            Status::Incomplete(Why::ConversationWentOn)
+        );
+    }
+
+    #[test]
+    fn a_success_can_show_that_the_work_was_not_done() {
+        for (changes, why) in [
+            (
+                json!({"terminal_reason": "aborted_streaming"}),
+                Why::CliStoppedEarly,
+            ),
+            (json!({"stop_reason": "max_tokens"}), Why::ModelStoppedEarly),
+            (json!({"queued_turn_count": 1}), Why::PromptStillQueued),
+            (
+                json!({"num_turns": 0, "origin": {}}),
+                Why::OnlyOpensResumedRun,
+            ),
+            (
+                json!({"subagent_stats": {"spawned": 1}}),
+                Why::SubagentUnheard,
+            ),
+        ] {
+            assert_eq!(ending_with(changes), Status::Incomplete(why));
+        }
+    }
+
+    #[test]
+    fn their_healthy_twins_are_ok() {
+        for changes in [
+            json!({"terminal_reason": "completed"}),
+            json!({"terminal_reason": "stop_hook_prevented"}),
+            json!({"stop_reason": "tool_use"}),
+            json!({"queued_turn_count": 0}),
+            json!({"num_turns": 0}),
+            json!({"subagent_stats": {"spawned": 1, "killed": {"user": 1}}}),
+        ] {
+            assert_eq!(ending_with(changes.clone()), Status::Ok, "{changes}");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Subagents by type. Tasks, calls and the results' own counts each show only some of them.
+
+use std::collections::HashMap;
+
+use crate::claude::names::UNKNOWN;
+use crate::run::tally::{Table, add_to, raise_to, tally};
+use crate::run::{Facts, Task};
+
+pub fn ran(facts: &Facts) -> Table {
+    let reported = facts
+        .results
+        .subagent_stats
+        .by_type
+        .clone()
+        .unwrap_or_default();
+    // The CLI folds the case of a requested type, so `Fork` and its reported `fork` are one subagent.
+    let spellings: HashMap<_, _> = reported
+        .keys()
+        .map(|name| (name.to_lowercase(), name))
+        .collect();
+    let with_task = facts
+        .tasks
+        .all()
+        .filter(|task| task.is_subagent())
+        .filter_map(Task::subagent_type);
+
+    let mut ran = Table::new();
+    for name in with_task.chain(facts.subagent_calls.ran_without_task()) {
+        match spellings.get(&name.to_lowercase()) {
+            Some(spelling) if !reported.contains_key(name) => add_to(&mut ran, spelling, 1),
+            _ => add_to(&mut ran, name, 1),
+        }
+    }
+    raise_to(&mut ran, &reported);
+    ran
+}
+
+pub fn tokens(facts: &Facts) -> Table {
+    let mut tokens = Table::new();
+    for task in facts.tasks.all().filter(|task| task.is_subagent()) {
+        if let (Some(subagent_type), Some(size)) = (task.subagent_type(), task.tokens) {
+            add_to(&mut tokens, subagent_type, size);
+        }
+    }
+    tokens
+}
+
+/// Workflows count too.
+pub fn failed(facts: &Facts) -> Table {
+    let mut failed = tally(
+        facts
+            .tasks
+            .all()
+            .filter(|task| task.failed)
+            .filter_map(Task::subagent_type),
+    );
+    let reported = facts.results.subagent_stats.failed;
+    if failed.is_empty() && reported > 0 {
+        add_to(&mut failed, UNKNOWN, reported);
+    }
+    failed
+}

@@ -1,0 +1,84 @@
+//! All that is known of one session, by subject.
+
+use super::denials::Denials;
+use super::evidence::Evidence;
+use super::recent_calls::RecentCalls;
+use super::replies::{Replies, Speech};
+use super::results::Results;
+use super::retries::Retries;
+use super::schedule::Schedule;
+use super::startup::Startup;
+use super::subagent_calls::SubagentCalls;
+use super::tasks::Tasks;
+use super::turns::Turns;
+use super::work::WorkLog;
+use crate::claude::event::{Body, Event, Role, TurnResult};
+
+#[derive(Default)]
+pub struct Facts {
+    pub session_id: Option<String>,
+    /// False while the input has shown only what belongs to no session.
+    pub is_session: bool,
+    pub startup: Startup,
+    pub evidence: Evidence,
+    pub turns: Turns,
+    pub results: Results,
+    pub replies: Replies,
+    pub retries: Retries,
+    pub schedule: Schedule,
+    pub tasks: Tasks,
+    pub subagent_calls: SubagentCalls,
+    pub recent_calls: RecentCalls,
+    pub denials: Denials,
+    pub work: WorkLog,
+}
+
+/// What one event added that a live output could not tell from the event alone.
+#[derive(Default)]
+pub struct News {
+    pub speech: Vec<Speech>,
+}
+
+impl News {
+    pub(super) fn clear(&mut self) {
+        self.speech.clear();
+    }
+}
+
+impl Facts {
+    /// `carried_index` is the `result_index` that the session before this one would have given next.
+    pub(super) fn observe(&mut self, event: &Event, carried_index: Option<u64>, news: &mut News) {
+        if event.role != Role::Follows {
+            self.is_session = true;
+        }
+        let body = &event.body;
+        if matches!(body, Body::Other | Body::ToolSucceeded) {
+            return;
+        }
+        // A subject may consult another. Each but `tasks` finds the other up to date.
+        self.startup.observe(event);
+        self.turns.observe(body);
+        self.evidence.observe(body, &self.turns);
+        self.results.observe(body);
+        self.replies.observe(body, &mut news.speech);
+        self.retries.observe(body);
+        self.schedule.observe(body);
+        self.tasks.observe(body, &self.subagent_calls);
+        self.subagent_calls.observe(body, &self.tasks);
+        self.recent_calls.observe(body);
+        self.denials.observe(body, &self.recent_calls);
+        self.work.observe(body, &self.tasks, &self.subagent_calls);
+        if let Body::Result(result) = body {
+            self.take_result(result, carried_index);
+        }
+    }
+
+    fn take_result(&mut self, result: &TurnResult, carried_index: Option<u64>) {
+        let outcome = self.turns.settle(&result.end, &self.replies, &self.tasks);
+        self.results.add(result, outcome, carried_index);
+        if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
+            // No call is in flight, and a log may hold thousands of finished sessions.
+            self.recent_calls = RecentCalls::default();
+        }
+    }
+}

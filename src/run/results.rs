@@ -1,0 +1,124 @@
+//! A session's results: the last one whole, what the earlier ones add up to, and what came since.
+
+use super::tally::{Merge, raise_to};
+use super::turn_outcome::TurnOutcome;
+use crate::claude::SharedText;
+use crate::claude::event::{Body, SubagentStats, TurnResult};
+use crate::claude::turn_end::Origin;
+
+/// The most telling thing seen since the last result, or since the start.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum SinceResult {
+    #[default]
+    Nothing,
+    /// One that has not ended.
+    Compaction,
+    /// A new turn, or more of the main thread.
+    Conversation,
+    Damage,
+}
+
+#[derive(Default)]
+pub struct Results {
+    pub last: Option<TurnOutcome>,
+    pub since_last: SinceResult,
+    pub count: u64,
+    /// The `result_index` that should come next.
+    pub next_index: u64,
+    /// The numbers show that a result was written, and is not in the input.
+    pub one_was_skipped: bool,
+    pub one_lacked_denial_list: bool,
+    /// A result before the last was an error.
+    pub had_earlier_error: bool,
+    /// The latest that answers the newest prompt.
+    pub structured_output: Option<SharedText>,
+    pub had_structured_output: bool,
+    pub cost_usd: Option<f64>,
+    pub rounds: Option<u64>,
+    pub duration_ms: Option<u64>,
+    /// The highest counts that any result gave, but the latest for `unfinished`.
+    pub subagent_stats: SubagentStats,
+}
+
+impl Results {
+    pub fn observe(&mut self, body: &Body) {
+        use SinceResult::*;
+        self.since_last = match (body, self.since_last) {
+            (Body::Result(_), _) => Nothing,
+            (Body::Init(_), _) => Conversation,
+            (Body::Assistant(message), _) if message.is_main_thread() => Conversation,
+            (Body::TaskStarted(task), _) if task.is_command_subagent() => Conversation,
+            (
+                Body::Status {
+                    compacting: true, ..
+                },
+                Nothing,
+            ) => Compaction,
+            (
+                Body::Status {
+                    compacting: false, ..
+                }
+                | Body::Compacted,
+                Compaction,
+            ) => Nothing,
+            (Body::Damaged { .. }, _) => Damage,
+            (_, unchanged) => unchanged,
+        };
+    }
+
+    pub fn add(&mut self, result: &TurnResult, outcome: TurnOutcome, carried_index: Option<u64>) {
+        if self.skips_one(result, carried_index) {
+            self.one_was_skipped = true;
+        }
+        if result.denials.is_none() {
+            self.one_lacked_denial_list = true;
+        }
+        self.count += 1;
+        self.next_index = result.index.unwrap_or(self.next_index).saturating_add(1);
+        self.rounds.merge(result.end.rounds);
+        self.duration_ms.merge(result.duration_ms);
+        self.cost_usd = match (result.cost_usd, self.cost_usd) {
+            // A crash reports a cost of 0.
+            (Some(0.0), Some(earlier)) => Some(earlier),
+            (latest, _) => latest,
+        };
+        self.keep_structured_output(result);
+        self.keep_stats(&result.stats);
+        if let Some(earlier) = self.last.replace(outcome) {
+            self.had_earlier_error |= earlier.is_error;
+        }
+    }
+
+    fn skips_one(&self, result: &TurnResult, carried_index: Option<u64>) -> bool {
+        match result.index {
+            Some(0) => false,
+            index if self.count > 0 => index.is_some_and(|index| index != self.next_index),
+            // A notification answers what an earlier turn of the same session started.
+            _ if result.end.origin == Origin::TaskNotification => true,
+            // `/clear` starts a new session, and the numbers go on.
+            index => index.is_some() && index != carried_index,
+        }
+    }
+
+    /// A notification's turn often ends in prose, which leaves the prompt's answer standing.
+    fn keep_structured_output(&mut self, result: &TurnResult) {
+        // Versions that number no results give no origin either.
+        let answers_new_prompt =
+            result.index.is_some() && result.end.origin != Origin::TaskNotification;
+        if let Some(output) = &result.end.structured_output {
+            self.structured_output = Some(output.clone());
+            self.had_structured_output = true;
+        } else if answers_new_prompt {
+            self.structured_output = None;
+        }
+    }
+
+    fn keep_stats(&mut self, latest: &SubagentStats) {
+        let kept = &mut self.subagent_stats;
+        kept.unfinished = latest.unfinished;
+        kept.failed = kept.failed.max(latest.failed);
+        if let Some(by_type) = &latest.by_type {
+            raise_to(kept.by_type.get_or_insert_default(), by_type);
+        }
+    }
+}

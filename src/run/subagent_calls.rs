@@ -1,0 +1,141 @@
+//! The model's requests for subagents, and what became of each.
+//!
+//! A request that started a task is counted as that task. The rest were refused, or ran under a
+//! version that reports no tasks.
+
+use std::collections::HashMap;
+
+use super::tasks::Tasks;
+use crate::claude::event::{Body, Child, ToolCall, ToolResults};
+use crate::stream::excerpt::shorten;
+
+/// A request for a subagent that the CLI turned down.
+#[derive(Debug, PartialEq)]
+pub struct Refusal {
+    pub subagent_type: String,
+    pub reason: String,
+}
+
+#[derive(Default)]
+struct Call {
+    requested_type: String,
+    has_task: bool,
+    /// An event came from its subagent.
+    has_child: bool,
+    error: Option<String>,
+}
+
+impl Call {
+    /// An error alone is no refusal: the subagent may have run, and then failed.
+    fn refusal(&self) -> Option<Refusal> {
+        if self.has_task || self.has_child {
+            return None;
+        }
+        Some(Refusal {
+            reason: self.error.clone()?,
+            subagent_type: self.requested_type.clone(),
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct SubagentCalls {
+    all: Vec<Call>,
+    /// Indexes into `all`.
+    by_id: HashMap<String, usize>,
+}
+
+impl SubagentCalls {
+    pub fn observe(&mut self, body: &Body, tasks: &Tasks) {
+        match body {
+            Body::Assistant(message) => {
+                self.observe_child(&message.child);
+                for call in message.calls() {
+                    self.observe_call(call, tasks);
+                }
+            }
+            Body::User(user) => self.observe_child(&user.child),
+            Body::ToolResults(results) => self.observe_results(results),
+            Body::TaskStarted(task) => self.mark_started(task.call_id),
+            _ => {}
+        }
+    }
+
+    fn observe_call(&mut self, call: &ToolCall, tasks: &Tasks) {
+        let Some(requested_type) = call.subagent_type() else {
+            // Some gateways use an id again, here for another tool.
+            self.by_id.remove(call.id);
+            return;
+        };
+        let earlier = self.find(call.id);
+        if earlier.is_some_and(|earlier| earlier.requested_type == requested_type) {
+            return;
+        }
+        // A forked skill's calls are replayed after the tasks that they started.
+        let has_task = earlier.is_none() && tasks.subagent_of_call(call.id).is_some();
+        if !call.id.is_empty() {
+            self.by_id.insert(call.id.into(), self.all.len());
+        }
+        self.all.push(Call {
+            requested_type: requested_type.into(),
+            has_task,
+            ..Call::default()
+        });
+    }
+
+    fn observe_results(&mut self, results: &ToolResults) {
+        self.observe_child(&results.child);
+        for error in &results.errors {
+            if let Some(call) = self.find_mut(error.call_id) {
+                call.error = Some(shorten(&error.text).into());
+            }
+        }
+        if let Some(result) = &results.agent
+            && result.succeeded
+        {
+            self.mark_started(result.call_id);
+        }
+    }
+
+    fn observe_child(&mut self, child: &Option<Child>) {
+        if let Some(child) = child
+            && let Some(call) = self.find_mut(child.call_id)
+        {
+            call.has_child = true;
+        }
+    }
+
+    fn mark_started(&mut self, call_id: &str) {
+        if let Some(call) = self.find_mut(call_id) {
+            call.has_task = true;
+        }
+    }
+
+    fn find(&self, id: &str) -> Option<&Call> {
+        self.by_id.get(id).map(|index| &self.all[*index])
+    }
+
+    fn find_mut(&mut self, id: &str) -> Option<&mut Call> {
+        self.by_id.get(id).map(|index| &mut self.all[*index])
+    }
+
+    pub fn requested_type(&self, id: &str) -> Option<&str> {
+        self.find(id).map(|call| call.requested_type.as_str())
+    }
+
+    pub fn lacks_task(&self, id: &str) -> bool {
+        self.find(id).is_some_and(|call| !call.has_task)
+    }
+
+    /// The type of each call that was not refused, and has no task to be counted as.
+    pub fn ran_without_task(&self) -> impl Iterator<Item = &str> {
+        self.all
+            .iter()
+            .filter(|call| !call.has_task && call.refusal().is_none())
+            .map(|call| call.requested_type.as_str())
+    }
+
+    pub fn refusals(&self) -> Vec<Refusal> {
+        self.all.iter().filter_map(Call::refusal).collect()
+    }
+}

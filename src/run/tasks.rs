@@ -1,0 +1,230 @@
+//! The one table of subagents, workflows and commands, with the state of each.
+//!
+//! A run may have tens of thousands, so no event walks the table: what is asked while events
+//! arrive is counted as each task changes.
+
+use std::collections::HashMap;
+
+use super::subagent_calls::SubagentCalls;
+use super::task::{Kind, State, Task};
+use crate::claude::event::{
+    AgentResult, Assistant, Body, Child, TaskStarted, TaskType, TaskUpdate, WorkflowAgent,
+};
+use crate::claude::names::DEFAULT_SUBAGENT;
+
+/// How many tasks are in each state that is asked about.
+#[derive(Default)]
+struct Census {
+    running_subagents: usize,
+    unheard: usize,
+    background_commands: usize,
+}
+
+impl Census {
+    fn move_task(&mut self, task: &mut Task, state: State) {
+        self.running_subagents -= usize::from(task.is_running_subagent());
+        self.unheard -= usize::from(task.is_unheard());
+        self.background_commands -= usize::from(task.is_background_command());
+        task.state = state;
+        self.running_subagents += usize::from(task.is_running_subagent());
+        self.unheard += usize::from(task.is_unheard());
+        self.background_commands += usize::from(task.is_background_command());
+    }
+}
+
+#[derive(Default)]
+pub struct Tasks {
+    /// By task or agent id, so that a resumed subagent counts once.
+    by_id: HashMap<String, Task>,
+    /// The subagent or workflow that each call started.
+    id_by_call: HashMap<String, String>,
+    /// The ids of those that were notified since the conversation last went on.
+    notified: Vec<String>,
+    census: Census,
+    /// Old versions, and `--output-format json`, have no task events.
+    pub saw_start_event: bool,
+}
+
+impl Tasks {
+    pub fn observe(&mut self, body: &Body, calls: &SubagentCalls) {
+        match body {
+            Body::TaskStarted(started) => self.start(started, calls),
+            Body::TaskUpdate(update) => self.update(update),
+            Body::Init(_) => self.hear_all(),
+            Body::Assistant(message) => {
+                if message.is_main_thread() {
+                    self.hear_all();
+                }
+                self.take_types_from_calls(message);
+            }
+            Body::ToolResults(results) => {
+                if let Some(result) = &results.agent {
+                    self.observe_agent_result(result, calls);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn start(&mut self, started: &TaskStarted, calls: &SubagentCalls) {
+        self.saw_start_event = true;
+        let requested_type = calls.requested_type(started.call_id);
+        let kind = match started.task_type {
+            _ if requested_type.is_some() => Kind::Subagent,
+            TaskType::Subagent => Kind::Subagent,
+            TaskType::Workflow => Kind::Workflow,
+            TaskType::Other => Kind::Command,
+        };
+        let task = self.find_or_add(started.task_id, kind, started.call_id);
+        // Older versions give the type only in the call.
+        if task.given_type.is_none() {
+            task.set_type(requested_type);
+        }
+        if task.is_subagent() {
+            task.set_type(started.subagent_type);
+        }
+        let state = if started.ambient {
+            State::Ambient
+        } else if started.foreground {
+            State::Foreground
+        } else {
+            State::Background
+        };
+        self.set_state(started.task_id, state);
+    }
+
+    fn update(&mut self, update: &TaskUpdate) {
+        for agent in &update.workflow_agents {
+            self.update_workflow_agent(agent);
+        }
+        let Some(task) = self.by_id.get_mut(update.task_id) else {
+            return;
+        };
+        task.set_tokens(update.tokens);
+        // An agent that failed before it got an id has only its workflow to show for it.
+        let never_ran = |agent: &WorkflowAgent| agent.failed && agent.agent_id.is_none();
+        if update.failed() || update.workflow_agents.iter().any(never_ran) {
+            task.failed = true;
+        }
+        let state = task.state_after(update);
+        self.census.move_task(task, state);
+        if task.kind == Kind::Command && update.end.is_some() {
+            self.by_id.remove(update.task_id);
+        } else if update.notifies {
+            self.notified.push(update.task_id.into());
+        }
+    }
+
+    fn update_workflow_agent(&mut self, agent: &WorkflowAgent) {
+        let Some(id) = &agent.agent_id else { return };
+        let task = self.find_or_add(id, Kind::WorkflowAgent, "");
+        task.set_type(agent.subagent_type.as_deref());
+        task.set_tokens(agent.tokens);
+        task.failed |= agent.failed;
+    }
+
+    /// A forked skill's calls are replayed after the tasks that they started.
+    fn take_types_from_calls(&mut self, message: &Assistant) {
+        for call in message.calls() {
+            if let Some(requested_type) = call.subagent_type()
+                && let Some(id) = self.id_by_call.get(call.id)
+                && let Some(task) = self.by_id.get_mut(id)
+            {
+                task.given_type.get_or_insert_with(|| requested_type.into());
+            }
+        }
+    }
+
+    fn observe_agent_result(&mut self, result: &AgentResult, calls: &SubagentCalls) {
+        // Older versions do not say that a task is in the foreground; this result tells the model.
+        if let Some(id) = self.id_by_call.get(result.call_id).cloned() {
+            self.hear(&id);
+        }
+        // Without task events, only its result names the agent.
+        if result.succeeded && calls.lacks_task(result.call_id) {
+            let task = self.find_or_add(result.agent_id, Kind::Subagent, result.call_id);
+            if task.given_type.is_none() {
+                task.set_type(calls.requested_type(result.call_id));
+            }
+            task.set_tokens(result.tokens);
+        }
+    }
+
+    fn find_or_add(&mut self, id: &str, kind: Kind, call_id: &str) -> &mut Task {
+        if kind != Kind::Command && !call_id.is_empty() {
+            self.id_by_call.insert(call_id.into(), id.into());
+        }
+        self.by_id.entry(id.into()).or_insert(Task {
+            kind,
+            state: State::Settled,
+            given_type: None,
+            tokens: None,
+            failed: false,
+        })
+    }
+
+    fn set_state(&mut self, id: &str, state: State) {
+        if let Some(task) = self.by_id.get_mut(id) {
+            self.census.move_task(task, state);
+        }
+    }
+
+    fn hear_all(&mut self) {
+        for id in std::mem::take(&mut self.notified) {
+            self.hear(&id);
+        }
+    }
+
+    fn hear(&mut self, id: &str) {
+        if self
+            .get(id)
+            .is_some_and(|task| task.state == State::Notified)
+        {
+            self.set_state(id, State::Settled);
+        }
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Task> {
+        self.by_id.get(id)
+    }
+
+    /// The subagent that a call started.
+    pub fn subagent_of_call(&self, call_id: &str) -> Option<&Task> {
+        let task = self.get(self.id_by_call.get(call_id)?);
+        task.filter(|task| task.is_subagent())
+    }
+
+    /// In no particular order.
+    pub fn all(&self) -> impl Iterator<Item = &Task> {
+        self.by_id.values()
+    }
+
+    /// Workflows count too.
+    pub fn running_subagents(&self) -> usize {
+        self.census.running_subagents
+    }
+
+    pub fn has_unheard(&self) -> bool {
+        self.census.unheard > 0
+    }
+
+    pub fn has_background_command(&self) -> bool {
+        self.census.background_commands > 0
+    }
+}
+
+/// The type that ran wins over the type asked for, since a hook can rewrite a call.
+pub fn type_of_call<'a>(call_id: &str, tasks: &'a Tasks, calls: &'a SubagentCalls) -> &'a str {
+    let ran_as = tasks
+        .subagent_of_call(call_id)
+        .and_then(Task::subagent_type);
+    ran_as
+        .or_else(|| calls.requested_type(call_id))
+        .unwrap_or(DEFAULT_SUBAGENT)
+}
+
+pub fn type_of_child<'a>(child: &'a Child, tasks: &'a Tasks, calls: &'a SubagentCalls) -> &'a str {
+    child
+        .subagent_type
+        .unwrap_or_else(|| type_of_call(child.call_id, tasks, calls))
+}

@@ -1,0 +1,124 @@
+//! The gates as the user gives them, and the order in which they are judged.
+
+use std::ffi::OsStr;
+
+use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
+use clap::{Args, ValueHint};
+
+use super::comparison::Comparison;
+use super::rule::{self, List};
+use super::warning::{self, Code};
+use super::{Exit, Verdict, checks};
+use crate::report::Report;
+
+#[derive(Args)]
+pub struct Gates {
+    /// Fail if a tool call was denied
+    #[arg(long)]
+    require_no_denials: bool,
+    /// Accept denials that match, as in 'Bash(git *)'
+    #[arg(long, value_name = "RULE", value_parser = List::parse, value_hint = ValueHint::Other)]
+    allow_denied: Vec<List>,
+    /// Fail if a subagent of TYPE ran
+    #[arg(long, value_name = "TYPE", value_parser = List::of_subagents, value_hint = ValueHint::Other)]
+    forbid: Vec<List>,
+    /// Fail unless a subagent of TYPE ran
+    #[arg(long, value_name = "TYPE", value_parser = List::of_subagents, value_hint = ValueHint::Other)]
+    require_subagent: Vec<List>,
+    /// Fail on any other permission mode
+    #[arg(long, value_name = "MODE", value_parser = List::parse, value_hint = ValueHint::Other)]
+    require_mode: Vec<List>,
+    /// Fail unless a field compares, as in 'turns<20'
+    #[arg(long, value_name = "TEST", value_parser = Comparison::parse, value_hint = ValueHint::Other)]
+    require: Vec<Comparison>,
+    /// Fail on the warning CODE
+    #[arg(long, value_name = "CODE", value_parser = TrimmedCode, value_delimiter = ',')]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    fail_on: Vec<Code>,
+}
+
+impl Gates {
+    pub fn judge(&self, report: &Report) -> Verdict {
+        let figures = &report.figures;
+        let allowed = rule::names(&self.allow_denied);
+        let forbidden = rule::names(&self.forbid);
+        let denials = figures.denied_calls().iter();
+        let denied: Vec<_> = denials
+            .filter(|denial| !checks::is_exempt(denial, &allowed, &forbidden))
+            .collect();
+        let mut verdict = Verdict {
+            exit: report.outcome.status.into(),
+            warnings: warning::find(report, &denied),
+            failures: Vec::new(),
+        };
+
+        if self.require_no_denials
+            && let Some(message) =
+                warning::denials(&denied).or_else(|| checks::unseen_denials(figures))
+        {
+            verdict.fail("require-no-denials", message, Some(Code::Denied));
+        }
+        if let Some(message) = checks::forbidden_tool(&forbidden, figures) {
+            // It is bad usage, though only the input could show that.
+            verdict.exit = Exit::Trouble;
+            verdict.fail("forbid", message, None);
+        }
+        if let Some(message) = checks::forbidden_subagents(&forbidden, figures) {
+            verdict.fail("forbid", message, None);
+        }
+        if let Some(message) =
+            checks::absent_subagents(&rule::names(&self.require_subagent), figures)
+        {
+            verdict.fail("require-subagent", message, None);
+        }
+        if let Some(message) = checks::wrong_mode(&rule::names(&self.require_mode), figures) {
+            verdict.fail("require-mode", message, None);
+        }
+        for comparison in &self.require {
+            if let Some(message) = comparison.failure(&verdict.get(report, &comparison.path)) {
+                verdict.fail("require", message, None);
+            }
+        }
+        self.fail_on_warnings(&mut verdict);
+        verdict
+    }
+
+    fn fail_on_warnings(&self, verdict: &mut Verdict) {
+        for warning in verdict.warnings.clone() {
+            let code = warning.code;
+            if !self.fail_on.contains(&code) {
+                continue;
+            }
+            let message = match verdict.failure_stating(code) {
+                Some(earlier) => format!("{code}: as for --{}", earlier.code),
+                None => format!("{code}: {}", warning.message),
+            };
+            verdict.fail("fail-on", message, Some(code));
+        }
+    }
+}
+
+/// Allows spaces round a code in a list, and still offers the codes to completions.
+#[derive(Clone)]
+struct TrimmedCode;
+
+impl TypedValueParser for TrimmedCode {
+    type Value = Code;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        text: &OsStr,
+    ) -> Result<Code, clap::Error> {
+        EnumValueParser::new().parse_ref(command, arg, text.to_string_lossy().trim().as_ref())
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(
+            <Code as clap::ValueEnum>::value_variants()
+                .iter()
+                .filter_map(clap::ValueEnum::to_possible_value),
+        ))
+    }
+}
