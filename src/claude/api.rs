@@ -27,8 +27,18 @@ pub struct RateLimit {
     /// Requests are rejected, and there is no overage to work on.
     pub blocks: bool,
     pub needs_credits: bool,
+    /// Requests are rejected, overage is turned off, and neither has a time to reset.
+    pub never_resets: bool,
     /// In seconds since 1970.
     pub resets_at: Option<u64>,
+    /// The share that is gone of the limit that is nearest its end, from 0 to 1.
+    pub used: Option<f64>,
+}
+
+impl RateLimit {
+    pub fn blocks_until(self) -> Option<u64> {
+        if self.blocks { self.resets_at } else { None }
+    }
 }
 
 /// A request failed, and the CLI will send it again.

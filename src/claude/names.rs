@@ -3,6 +3,9 @@
 /// The tool that starts subagents.
 pub const AGENT_TOOL: &str = "Agent";
 
+/// The tool that the CLI offers when it is given a `--json-schema`.
+pub const STRUCTURED_OUTPUT_TOOL: &str = "StructuredOutput";
+
 /// The type of a subagent that was given none.
 pub const DEFAULT_SUBAGENT: &str = "general-purpose";
 

@@ -59,16 +59,20 @@ pub fn names_api_error(text: &str) -> bool {
     text.contains(API_ERROR)
 }
 
-/// The HTTP status in `API Error: 429 {…}`, `API Error: Request rejected (429)` or
-/// `API Error: Repeated 529 Overloaded errors`. A number elsewhere in a sentence is a size or a limit.
+/// The HTTP status in `API Error: 429 {…}` or `API Error: Request rejected (429)`, and in the
+/// older `API Error: Repeated 529 Overloaded errors` and `API Error (MODEL): 429`.
+/// A number elsewhere in a sentence is a size, a limit or a port.
 pub fn api_status(text: &str) -> Option<u64> {
     let message = after(text, API_ERROR)?;
-    for (at, _) in message.char_indices() {
-        let (before, rest) = message.split_at(at);
-        let leads = [": ", "(", "Repeated "];
-        let is_introduced = before == " " || leads.iter().any(|lead| before.ends_with(lead));
-        if is_introduced && let Some(status) = leading_status(rest) {
-            return Some(status);
+    let after_model = message
+        .strip_prefix(" (")
+        .and_then(|model| after(model, ")"));
+    let leads = [": ", ": Request rejected (", ": Repeated ", " (", " "];
+    for start in [Some(message), after_model].into_iter().flatten() {
+        for lead in leads {
+            if let Some(status) = start.strip_prefix(lead).and_then(leading_status) {
+                return Some(status);
+            }
         }
     }
     None
@@ -81,21 +85,54 @@ fn leading_status(text: &str) -> Option<u64> {
         .filter(|status| (100..600).contains(status))
 }
 
-/// A failing network or a usage limit, in words.
+/// A failing network, a usage limit or a busy login, in words.
 pub fn is_passing_trouble(text: &str) -> bool {
-    let network = [
+    let troubles = [
         "connect",
         "socket",
         "timeout",
         "timed out",
         "empty or malformed response",
+        "response above may be incomplete",
+        "response was produced",
     ];
-    after(text, "API Error: ").is_some_and(|message| holds_any(&message.to_lowercase(), &network))
+    after(text, "API Error: ").is_some_and(|message| holds_any(&message.to_lowercase(), &troubles))
         || after(text, "You've hit your ").is_some_and(|rest| rest.contains("limit"))
         || holds_any(
             text,
-            &["Request timed out", "Claude AI usage limit reached"],
+            &[
+                "Request timed out",
+                "Claude AI usage limit reached",
+                "another Claude Code process is refreshing",
+            ],
         )
+}
+
+pub fn says_money_is_spent(text: &str) -> bool {
+    holds_any(
+        &text.to_lowercase(),
+        &["insufficient balance", "spend limit"],
+    )
+}
+
+/// An entry of a result's `errors` that means something only to the CLI's makers.
+pub fn is_internal_diagnostic(error: &str) -> bool {
+    error.starts_with("[ede_diagnostic]")
+}
+
+/// The CLI repeats a prompt that a hook blocked, perhaps for the very secret that it holds.
+pub fn without_blocked_prompt(text: &str) -> &str {
+    match text.split_once("\nOriginal prompt: ") {
+        Some((reason, _)) => reason.trim_end(),
+        None => text,
+    }
+}
+
+/// The model spelt out a tool call as the end of its reply, where it should have made one.
+pub fn ends_in_written_call(text: &str) -> bool {
+    let text = text.trim_end();
+    (text.ends_with("</invoke>") || text.ends_with("</function_calls>"))
+        && text.lines().any(|line| line.starts_with("<invoke name="))
 }
 
 pub fn names_certificate(text: &str) -> bool {

@@ -27,6 +27,8 @@ pub struct TurnEnd {
     pub rounds: Option<u64>,
     /// Prompts that wait for a turn of their own.
     pub queued_prompts: u64,
+    /// It lists the models that its turn used, and there were none.
+    pub used_no_model: bool,
     /// The session's running total.
     pub tokens: Option<Tokens>,
 }

@@ -34,7 +34,7 @@ pub fn findings(labels: &[(&str, Option<&str>)], outcome: &Outcome, verdict: &Ve
     let place = place(labels);
     for warning in &verdict.warnings {
         let is_stated = verdict.failure_stating(warning.code).is_some();
-        if !is_stated && !warning.code.is_report_only() {
+        if !is_stated && !warning.is_report_only {
             line(&format!(
                 "warning: {place}{}: {}",
                 warning.code, warning.message
@@ -42,11 +42,11 @@ pub fn findings(labels: &[(&str, Option<&str>)], outcome: &Outcome, verdict: &Ve
         }
     }
     if let Some(reason) = &outcome.reason {
-        error(&format!(
-            "{place}{}: {}",
-            headline(outcome),
-            shorten(reason)
-        ));
+        let mut message = format!("{place}{}: {}", headline(outcome), shorten(reason));
+        if let Some(remedy) = outcome.remedy {
+            message += &format!(" ({remedy})");
+        }
+        error(&message);
     }
     for failure in &verdict.failures {
         error(&format!("{place}--{}: {}", failure.code, failure.message));

@@ -1,8 +1,11 @@
-//! The answer of a run.
+//! The answer of a run, and the longer text whose place it may have taken.
 
 use crate::claude::SharedText;
 use crate::claude::turn_end::TurnEnd;
 use crate::run::Facts;
+
+/// Anything shorter is a remark itself.
+const LEAST_DISPLACED_CHARS: usize = 200;
 
 /// What `result` answers: its structured output, or else the whole reply of which it has a part.
 pub fn answer(result: &TurnEnd, facts: &Facts) -> SharedText {
@@ -16,6 +19,22 @@ pub fn answer(result: &TurnEnd, facts: &Facts) -> SharedText {
         return reply;
     }
     result.text.clone()
+}
+
+/// A Stop hook or a late subagent makes the model speak again, and the result then holds only that.
+///
+/// Length cannot prove which was meant as the answer, so the two are never swapped.
+pub fn displaced_answer(answer: &str, facts: &Facts) -> Option<SharedText> {
+    if facts.results.structured_output.is_some() {
+        return None;
+    }
+    let of_earlier_turn = &facts.results.before_notifications.longest_success;
+    let of_this_turn = &facts.replies.longest_displaced;
+    let longest = std::cmp::max_by_key(of_this_turn, of_earlier_turn, |text| text.chars);
+    if longest.chars < LEAST_DISPLACED_CHARS || longest.chars <= 2 * answer.chars().count() {
+        return None;
+    }
+    longest.text.clone()
 }
 
 /// The CLI trims a reply and puts blank lines between its blocks, so white space is left aside.

@@ -48,9 +48,9 @@ impl Figures {
         Self {
             sessions: missing.figure(Some(facts.is_session.into()), &[]),
             results: missing.figure(Some(results.count), &[]),
-            turns: missing.figure(results.rounds, &[]),
-            duration_ms: missing.figure(results.duration_ms, &[]),
-            cost_usd: Figure::stated(results.cost_usd),
+            turns: missing.figure(results.rounds, &[Missing::SkippedResult]),
+            duration_ms: missing.figure(results.duration_ms, &[Missing::SkippedResult]),
+            cost_usd: missing.figure(results.cost_usd, &[]),
             subagents: missing.figure_needing(subagents::ran(&facts), Missing::SubagentCounts),
             subagent_tokens: subagents::tokens(&facts),
             failed_subagents: subagents::failed(&facts),

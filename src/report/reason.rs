@@ -1,63 +1,100 @@
 //! Why a run is not ok: in words for people, and in the CLI's own name for scripts.
 
+use super::retry;
 use super::status::{Status, Why, more_was_coming};
+use crate::claude::phrases;
+use crate::claude::turn_end::TurnEnd;
 use crate::run::{Facts, SinceResult, Task, TurnOutcome};
+use crate::stream::excerpt::shorten_to;
 
+const RESUME: &str = "claude --resume carries on";
+const KEEP_ALL: &str = "check that all of claude's output reaches the filter";
+
+/// An incomplete run's reason says what to try. An error's is in the CLI's words; see [`remedy`].
 pub fn reason(status: Status, facts: &Facts) -> Option<String> {
     let reason = match (status, &facts.results.last) {
         (Status::Ok, _) => return None,
-        (_, None) => no_result(facts).into(),
-        (Status::Incomplete(why), Some(last)) => incomplete(why, last, facts),
+        (_, None) => no_result(facts),
+        (Status::Incomplete(why), Some(last)) => incomplete(why, &last.result, facts),
         (Status::Error | Status::Retryable, Some(last)) => error(last),
     };
-    Some(match facts.retries.pending {
+    Some(match facts.api.pending_retry {
         Some(retry) => format!("it was stopped while it retried a request ({retry}); {reason}"),
         None => reason,
     })
 }
 
-fn no_result(facts: &Facts) -> &'static str {
+fn no_result(facts: &Facts) -> String {
     if facts.results.since_last == SinceResult::Damage {
-        "there is no result, and the last event is cut off or is not valid JSON"
+        format!(
+            "there is no result, and the last event is cut off or is not valid JSON; {KEEP_ALL}"
+        )
     } else {
-        "there is no result; claude was stopped, or its output was cut off"
+        format!("there is no result, so claude was stopped or its output was cut off; {RESUME}")
     }
 }
 
-fn incomplete(why: Why, last: &TurnOutcome, facts: &Facts) -> String {
-    let result = &last.result;
+fn incomplete(why: Why, result: &TurnEnd, facts: &Facts) -> String {
+    let terminal_reason = result.terminal_reason.as_deref().unwrap_or_default();
+    let stop_reason = result.stop_reason.as_deref().unwrap_or_default();
     match why {
-        Why::NoResult => no_result(facts).into(),
+        Why::NoResult => no_result(facts),
         Why::DamageAfterResult => {
-            "an event after the last result is cut off or is not valid JSON".into()
+            format!("an event after the last result is cut off or is not valid JSON; {KEEP_ALL}")
         }
-        Why::ConversationWentOn => {
-            "the run went on after its last result, and was stopped before the next".into()
-        }
+        Why::ConversationWentOn => format!(
+            "the run went on after its last result, and was stopped before the next; {RESUME}"
+        ),
         Why::CompactionNeverEnded => {
-            "a compaction began after the last result, and never ended".into()
+            format!("a compaction began after the last result, and never ended; {RESUME}")
         }
-        Why::ResultStillOwed => "the newest turn has no result; the output was cut off".into(),
-        Why::CliStoppedEarly => format!(
-            "the run stopped early, with terminal_reason {}",
-            result.terminal_reason.as_deref().unwrap_or_default()
-        ),
+        Why::ResultStillOwed => format!("the newest turn has no result; {KEEP_ALL}"),
+        Why::CliStoppedEarly if was_interrupted(result) => {
+            format!("{}; {RESUME}", interruption(result))
+        }
+        Why::CliStoppedEarly => {
+            format!("the run stopped early, with terminal_reason {terminal_reason}; {RESUME}")
+        }
         Why::ModelStoppedEarly => format!(
-            "the model stopped before its final reply was done, with stop_reason {}",
-            result.stop_reason.as_deref().unwrap_or_default()
+            "the model stopped with stop_reason {stop_reason}, which does not show that its reply \
+             was done; --get last_message prints what came, and {RESUME}"
         ),
-        Why::PromptStillQueued => "a prompt was still waiting at the last result".into(),
+        Why::ContinuationNeverCame => {
+            "the reply was cut off, and the model added nothing when asked to go on; \
+             --get last_message prints what came, so ask for less or raise \
+             CLAUDE_CODE_MAX_OUTPUT_TOKENS"
+                .into()
+        }
+        Why::StopHookUnanswered => "a Stop hook still objected when the CLI ended the turn; \
+             --trace shows the objection, so meet it or mend the hook"
+            .into(),
+        Why::PartOfReplyMayBeLost => format!(
+            "the reply came in parts, and one may be in a line that is damaged or missing; {KEEP_ALL}"
+        ),
+        Why::PromptStillQueued => {
+            "a prompt was still waiting at the last result; give claude time to answer it".into()
+        }
         Why::CommandGaveNoReport => format!(
-            "the command's subagent ended without a report. The CLI said: {}",
-            result.text.trim()
+            "the command's subagent ended without a report; run it again, or allow it more turns. \
+             The CLI said: {}",
+            shorten_to(180, &result.text)
         ),
         Why::OnlyOpensResumedRun => {
-            "the last result only opens a resumed run, which was stopped before it answered".into()
+            "the last result only opens a resumed run, which was stopped before it answered; \
+             resume it again"
+                .into()
         }
         Why::SubagentUnheard => format!(
             "the model never heard how its {} subagent ended; give it more time",
             unheard_type(facts)
         ),
+        Why::CallWrittenAsText => format!(
+            "the model wrote a tool call as text, so the call never ran; run it again, or \
+             {RESUME}"
+        ),
+        Why::ModelNeverReplied => "the result is empty, and the model never replied; \
+             check the prompt and any hook or gateway, and run it again"
+            .into(),
     }
 }
 
@@ -69,24 +106,64 @@ fn unheard_type(facts: &Facts) -> &str {
         .unwrap_or("background")
 }
 
-/// In the CLI's words.
+fn was_interrupted(result: &TurnEnd) -> bool {
+    let terminal_reason = result.terminal_reason.as_deref();
+    terminal_reason.is_some_and(|reason| reason.starts_with("aborted"))
+}
+
+fn interruption(result: &TurnEnd) -> String {
+    let terminal_reason = result.terminal_reason.as_deref().unwrap_or_default();
+    format!("the run was interrupted ({terminal_reason})")
+}
+
 fn error(last: &TurnOutcome) -> String {
     let result = &last.result;
-    if !result.errors.is_empty() {
-        return result.errors.join("; ");
+    let mut errors = result.errors.clone();
+    errors.retain(|error| !phrases::is_internal_diagnostic(error));
+    if was_interrupted(result) {
+        errors.insert(0, interruption(result));
     }
-    if !result.text.is_empty() {
-        return result.text.to_string();
+    if !errors.is_empty() {
+        return errors.join("; ");
     }
-    if let Some(words) = &last.turn.blocked
-        && !words.is_empty()
-    {
-        return words.clone();
+    let blocked = last.turn.blocked.as_deref().unwrap_or_default();
+    for words in [result.text.as_str(), blocked] {
+        if !words.is_empty() {
+            return phrases::without_blocked_prompt(words).into();
+        }
     }
     match result.subtype.as_deref() {
         None | Some("success") => "the CLI gave no reason".into(),
         Some(subtype) => subtype.into(),
     }
+}
+
+/// What to try after an error that waiting will not cure.
+pub fn remedy(status: Status, facts: &Facts) -> Option<&'static str> {
+    if status != Status::Error {
+        return None;
+    }
+    let last = facts.results.last.as_ref()?;
+    Some(match last.result.subtype.as_deref() {
+        Some("error_max_turns") => "raise claude's --max-turns",
+        Some("error_max_budget_usd") => "raise claude's --max-budget-usd",
+        Some("error_max_structured_output_retries") => "simplify claude's --json-schema",
+        _ if was_interrupted(&last.result) => RESUME,
+        _ if retry::is_out_of_money(last) => "add credit, or raise the account's limit",
+        _ if retry::is_certificate_fault(&last.result) => {
+            "check the certificate, or name its issuer in NODE_EXTRA_CA_CERTS"
+        }
+        _ if is_login_fault(last) => "check claude's login or API key",
+        _ if last.model_refused() => "the model refused, so reword the prompt",
+        _ if last.result.local_command.is_some() => "check the slash command or skill",
+        _ if last.turn.blocked.is_some() => "check the prompt, and any hook that reads it",
+        _ => "--trace shows what led to it",
+    })
+}
+
+fn is_login_fault(error: &TurnOutcome) -> bool {
+    retry::http_status(&error.result) == Some(401)
+        || error.turn.reply_error.as_deref() == Some("authentication_failed")
 }
 
 pub fn cause(status: Status, facts: &Facts) -> Option<String> {

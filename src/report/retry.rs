@@ -1,5 +1,6 @@
 //! Whether waiting may cure an error.
 
+use crate::claude::api::RateLimit;
 use crate::claude::phrases;
 use crate::claude::turn_end::TurnEnd;
 use crate::run::TurnOutcome;
@@ -15,27 +16,44 @@ pub fn http_status(error: &TurnEnd) -> Option<u64> {
         .or_else(|| phrases::api_status(&error.text))
 }
 
+/// When an old CLI's text says that its usage limit ends.
+pub fn stated_reset(error: &TurnEnd) -> Option<u64> {
+    phrases::limit_reset(&error.text)
+}
+
 /// These come with a 429 or a network error, and still fail the same way tomorrow.
 fn is_permanent(error: &TurnOutcome) -> bool {
     let subtype = error.result.subtype.as_deref().unwrap_or_default();
-    let api_error = error.result.api_error.as_deref().unwrap_or_default();
     subtype.starts_with("error_max_")
-        || api_error.starts_with("tls_")
-        || phrases::names_certificate(&error.result.text)
-        || api_error.ends_with("credits_required")
-        || error.turn.needs_credits
+        || is_certificate_fault(&error.result)
+        || is_out_of_money(error)
+}
+
+pub fn is_certificate_fault(error: &TurnEnd) -> bool {
+    let api_error = error.api_error.as_deref().unwrap_or_default();
+    api_error.starts_with("tls_") || phrases::names_certificate(&error.text)
+}
+
+pub fn is_out_of_money(error: &TurnOutcome) -> bool {
+    let TurnOutcome { result, turn, .. } = error;
+    let api_error = result.api_error.as_deref().unwrap_or_default();
+    let resets_at = stated_reset(result).or(turn.limit.and_then(RateLimit::blocks_until));
+    api_error.ends_with("credits_required")
+        || turn.needs_credits
+        || turn.limit.is_some_and(|limit| limit.never_resets)
+        || (phrases::says_money_is_spent(&result.text) && resets_at.is_none())
 }
 
 fn may_pass(error: &TurnOutcome) -> bool {
     let reply_error = error.turn.reply_error.as_deref();
-    matches!(
-        http_status(&error.result),
-        Some(408 | 409 | 429 | 500..=599)
-    ) || matches!(
-        reply_error,
-        Some("rate_limit" | "overloaded" | "server_error")
-    ) || error.turn.limit.is_some_and(|limit| limit.blocks)
-        || (error.result.api_error_status.is_none() && names_passing_trouble(&error.result))
+    let http_status = http_status(&error.result);
+    matches!(http_status, Some(408 | 409 | 429 | 500..=599))
+        || matches!(
+            reply_error,
+            Some("rate_limit" | "overloaded" | "server_error")
+        )
+        || error.turn.limit.is_some_and(|limit| limit.blocks)
+        || (http_status.is_none() && names_passing_trouble(&error.result))
 }
 
 fn names_passing_trouble(error: &TurnEnd) -> bool {

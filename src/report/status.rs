@@ -7,7 +7,7 @@ use super::answer::answer;
 use super::retry::is_retryable;
 use crate::claude::phrases;
 use crate::claude::turn_end::{Origin, TurnEnd};
-use crate::run::{Facts, SinceResult, TurnOutcome};
+use crate::run::{CommandSubagent, Facts, SinceResult, TurnOutcome};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -32,10 +32,15 @@ pub enum Why {
     // The last result is a success, yet the work was not done.
     CliStoppedEarly,
     ModelStoppedEarly,
+    ContinuationNeverCame,
+    StopHookUnanswered,
+    PartOfReplyMayBeLost,
     PromptStillQueued,
     CommandGaveNoReport,
     OnlyOpensResumedRun,
     SubagentUnheard,
+    CallWrittenAsText,
+    ModelNeverReplied,
 }
 
 pub fn status(facts: &Facts) -> Status {
@@ -45,7 +50,7 @@ pub fn status(facts: &Facts) -> Status {
     if let Some(why) = more_was_coming(facts) {
         return Status::Incomplete(why);
     }
-    if last.is_error {
+    if last.is_error() {
         return if is_retryable(last) {
             Status::Retryable
         } else {
@@ -78,6 +83,15 @@ fn unfinished(last: &TurnOutcome, facts: &Facts) -> Option<Why> {
     if model_stopped_early(result, facts) {
         return Some(Why::ModelStoppedEarly);
     }
+    if facts.replies.awaits_continuation {
+        return Some(Why::ContinuationNeverCame);
+    }
+    if facts.replies.awaits_answer_to_hook {
+        return Some(Why::StopHookUnanswered);
+    }
+    if facts.replies.closing_was_continued() && last.turn.has_gap {
+        return Some(Why::PartOfReplyMayBeLost);
+    }
     if result.queued_prompts > 0 {
         return Some(Why::PromptStillQueued);
     }
@@ -90,6 +104,12 @@ fn unfinished(last: &TurnOutcome, facts: &Facts) -> Option<Why> {
     if subagent_is_unheard(facts) {
         return Some(Why::SubagentUnheard);
     }
+    if answer_is_written_call(result, facts) {
+        return Some(Why::CallWrittenAsText);
+    }
+    if model_never_replied(result, facts) {
+        return Some(Why::ModelNeverReplied);
+    }
     None
 }
 
@@ -100,17 +120,18 @@ fn cli_stopped_early(result: &TurnEnd) -> bool {
     )
 }
 
+/// A gateway passes its own reasons through, so only those known to be good are taken.
 fn model_stopped_early(result: &TurnEnd, facts: &Facts) -> bool {
     match result.stop_reason.as_deref() {
-        Some("pause_turn" | "max_tokens" | "tool_deferred") => true,
+        None | Some("end_turn" | "stop_sequence" | "stop") => false,
         // Structured output is given by calling a tool.
         Some("tool_use") => answer(result, facts).trim().is_empty(),
-        _ => false,
+        Some(_) => true,
     }
 }
 
 fn command_gave_no_report(last: &TurnOutcome) -> bool {
-    last.turn.command_task.is_some() && phrases::is_no_report(&last.result.text)
+    last.command_subagent != CommandSubagent::Absent && phrases::is_no_report(&last.result.text)
 }
 
 /// A resumed run first tells the model of the tasks that died with the old process.
@@ -124,6 +145,18 @@ fn subagent_is_unheard(facts: &Facts) -> bool {
     } else {
         facts.results.subagent_stats.unfinished > 0
     }
+}
+
+fn answer_is_written_call(result: &TurnEnd, facts: &Facts) -> bool {
+    result.structured_output.is_none() && phrases::ends_in_written_call(&answer(result, facts))
+}
+
+/// A bare result, with no `init`, shows no conversation in which a reply could be missed.
+fn model_never_replied(result: &TurnEnd, facts: &Facts) -> bool {
+    facts.turns.begun > 0
+        && !facts.replies.has_any
+        && result.local_command.is_none()
+        && answer(result, facts).trim().is_empty()
 }
 
 impl Status {

@@ -45,13 +45,13 @@ pub fn tokens(facts: &Facts) -> Table {
     tokens
 }
 
-/// Workflows count too.
+/// Workflows count too, and so does a subagent that was stopped at its limit of turns.
 pub fn failed(facts: &Facts) -> Table {
     let mut failed = tally(
         facts
             .tasks
             .all()
-            .filter(|task| task.failed)
+            .filter(|task| task.failed || task.out_of_turns)
             .filter_map(Task::subagent_type),
     );
     let reported = facts.results.subagent_stats.failed;

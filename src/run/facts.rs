@@ -1,11 +1,11 @@
 //! All that is known of one session, by subject.
 
+use super::api_state::ApiState;
 use super::denials::Denials;
 use super::evidence::Evidence;
 use super::recent_calls::RecentCalls;
 use super::replies::{Replies, Speech};
 use super::results::Results;
-use super::retries::Retries;
 use super::schedule::Schedule;
 use super::startup::Startup;
 use super::subagent_calls::SubagentCalls;
@@ -24,7 +24,7 @@ pub struct Facts {
     pub turns: Turns,
     pub results: Results,
     pub replies: Replies,
-    pub retries: Retries,
+    pub api: ApiState,
     pub schedule: Schedule,
     pub tasks: Tasks,
     pub subagent_calls: SubagentCalls,
@@ -61,7 +61,7 @@ impl Facts {
         self.evidence.observe(body, &self.turns);
         self.results.observe(body);
         self.replies.observe(body, &mut news.speech);
-        self.retries.observe(body);
+        self.api.observe(body);
         self.schedule.observe(body);
         self.tasks.observe(body, &self.subagent_calls);
         self.subagent_calls.observe(body, &self.tasks);

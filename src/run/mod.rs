@@ -42,13 +42,14 @@
 //! `sessions` sends each event to its `session`, which keeps the `facts`. Those have a file for
 //! each subject, and each fact is kept by one subject alone.
 
+mod api_state;
 mod denials;
 mod evidence;
 mod facts;
+mod longest;
 mod recent_calls;
 mod replies;
 mod results;
-mod retries;
 mod schedule;
 mod session;
 mod sessions;
@@ -68,5 +69,5 @@ pub use session::Session;
 pub use sessions::{Seen, Sessions};
 pub use subagent_calls::Refusal;
 pub use task::Task;
-pub use turn_outcome::TurnOutcome;
+pub use turn_outcome::{CommandSubagent, TurnOutcome};
 pub use work::Work;

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::claude::event::{Assistant, Block, Body, User};
+use super::longest::Longest;
+use crate::claude::event::{Assistant, Block, Body, Purpose, User};
 use crate::claude::turn_end::TurnEnd;
 use crate::claude::{SharedText, phrases};
 
@@ -15,15 +16,29 @@ pub enum Speech {
 
 #[derive(Default)]
 pub struct Replies {
-    /// The blocks of the latest reply that had text.
-    latest: Vec<SharedText>,
-    /// Further text would belong to a new reply.
-    has_ended: bool,
+    /// The main thread has had an assistant event.
+    pub has_any: bool,
+    /// The CLI asked the model to carry on with a reply that was cut, and nothing has come of it.
+    pub awaits_continuation: bool,
+    /// A Stop hook objected, and nothing has come of it.
+    pub awaits_answer_to_hook: bool,
+    /// Of the newest turn's replies that something followed with no work in between.
+    pub longest_displaced: Longest,
+    latest: Reply,
     /// Of the model's latest message.
     message_id: String,
-    /// The CLI asked the model to carry on with a reply that was cut.
-    awaits_continuation: bool,
     last_text_message: TextMessage,
+}
+
+/// The latest reply that had text.
+#[derive(Default)]
+struct Reply {
+    blocks: Vec<SharedText>,
+    /// Further text would belong to a new reply.
+    has_ended: bool,
+    was_continued: bool,
+    /// It is of the newest turn, and no work has followed it.
+    may_be_answer: bool,
 }
 
 /// The newest turn's latest message that had text. Unlike a reply, it may be the CLI's own.
@@ -36,11 +51,10 @@ struct TextMessage {
 impl Replies {
     pub fn observe(&mut self, body: &Body, speech: &mut Vec<Speech>) {
         match body {
-            Body::Init(_) => {
-                self.end_reply(speech);
-                self.last_text_message = TextMessage::default();
-            }
+            Body::Init(_) => self.begin_turn(speech),
             Body::Assistant(message) if message.is_main_thread() => {
+                self.has_any = true;
+                self.awaits_answer_to_hook = false;
                 self.last_text_message.observe(message);
                 if message.synthetic {
                     self.end_reply(speech);
@@ -55,12 +69,20 @@ impl Replies {
         }
     }
 
+    fn begin_turn(&mut self, speech: &mut Vec<Speech>) {
+        self.end_reply(speech);
+        self.latest.may_be_answer = false;
+        self.awaits_continuation = false;
+        self.awaits_answer_to_hook = false;
+        self.longest_displaced = Longest::default();
+        self.last_text_message = TextMessage::default();
+    }
+
     fn observe_model(&mut self, message: &Assistant, speech: &mut Vec<Speech>) {
         let is_new_message = message.message_id != Some(&self.message_id);
         if is_new_message && !self.awaits_continuation {
             self.end_reply(speech);
         }
-        self.awaits_continuation = false;
         message
             .message_id
             .unwrap_or_default()
@@ -68,8 +90,15 @@ impl Replies {
         for block in &message.blocks {
             match block {
                 Block::Text(text) => self.add_text(text, speech),
-                Block::Call(_) => self.end_reply(speech),
+                Block::Call(call) | Block::ServerCall(call) => {
+                    self.end_reply(speech);
+                    if call.purpose != Purpose::Bookkeeping {
+                        self.latest.may_be_answer = false;
+                    }
+                }
             }
+            // Thinking is no block here, so a continuation stays awaited across it.
+            self.awaits_continuation = false;
         }
     }
 
@@ -79,27 +108,40 @@ impl Replies {
             self.awaits_continuation = true;
         }
         if phrases::is_stop_hook_feedback(user.text) {
+            self.awaits_answer_to_hook = true;
             self.end_reply(speech);
+            self.displace_latest();
         }
     }
 
     fn add_text(&mut self, text: &SharedText, speech: &mut Vec<Speech>) {
-        if self.has_ended {
-            self.latest.clear();
-            self.has_ended = false;
+        if self.latest.has_ended {
+            self.displace_latest();
+            self.latest = Reply::default();
         }
-        self.latest.push(Rc::clone(text));
+        self.latest.blocks.push(Rc::clone(text));
+        self.latest.was_continued |= self.awaits_continuation;
+        self.latest.may_be_answer = true;
         speech.push(Speech::Text(Rc::clone(text)));
     }
 
     fn end_reply(&mut self, speech: &mut Vec<Speech>) {
-        self.has_ended = true;
+        self.latest.has_ended = true;
         speech.push(Speech::EndOfReply);
+    }
+
+    fn displace_latest(&mut self) {
+        if self.latest.may_be_answer
+            && let Some(text) = self.latest()
+        {
+            self.longest_displaced.offer(text);
+        }
+        self.latest.may_be_answer = false;
     }
 
     /// The model's last reply that had text, in any turn.
     pub fn latest(&self) -> Option<SharedText> {
-        match &self.latest[..] {
+        match &self.latest.blocks[..] {
             [] => None,
             [only] => Some(Rc::clone(only)),
             blocks => Some(Rc::new(blocks.iter().map(|block| block.as_str()).collect())),
@@ -108,10 +150,14 @@ impl Replies {
 
     /// The latest reply, if the conversation ends with it.
     pub fn closing(&self) -> Option<SharedText> {
-        if self.has_ended {
+        if self.latest.has_ended {
             return None;
         }
         self.latest()
+    }
+
+    pub fn closing_was_continued(&self) -> bool {
+        self.latest.was_continued && !self.latest.has_ended
     }
 
     /// Whether `result` holds what the newest turn ended with, and so is that turn's own.
@@ -126,7 +172,7 @@ impl Replies {
 
     /// A result mostly repeats the last block of the reply, which may be large.
     pub fn one_copy_of(&self, text: &SharedText) -> SharedText {
-        match self.latest.last() {
+        match self.latest.blocks.last() {
             Some(block) if block == text => Rc::clone(block),
             _ => Rc::clone(text),
         }

@@ -1,5 +1,6 @@
 //! A session's results: the last one whole, what the earlier ones add up to, and what came since.
 
+use super::longest::Longest;
 use super::tally::{Merge, raise_to};
 use super::turn_outcome::TurnOutcome;
 use crate::claude::SharedText;
@@ -18,6 +19,14 @@ pub enum SinceResult {
     Damage,
 }
 
+/// The earlier results that only notifications' results have followed. They, and not the last
+/// result, are what became of the newest prompt.
+#[derive(Default)]
+pub struct BeforeNotifications {
+    pub longest_success: Longest,
+    pub had_error: bool,
+}
+
 #[derive(Default)]
 pub struct Results {
     pub last: Option<TurnOutcome>,
@@ -30,6 +39,7 @@ pub struct Results {
     pub one_lacked_denial_list: bool,
     /// A result before the last was an error.
     pub had_earlier_error: bool,
+    pub before_notifications: BeforeNotifications,
     /// The latest that answers the newest prompt.
     pub structured_output: Option<SharedText>,
     pub had_structured_output: bool,
@@ -85,7 +95,19 @@ impl Results {
         self.keep_structured_output(result);
         self.keep_stats(&result.stats);
         if let Some(earlier) = self.last.replace(outcome) {
-            self.had_earlier_error |= earlier.is_error;
+            self.keep_earlier(earlier, result.end.origin);
+        }
+    }
+
+    fn keep_earlier(&mut self, earlier: TurnOutcome, followed_by: Origin) {
+        self.had_earlier_error |= earlier.is_error();
+        let kept = &mut self.before_notifications;
+        if followed_by != Origin::TaskNotification {
+            *kept = BeforeNotifications::default();
+        } else if earlier.is_error() {
+            kept.had_error = true;
+        } else {
+            kept.longest_success.offer(earlier.result.text);
         }
     }
 

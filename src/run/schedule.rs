@@ -1,11 +1,17 @@
 //! Work that the model put off until later. A headless run ends without doing it.
 
+use std::collections::BTreeSet;
+
 use crate::claude::event::{Body, Purpose, ToolCall};
 
 #[derive(Default)]
 pub struct Schedule {
     /// The call with which the newest turn scheduled a wake-up.
     wakeup: Option<String>,
+    jobs_made: usize,
+    jobs_cancelled: usize,
+    /// The calls that made those jobs, any of which may yet fail.
+    job_calls: BTreeSet<String>,
 }
 
 impl Schedule {
@@ -27,9 +33,16 @@ impl Schedule {
     }
 
     fn observe_call(&mut self, call: &ToolCall) {
+        // Some gateways use an id again.
+        self.job_calls.remove(call.id);
         match call.purpose {
             Purpose::ScheduleWakeup => self.wakeup = Some(call.id.into()),
             Purpose::CancelWakeup => self.wakeup = None,
+            Purpose::ScheduleJob => {
+                self.jobs_made += 1;
+                self.job_calls.insert(call.id.into());
+            }
+            Purpose::CancelJob => self.jobs_cancelled += 1,
             _ => {}
         }
     }
@@ -39,6 +52,13 @@ impl Schedule {
         if self.wakeup.as_deref() == Some(call_id) {
             self.wakeup = None;
         }
+        if self.job_calls.remove(call_id) {
+            self.jobs_made -= 1;
+        }
+    }
+
+    pub fn has_job(&self) -> bool {
+        self.jobs_made > self.jobs_cancelled
     }
 
     pub fn has_wakeup(&self) -> bool {

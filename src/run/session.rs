@@ -31,7 +31,7 @@ impl Session {
     }
 
     pub fn pending_retry(&self) -> Option<Retry> {
-        self.0.retries.pending
+        self.0.api.pending_retry
     }
 
     pub fn running_subagents(&self) -> usize {

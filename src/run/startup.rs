@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::tally::Distinct;
 use crate::claude::event::{Body, Event};
+use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
 use crate::claude::setup::{Identity, NameList};
 
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct Startup {
     pub started_at: Option<String>,
     pub cwd: Option<String>,
     pub modes: Distinct,
+    /// The newest turn was asked for structured output.
+    pub wants_structured_output: bool,
     pub problems: BTreeSet<String>,
     /// What any turn offered the model.
     pub tools: BTreeSet<NameList>,
@@ -35,6 +38,10 @@ impl Startup {
                     self.modes.add(mode);
                 }
                 self.problems.extend(init.problems.iter().cloned());
+                self.wants_structured_output = init
+                    .tools
+                    .names()
+                    .any(|tool| tool == STRUCTURED_OUTPUT_TOOL);
                 self.tools.insert(init.tools.clone());
                 self.subagents.insert(init.agents.clone());
             }

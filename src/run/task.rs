@@ -33,7 +33,12 @@ pub struct Task {
     pub(super) given_type: Option<String>,
     /// The size of its latest request.
     pub tokens: Option<u64>,
+    /// It failed at some time, even if it was resumed since.
     pub failed: bool,
+    /// Its latest end was `completed`.
+    pub completed: bool,
+    /// Its latest notification said so.
+    pub out_of_turns: bool,
 }
 
 impl Task {

@@ -106,6 +106,12 @@ impl Tasks {
         if update.failed() || update.workflow_agents.iter().any(never_ran) {
             task.failed = true;
         }
+        if update.end.is_some() {
+            task.completed = update.completed();
+        }
+        if update.notifies {
+            task.out_of_turns = update.out_of_turns;
+        }
         let state = task.state_after(update);
         self.census.move_task(task, state);
         if task.kind == Kind::Command && update.end.is_some() {
@@ -160,6 +166,8 @@ impl Tasks {
             given_type: None,
             tokens: None,
             failed: false,
+            completed: false,
+            out_of_turns: false,
         })
     }
 

@@ -10,7 +10,7 @@ use crate::claude::turn_end::TurnEnd;
 pub struct TurnOutcome {
     pub result: TurnEnd,
     pub turn: TurnSigns,
-    pub is_error: bool,
+    pub command_subagent: CommandSubagent,
     /// A background command was running when the result came.
     pub left_command_running: bool,
 }
@@ -18,24 +18,40 @@ pub struct TurnOutcome {
 /// How the subagent that ran a turn's slash command stood when the result came.
 #[derive(Clone, Copy, PartialEq)]
 pub enum CommandSubagent {
+    Absent,
+    Completed,
     Failed,
-    /// There was none, or it has not failed.
-    Other,
+    /// Still running, or stopped.
+    Unfinished,
 }
 
-pub fn is_error(result: &TurnEnd, command: CommandSubagent, prompt_was_blocked: bool) -> bool {
-    result.flagged_error
-        || result.stop_reason.as_deref() == Some("refusal")
-        || command_subagent_failed(result, command)
-        || says_command_failed(result)
-        || prompt_was_blocked
-}
+impl TurnOutcome {
+    pub fn is_error(&self) -> bool {
+        self.result.flagged_error
+            || self.model_refused()
+            || self.command_failed()
+            || self.turn.blocked.is_some()
+    }
 
-fn command_subagent_failed(result: &TurnEnd, command: CommandSubagent) -> bool {
-    result.local_command.is_some() && command == CommandSubagent::Failed
-}
+    pub fn model_refused(&self) -> bool {
+        self.result.stop_reason.as_deref() == Some("refusal")
+    }
 
-/// Text with a `stop_reason` is the model's, which may well write about an error.
-fn says_command_failed(result: &TurnEnd) -> bool {
-    result.stop_reason.is_none() && phrases::is_failed_command(&result.text)
+    /// The result of a slash command is a clean success, however the command ended.
+    fn command_failed(&self) -> bool {
+        let command = self.result.local_command.as_deref();
+        match self.command_subagent {
+            // Its report may well be about an error.
+            CommandSubagent::Completed => false,
+            CommandSubagent::Failed if command.is_some() => true,
+            // A skill or a custom command that works always reaches the model.
+            _ if command == Some("custom") && !self.model_ran() => true,
+            // Text with a `stop_reason` is the model's own.
+            _ => self.result.stop_reason.is_none() && phrases::is_failed_command(&self.result.text),
+        }
+    }
+
+    pub fn model_ran(&self) -> bool {
+        !self.result.used_no_model || self.command_subagent == CommandSubagent::Completed
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::replies::Replies;
 use super::tasks::Tasks;
-use super::turn_outcome::{self, CommandSubagent, TurnOutcome};
+use super::turn_outcome::{CommandSubagent, TurnOutcome};
 use crate::claude::api::RateLimit;
 use crate::claude::event::{Assistant, Body};
 use crate::claude::phrases;
@@ -21,6 +21,8 @@ pub struct TurnSigns {
     pub limit: Option<RateLimit>,
     /// One of its rate-limit events asked for usage credits.
     pub needs_credits: bool,
+    /// Its start is cut off, or it has a damaged line.
+    pub has_gap: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -55,17 +57,21 @@ impl Turns {
         match body {
             Body::Init(_) => self.begin(),
             Body::Assistant(message) if message.is_main_thread() => {
-                self.open_turn().observe_reply(message);
+                let head_is_cut = self.begun == 0;
+                let turn = self.open_turn();
+                turn.signs.has_gap |= head_is_cut;
+                turn.observe_reply(message);
             }
             Body::User(user) if user.is_main_thread() => {
                 if let Some(error) = phrases::command_error(user.text) {
                     self.open_turn().signs.blocked = Some(error.into());
                 }
             }
-            Body::ContinuationPrevented => {
+            Body::Damaged { is_gap: true } => self.open_turn().signs.has_gap = true,
+            Body::ContinuationPrevented { reason } => {
                 let turn = self.open_turn();
                 if !turn.has_reply {
-                    turn.signs.blocked.get_or_insert_default();
+                    turn.signs.blocked = Some(reason.clone().unwrap_or_default());
                 }
             }
             Body::RateLimit(limit) => {
@@ -112,24 +118,23 @@ impl Turns {
 
     /// Takes a result in payment, and pairs it with what the newest turn showed.
     pub fn settle(&mut self, result: &TurnEnd, replies: &Replies, tasks: &Tasks) -> TurnOutcome {
-        let signs = &self.newest.signs;
+        let mut signs = self.newest.signs.clone();
         let may_be_held_back = self.owed > 1 && !replies.end_in(result);
         // A result that was held back knows nothing of a later prompt that was blocked.
-        let is_of_earlier_prompt =
-            may_be_held_back && result.rounds.is_some_and(|rounds| rounds > 0);
-        let prompt_was_blocked = signs.blocked.is_some() && !is_of_earlier_prompt;
-        let command = command_subagent(signs, tasks);
+        if may_be_held_back && result.rounds.is_some_and(|rounds| rounds > 0) {
+            signs.blocked = None;
+        }
         let outcome = TurnOutcome {
             result: TurnEnd {
                 text: replies.one_copy_of(&result.text),
                 ..result.clone()
             },
-            turn: signs.clone(),
-            is_error: turn_outcome::is_error(result, command, prompt_was_blocked),
+            command_subagent: command_subagent(&signs, tasks),
+            turn: signs,
             left_command_running: tasks.has_background_command(),
         };
 
-        if may_be_held_back && !outcome.is_error {
+        if may_be_held_back && !outcome.is_error() {
             self.owed -= 1;
             return outcome;
         }
@@ -139,6 +144,11 @@ impl Turns {
             self.newest.phase = Phase::Answered;
         }
         outcome
+    }
+
+    /// When the usage limit that stopped the newest turn ends.
+    pub fn limit_resets_at(&self) -> Option<u64> {
+        self.newest.signs.limit?.blocks_until()
     }
 
     pub fn owes_result(&self) -> bool {
@@ -162,6 +172,8 @@ impl Turn {
 fn command_subagent(signs: &TurnSigns, tasks: &Tasks) -> CommandSubagent {
     match signs.command_task.as_ref().and_then(|id| tasks.get(id)) {
         Some(task) if task.failed => CommandSubagent::Failed,
-        _ => CommandSubagent::Other,
+        Some(task) if task.completed => CommandSubagent::Completed,
+        Some(_) => CommandSubagent::Unfinished,
+        None => CommandSubagent::Absent,
     }
 }

@@ -110,8 +110,9 @@ impl WorkLog {
             Some(child) => self.children.entry(child.call_id.into()).or_default(),
             None => &mut self.main,
         };
-        // Each block of a message is an event of its own, and repeats the usage.
-        if message.message_id == Some(&latest.message_id) {
+        // Each block of a message is an event of its own, and repeats the usage. Some gateways
+        // give every message the same id.
+        if message.message_id == Some(&latest.message_id) && latest.size == Some(size) {
             return;
         }
         message

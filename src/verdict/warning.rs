@@ -27,13 +27,9 @@ pub enum Code {
     EarlierStructuredOutput,
     EarlierError,
     StartupProblem,
-}
-
-impl Code {
-    /// These are common in healthy runs, and would make cron send mail every night.
-    pub fn is_report_only(self) -> bool {
-        matches!(self, Self::EarlierError | Self::StartupProblem)
-    }
+    AnswerDisplaced,
+    NoModelReply,
+    NoStructuredOutput,
 }
 
 impl fmt::Display for Code {
@@ -46,6 +42,9 @@ impl fmt::Display for Code {
 pub struct Warning {
     pub code: Code,
     pub message: String,
+    /// It stays off stderr.
+    #[serde(skip)]
+    pub is_report_only: bool,
 }
 
 /// At most one warning of each code. `denied` are the denials that no option exempts.
@@ -53,7 +52,11 @@ pub fn find(report: &Report, denied: &[&DeniedCall]) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for &code in Code::value_variants() {
         if let Some(message) = message(code, report, denied) {
-            warnings.push(Warning { code, message });
+            warnings.push(Warning {
+                code,
+                message,
+                is_report_only: is_report_only(code, report),
+            });
         }
     }
     warnings
@@ -80,11 +83,39 @@ fn message(code: Code, report: &Report, denied: &[&DeniedCall]) -> Option<String
         Code::EarlierStructuredOutput if success?.structured_output_is_earlier => {
             Some(earlier_structured_output(report).into())
         }
+        Code::EarlierError if success?.last_prompt_failed => Some(
+            "the last prompt ended in an error, and the answer only follows up a background task; \
+ --trace shows the error"
+                .into(),
+        ),
         Code::EarlierError if success?.had_earlier_error => {
             Some("an earlier result of this session was an error".into())
         }
         Code::StartupProblem => startup_problems(figures),
+        Code::AnswerDisplaced if success?.displaced_answer.is_some() => Some(
+            "a late remark may have taken the place of a longer answer; \
+ --get displaced_answer prints that"
+                .into(),
+        ),
+        Code::NoModelReply if success?.answer_is_the_clis => {
+            Some("no model ran, so the answer is the CLI's own text, and may be a complaint".into())
+        }
+        Code::NoStructuredOutput if success?.lacks_structured_output => Some(
+            "structured output was asked for, and the model gave none; \
+ --get structured_output fails on that"
+                .into(),
+        ),
         _ => None,
+    }
+}
+
+/// These are common in healthy runs, and would make cron send mail every night.
+fn is_report_only(code: Code, report: &Report) -> bool {
+    let success = report.outcome.success.as_ref();
+    match code {
+        Code::StartupProblem => true,
+        Code::EarlierError => !success.is_some_and(|success| success.last_prompt_failed),
+        _ => false,
     }
 }
 
@@ -138,7 +169,7 @@ fn refusals(figures: &Figures) -> Option<String> {
 fn failed_subagents(figures: &Figures) -> Option<String> {
     let types = listed(&figures.failed_subagents)?;
     Some(format!(
-        "subagents or workflows failed ({types}), so their work may be missing"
+        "subagents or workflows failed or ran out of turns ({types}), so their work may be missing"
     ))
 }
 
@@ -164,6 +195,9 @@ fn unfinished_task(success: &Success) -> Option<String> {
     }
     if success.left_wakeup {
         return Some("the model scheduled a wake-up, and the run ended before it".into());
+    }
+    if success.left_job {
+        return Some("the model scheduled a cron job, which dies with the run".into());
     }
     None
 }

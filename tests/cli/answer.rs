@@ -3,7 +3,7 @@
 use ordered_json::{Value, json};
 
 use crate::events::*;
-use crate::harness::{on_events, on_fixture};
+use crate::harness::{on_events, on_fixture, report};
 
 /// The answer, and what `--text` prints, for a turn whose result has `text`.
 fn answer_and_text(middle: &[Value], text: &str) -> [String; 2] {
@@ -126,4 +126,96 @@ fn two_sessions_never_share_a_line_of_text() {
         other(part("m1", "c")),
     ];
     assert_eq!(on_events("--text", &events).stdout, "ab\nc\n");
+}
+
+#[test]
+fn a_reply_joins_across_thinking_and_stops_at_a_server_tools_call() {
+    for (name, answer) in [
+        (
+            "output-limit-then-thinking",
+            "The findings: first, a leak; second, a race.\n",
+        ),
+        ("server-search", "It came out in May.\n"),
+    ] {
+        assert_eq!(
+            on_fixture("", &format!("2.1.358/{name}")).outcome(),
+            (0, answer)
+        );
+    }
+}
+
+/// The length of the displaced answer of a run that has `middle` in it, and then says `last`.
+fn displaced(middle: &[Value], last: &str) -> Option<usize> {
+    let report = report(&[&[init()], middle, &[says(last), result(last)]].concat());
+    assert_eq!(report["answer"], last);
+    report["displaced_answer"]
+        .as_str()
+        .map(|text| text.chars().count())
+}
+
+fn says_chars(count: usize) -> Value {
+    says(&"é".repeat(count))
+}
+
+#[test]
+fn a_displaced_answer_has_200_characters_and_over_twice_the_answers() {
+    assert_eq!(displaced(&[says_chars(199)], "Bye."), None);
+    assert_eq!(displaced(&[says_chars(200)], "Bye."), Some(200));
+    assert_eq!(displaced(&[says_chars(200)], &"é".repeat(99)), Some(200));
+    assert_eq!(displaced(&[says_chars(200)], &"é".repeat(100)), None);
+    assert_eq!(
+        displaced(&[says_chars(210), says_chars(300), says_chars(220)], "Bye."),
+        Some(300)
+    );
+}
+
+#[test]
+fn a_reply_that_work_or_a_new_prompt_follows_was_not_displaced() {
+    let tool = |name| calls("c1", name, json!({}));
+    for (between, length) in [
+        (
+            vec![tool("TodoWrite"), tool("TaskUpdate"), tool("TaskStop")],
+            Some(300),
+        ),
+        (
+            vec![nudge("Stop hook feedback: test it"), tool("Bash")],
+            Some(300),
+        ),
+        (vec![tool("Bash")], None),
+        (vec![tool("TodoWrite"), tool("Bash")], None),
+        (vec![result("first"), init()], None),
+        (vec![says("Bye."), result("Bye."), init()], None),
+    ] {
+        let middle = [&[says_chars(300)], &between[..]].concat();
+        assert_eq!(displaced(&middle, "Bye."), length, "{between:?}");
+    }
+}
+
+#[test]
+fn an_earlier_result_is_displaced_only_by_notifications() {
+    let long = "x".repeat(300);
+    let notified = with(
+        result("Bye."),
+        json!({"origin": {"kind": "task-notification"}}),
+    );
+    let structured = with(result(&long), json!({"structured_output": {}}));
+    for (results, is_displaced) in [
+        (
+            vec![result(&long), notified.clone(), notified.clone()],
+            true,
+        ),
+        (vec![result(&long), notified.clone(), result("Bye.")], false),
+        (
+            vec![result(&long), result("Next."), notified.clone()],
+            false,
+        ),
+        (vec![error(&long), notified.clone()], false),
+        (vec![structured, notified], false),
+    ] {
+        assert_eq!(
+            report(&results)["displaced_answer"] == long,
+            is_displaced,
+            "{results:?}"
+        );
+    }
 }

@@ -358,3 +358,90 @@ fn a_cost_is_written_without_an_exponent_and_survives_a_crash() {
     assert_eq!(costs(&[0.0000012]), "0.0000012\t0.000001\n");
     assert_eq!(costs(&[1.5, 4.25, 0.0]), "4.25\t4.25\n");
 }
+
+#[test]
+fn a_message_id_used_again_with_other_counts_is_another_request() {
+    let block = |tokens| {
+        let mut event = in_message("m1", says("part"));
+        event["message"]["usage"] = json!({"input_tokens": tokens});
+        event
+    };
+    assert_eq!(
+        report_of_turn(&[block(5), block(5), block(9)])["main_usage"]["input"],
+        14
+    );
+}
+
+#[test]
+fn tokens_of_another_shape_are_null() {
+    let input = |usage| {
+        report(&[with(result("hi"), json!({"modelUsage": usage}))])["tokens"]["input"].as_u64()
+    };
+    assert_eq!(
+        input(json!({"a": {"inputTokens": 2}, "b": {"inputTokens": 3}})),
+        Some(5)
+    );
+    assert_eq!(input(json!({})), Some(0));
+    assert_eq!(input(json!({"a": {"inputTokens": 2}, "b": 1.5})), None);
+    assert_eq!(input(json!({"a": {"input_tokens": 2}})), None);
+}
+
+#[test]
+fn limit_used_is_the_largest_share_in_the_latest_event_that_has_one() {
+    let limit = |info| with(rate_limit(""), json!({"rate_limit_info": info}));
+    let windows = json!({"five_hour": {"utilization": 0.2}, "seven_day": {"utilization": 0.6}});
+    let events = [
+        limit(json!({"utilization": 0.9})),
+        limit(json!({"utilization": 0.2, "unifiedWindows": windows})),
+        limit(json!({"status": "allowed"})),
+    ];
+    assert_eq!(report_of_turn(&events[..1])["limit_used"], 0.9);
+    assert_eq!(report_of_turn(&events)["limit_used"], 0.6);
+    assert_eq!(report_of_turn(&events[2..])["limit_used"], json!(null));
+}
+
+#[test]
+fn a_cron_job_counts_unless_it_is_durable_failed_or_a_subagents() {
+    let create = |id, durable| calls(id, "CronCreate", json!({"durable": durable}));
+    let failed = tool_result("c1", true, "no");
+    for (events, is_pending) in [
+        (
+            vec![
+                create("c1", false),
+                create("c2", false),
+                calls("c3", "CronDelete", json!({})),
+            ],
+            true,
+        ),
+        (
+            vec![
+                create("c1", false),
+                calls("c1", "Bash", json!({})),
+                failed.clone(),
+            ],
+            true,
+        ),
+        (vec![create("c1", false), init()], true),
+        (vec![create("c1", false), failed], false),
+        (vec![create("c1", true)], false),
+        (vec![child_of("c0", create("c1", false))], false),
+    ] {
+        let report = report_of_turn(&events);
+        assert_eq!(
+            codes(&report["warnings"]) == ["task-unfinished"],
+            is_pending,
+            "{events:?}"
+        );
+    }
+}
+
+#[test]
+fn a_subagent_that_was_resumed_past_its_turn_limit_has_not_failed() {
+    let started = task("t1", "local_agent", json!({}));
+    let ended = notification("t1", "completed");
+    let stopped = with(ended.clone(), json!({"turn_limit": {"turns": 2}}));
+    assert_eq!(
+        report_of_turn(&[started.clone(), stopped, started, ended])["warnings"],
+        json!([])
+    );
+}

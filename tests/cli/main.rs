@@ -25,4 +25,5 @@ mod skip;
 mod status;
 mod terminal;
 mod trace;
+mod twins;
 mod waiting;

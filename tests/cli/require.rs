@@ -102,3 +102,19 @@ fn messages() {
         ],
     );
 }
+
+#[test]
+fn a_lost_result_lowers_the_sums_and_only_a_gap_lowers_the_cost() {
+    let figures = json!({"duration_ms": 5, "total_cost_usd": 1});
+    let last = with(result("hi"), figures);
+    let after_lost_result = [with(last.clone(), json!({"result_index": 3}))];
+    let after_gap = [says("hi"), last.clone()];
+    for (events, codes) in [
+        (&[last][..], [0, 0, 0]),
+        (&after_lost_result, [1, 1, 0]),
+        (&after_gap, [1, 1, 1]),
+    ] {
+        let code = |field| on_events(&format!("--require {field}<9"), events).code;
+        assert_eq!(["turns", "duration_ms", "total_cost_usd"].map(code), codes);
+    }
+}

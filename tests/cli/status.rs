@@ -3,7 +3,7 @@
 use ordered_json::{Value, json};
 
 use crate::events::*;
-use crate::harness::{codes, exit, on_events, report, report_of_turn};
+use crate::harness::{codes, exit, on_events, on_fixture, report, report_of_turn};
 
 #[test]
 fn an_odd_is_error_or_subtype_is_an_error() {
@@ -43,6 +43,8 @@ fn only_a_status_in_the_text_makes_it_retryable() {
         ("API Error: Repeated 529 Overloaded errors", 5),
         ("API Error: 400 max_tokens: 500 is too few", 3),
         ("API Error: the reply exceeded the 512 token maximum", 3),
+        ("API Error (some.model): 500 upstream", 5),
+        ("API Error: 403 connections are not allowed", 3),
         ("API Error: 5000 tokens", 3),
         ("Exit code: 500", 3),
     ] {
@@ -252,6 +254,9 @@ fn each_sign_of_passing_trouble_makes_an_error_retryable() {
         "API Error: empty or malformed response",
         "Prompt is too long: compaction failed: API Error: 529 Overloaded",
         "API Error: 409 conflict",
+        "API Error: Server error. The response above may be incomplete.",
+        "API Error: Stalled before a response was produced",
+        "API Error: Unable to connect to port (443)",
         "Request timed out",
         "You've hit your weekly limit",
     ] {
@@ -513,4 +518,139 @@ fn a_reset_time_beyond_the_calendar_is_left_unsaid() {
         ran.code == 5 && ran.stderr.contains("if tried later"),
         "{ran}"
     );
+}
+
+#[test]
+fn what_the_cli_asked_for_matters_only_in_its_own_turn() {
+    for request in [nudge(CONTINUE), nudge("Stop hook feedback: no")] {
+        let unanswered = [init(), says("half"), request.clone(), result("")];
+        assert_eq!(exit(&unanswered), 4);
+        assert_eq!(
+            exit(&[&unanswered[..], &[init(), result("next")]].concat()),
+            0
+        );
+        assert_eq!(
+            exit(&[init(), says("hi"), child_of("c1", request), result("hi")]),
+            0
+        );
+    }
+}
+
+#[test]
+fn a_written_call_starts_a_line_and_ends_the_answer() {
+    for (text, code) in [
+        ("<invoke name=\"Bash\">\n</invoke>\n ", 4),
+        (
+            "Now.\n<function_calls>\n<invoke name=\"Bash\"></invoke></function_calls>",
+            4,
+        ),
+        ("It wrote <invoke name=\"Bash\"></invoke>", 0),
+        ("<invoke name=\"Bash\"></invoke> is the form.", 0),
+    ] {
+        assert_eq!(exit(&[result(text)]), code, "{text}");
+    }
+}
+
+#[test]
+fn an_empty_result_without_a_reply_is_ok_only_from_a_command_or_alone() {
+    let of_clear = with(result(""), json!({"local_command": "clear"}));
+    assert_eq!(exit(&[init(), result(" ")]), 4);
+    assert_eq!(exit(&[init(), child_of("c1", says("hi")), result("")]), 4);
+    assert_eq!([exit(&[init(), of_clear]), exit(&[result("")])], [0, 0]);
+}
+
+#[test]
+fn the_turns_own_usage_tells_whether_a_command_reached_the_model() {
+    let used = json!({"m": {"inputTokens": 1}});
+    for (usage, code) in [
+        (json!({"modelUsage": {}}), 3),
+        (
+            json!({"modelUsage": used, "model_usage_since_last_result": {}}),
+            3,
+        ),
+        (
+            json!({"modelUsage": {}, "model_usage_since_last_result": used}),
+            0,
+        ),
+        (json!({"modelUsage": used}), 0),
+    ] {
+        let of_skill = with(of_command("text"), usage.clone());
+        assert_eq!(exit(&[init(), of_skill.clone()]), code, "{usage}");
+        let forked = [
+            command_task("t1"),
+            notification("t1", "completed"),
+            init(),
+            of_skill,
+        ];
+        assert_eq!(report(&forked)["warnings"], json!([]), "{usage}");
+        assert_eq!(exit(&forked), 0, "{usage}");
+    }
+}
+
+#[test]
+fn a_spend_limit_is_retryable_only_with_a_time_to_reset() {
+    let spent = with(
+        error("You've hit your Spend Limit"),
+        json!({"api_error_status": 429}),
+    );
+    assert_eq!(exit(&[init(), spent.clone()]), 3);
+    assert_eq!(exit(&[init(), rate_limit("rejected"), spent]), 5);
+}
+
+#[test]
+fn overage_that_is_off_is_permanent_only_if_nothing_resets() {
+    for (info, code) in [
+        (
+            json!({"status": "rejected", "overageDisabledReason": "org"}),
+            3,
+        ),
+        (
+            json!({"status": "rejected", "overageDisabledReason": "org", "overageResetsAt": 9}),
+            5,
+        ),
+        (json!({"status": "rejected"}), 5),
+        (
+            json!({"status": "allowed", "overageDisabledReason": "org"}),
+            5,
+        ),
+    ] {
+        let limit = with(rate_limit(""), json!({"rate_limit_info": info}));
+        assert_eq!(
+            exit(&[init(), limit, error("API Error: 429")]),
+            code,
+            "{info}"
+        );
+    }
+}
+
+#[test]
+fn resets_at_is_of_the_newest_turn_only() {
+    let stated = error("Claude AI usage limit reached|1700000000");
+    for limited in [
+        vec![init(), rate_limit("rejected"), error("limit")],
+        vec![init(), stated],
+    ] {
+        assert!(report(&limited)["resets_at"].is_u64());
+        for later in [vec![init()], vec![init(), error("bad key")]] {
+            assert_eq!(
+                report(&[limited.clone(), later].concat())["resets_at"],
+                Value::Null
+            );
+        }
+    }
+}
+
+#[test]
+fn a_reason_leaves_out_the_clis_diagnostics_and_a_blocked_prompt() {
+    let reason = |name| on_fixture("-g reason", name).stdout;
+    assert_eq!(
+        reason("interrupted-in-tool"),
+        "the run was interrupted (aborted_tools)\n"
+    );
+    assert!(reason("prompt-blocked-by-hook").ends_with(": not today\n"));
+    let stop = system(
+        "informational",
+        json!({"prevent_continuation": true, "content": "Not now."}),
+    );
+    assert_eq!(report(&[init(), stop, result("")])["reason"], "Not now.");
 }

@@ -136,7 +136,7 @@ proptest! {
         let escaped: String = units.iter().map(|unit| format!("\\u{unit:04x}")).collect();
         let text = String::from_utf16_lossy(&units);
         for literal in [format!("\"{escaped}\""), Value::from(&*text).to_string()] {
-            let line = format!(r#"{{"type":"result","stop_reason":"","result":{literal}}}"#);
+            let line = format!(r#"{{"type":"result","stop_reason":"end_turn","result":{literal}}}"#);
             let outcome = report(line.as_bytes()).outcome;
             prop_assert_eq!(outcome.answer(), Some(&*text));
         }

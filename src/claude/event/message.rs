@@ -44,6 +44,8 @@ impl<'a> Assistant<'a> {
 pub enum Block<'a> {
     Text(SharedText),
     Call(ToolCall<'a>),
+    /// A call that the API runs itself, such as a web search.
+    ServerCall(ToolCall<'a>),
 }
 
 pub struct ToolCall<'a> {
@@ -71,6 +73,11 @@ pub enum Purpose<'a> {
     Skill(&'a str),
     ScheduleWakeup,
     CancelWakeup,
+    /// A cron job that dies with the session.
+    ScheduleJob,
+    CancelJob,
+    /// It only tidies the list of to-dos or tasks.
+    Bookkeeping,
     Other,
 }
 

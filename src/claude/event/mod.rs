@@ -68,7 +68,9 @@ pub enum Body<'a> {
         agent_id: Option<&'a str>,
     },
     /// A hook ended the turn.
-    ContinuationPrevented,
+    ContinuationPrevented {
+        reason: Option<String>,
+    },
     RateLimit(RateLimit),
     Retry(Retry),
     ModelFallback {

@@ -40,11 +40,17 @@ pub struct TaskUpdate<'a> {
     pub end: Option<Cow<'a, str>>,
     /// It was in the foreground, and its caller has stopped waiting.
     pub backgrounded: bool,
+    /// It was stopped at its limit of turns, which the CLI calls `completed`.
+    pub out_of_turns: bool,
     pub tokens: Option<u64>,
     pub workflow_agents: Vec<WorkflowAgent>,
 }
 
 impl TaskUpdate<'_> {
+    pub fn completed(&self) -> bool {
+        self.end.as_deref() == Some("completed")
+    }
+
     pub fn failed(&self) -> bool {
         self.end.as_deref() == Some("failed")
     }

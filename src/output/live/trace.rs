@@ -204,7 +204,7 @@ impl Pen<'_> {
                 Block::Text(text) => {
                     self.write(Tone::Speech, ">", text.trim_start_matches('\n').trim_end())
                 }
-                Block::Call(call) => {
+                Block::Call(call) | Block::ServerCall(call) => {
                     self.write(
                         Tone::Routine,
                         "tool",

@@ -103,6 +103,10 @@ pub const FIELDS: &[Field] = &[
     field("subagent_usage", |r| {
         counted(r.figures.work.map(|work| &work.subagent_usage))
     }),
+    field("displaced_answer", |r| stated(r.outcome.displaced_answer())),
+    field("limit_used", |r| {
+        verbatim(Figure::stated(r.outcome.limit_used))
+    }),
 ];
 
 const fn field(name: &'static str, read: fn(&Report) -> Value) -> Field {

@@ -32,13 +32,11 @@ pub fn assistant<'a>(object: &'a Object) -> Assistant<'a> {
 }
 
 fn block<'a>(block: &'a wire::Block) -> Option<Block<'a>> {
+    let call = || tool_call(&block.id, block.name.get(), &block.input);
     match &*block.kind {
         "text" => block.text.get().map(text_block),
-        "tool_use" => Some(Block::Call(tool_call(
-            &block.id,
-            block.name.get(),
-            &block.input,
-        ))),
+        "tool_use" => Some(Block::Call(call())),
+        "server_tool_use" => Some(Block::ServerCall(call())),
         _ => None,
     }
 }
@@ -49,39 +47,38 @@ fn text_block(text: &str) -> Block<'static> {
 
 pub fn tool_call<'a>(id: &'a str, name: Option<&'a str>, input: &'a Input) -> ToolCall<'a> {
     let tool = name.map_or(UNKNOWN, tool_name);
-    let Input {
-        command,
-        file_path,
-        notebook_path,
-        url,
-        pattern,
-        query,
-        skill,
-        subagent_type,
-        stop,
-    } = input;
-    let targets = [
-        command,
-        file_path,
-        notebook_path,
-        url,
-        pattern,
-        query,
-        skill,
-        subagent_type,
-    ];
-    let purpose = match tool {
-        AGENT_TOOL => Purpose::Subagent(subagent_type.get().unwrap_or(DEFAULT_SUBAGENT)),
-        "Skill" => Purpose::Skill(skill.get().unwrap_or(UNKNOWN)),
-        "ScheduleWakeup" if stop.is_true() => Purpose::CancelWakeup,
-        "ScheduleWakeup" => Purpose::ScheduleWakeup,
-        _ => Purpose::Other,
-    };
     ToolCall {
         id,
         tool,
-        target: targets.into_iter().find_map(|target| target.get()),
-        purpose,
+        target: target(input),
+        purpose: purpose(tool, input),
+    }
+}
+
+fn target<'a>(input: &'a Input) -> Option<&'a str> {
+    let candidates = [
+        &input.command,
+        &input.file_path,
+        &input.notebook_path,
+        &input.url,
+        &input.pattern,
+        &input.query,
+        &input.skill,
+        &input.subagent_type,
+    ];
+    candidates.into_iter().find_map(|target| target.get())
+}
+
+fn purpose<'a>(tool: &str, input: &'a Input) -> Purpose<'a> {
+    match tool {
+        AGENT_TOOL => Purpose::Subagent(input.subagent_type.get().unwrap_or(DEFAULT_SUBAGENT)),
+        "Skill" => Purpose::Skill(input.skill.get().unwrap_or(UNKNOWN)),
+        "ScheduleWakeup" if input.stop.is_true() => Purpose::CancelWakeup,
+        "ScheduleWakeup" => Purpose::ScheduleWakeup,
+        "CronCreate" if !input.durable.is_true() => Purpose::ScheduleJob,
+        "CronDelete" => Purpose::CancelJob,
+        "TodoWrite" | "TaskUpdate" | "TaskStop" => Purpose::Bookkeeping,
+        _ => Purpose::Other,
     }
 }
 

@@ -3,11 +3,11 @@
 //! `wire` declares the fields as the CLI spells them, and the other files give them their meaning.
 
 mod message;
+mod rate_limit;
 mod result;
 mod system;
 pub mod wire;
 
-use crate::claude::api::RateLimit;
 use crate::claude::event::{Body, Event, Role};
 use crate::stream::json::Json;
 use wire::Object;
@@ -30,7 +30,10 @@ pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>) -> Option<Event<'a>> {
         "user" => (Role::Follows, message::user(object)),
         "system" => (Role::Leads, system::event(object)),
         "result" => (Role::Leads, Body::Result(Box::new(result::result(object)))),
-        "rate_limit_event" => (Role::Follows, Body::RateLimit(rate_limit(object))),
+        "rate_limit_event" => (
+            Role::Follows,
+            Body::RateLimit(rate_limit::event(object.rate_limit_info)),
+        ),
         _ => (Role::Follows, Body::Other),
     };
     Some(Event {
@@ -54,19 +57,5 @@ pub fn damage(text: &str) -> Body<'static> {
     ];
     Body::Damaged {
         is_gap: !is_message || marks.iter().any(|mark| text.contains(mark)),
-    }
-}
-
-fn rate_limit(object: &Object) -> RateLimit {
-    let [status, on_overage, code, resets_at] =
-        object
-            .rate_limit_info
-            .fields(["status", "isUsingOverage", "errorCode", "resetsAt"]);
-    RateLimit {
-        blocks: status.is_str("rejected") && !on_overage.is_true(),
-        needs_credits: code
-            .str()
-            .is_some_and(|code| code.ends_with("credits_required")),
-        resets_at: resets_at.count(),
     }
 }

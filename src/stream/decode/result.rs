@@ -41,7 +41,8 @@ fn turn_end(object: &Object) -> TurnEnd {
         origin: origin(object.origin),
         rounds: object.num_turns.count(),
         queued_prompts: object.queued_turn_count.count().unwrap_or(0),
-        tokens: object.model_usage.0.as_deref().map(tokens),
+        used_no_model: used_no_model(object),
+        tokens: object.model_usage.0.as_deref().and_then(tokens),
     }
 }
 
@@ -100,16 +101,38 @@ fn denial(entry: Json) -> DeniedCall {
     denial
 }
 
-fn tokens(models: &[ModelTokens]) -> Tokens {
-    let sum = |count: fn(&ModelTokens) -> Option<u64>| {
-        models.iter().filter_map(count).fold(0, u64::saturating_add)
-    };
-    Tokens {
-        input: sum(|model| model.input.count()),
-        output: sum(|model| model.output.count()),
-        cache_read: sum(|model| model.cache_read.count()),
-        cache_creation: sum(|model| model.cache_creation.count()),
+fn used_no_model(object: &Object) -> bool {
+    if object.model_usage_of_turn.is_object() {
+        return object.model_usage_of_turn.is_empty_object();
     }
+    object.model_usage.0.as_ref().is_some_and(Vec::is_empty)
+}
+
+/// None where a model has no count that is known here, since a 0 would pass a limit.
+fn tokens(models: &[ModelTokens]) -> Option<Tokens> {
+    let mut sums = [0u64; 4];
+    for model in models {
+        let counts = [
+            model.input,
+            model.output,
+            model.cache_read,
+            model.cache_creation,
+        ]
+        .map(Json::count);
+        if counts.iter().all(Option::is_none) {
+            return None;
+        }
+        for (sum, count) in sums.iter_mut().zip(counts) {
+            *sum = sum.saturating_add(count.unwrap_or(0));
+        }
+    }
+    let [input, output, cache_read, cache_creation] = sums;
+    Some(Tokens {
+        input,
+        output,
+        cache_read,
+        cache_creation,
+    })
 }
 
 fn subagent_stats(stats: &Stats) -> SubagentStats {

@@ -35,7 +35,9 @@ pub fn event<'a>(object: &'a Object) -> Body<'a> {
         "task_started" => Body::TaskStarted(task_started(object)),
         "task_progress" | "task_updated" => Body::TaskUpdate(task_update(object, false)),
         "task_notification" => Body::TaskUpdate(task_update(object, true)),
-        _ if object.prevent_continuation.is_true() => Body::ContinuationPrevented,
+        _ if object.prevent_continuation.is_true() => Body::ContinuationPrevented {
+            reason: object.content.owned_text(),
+        },
         _ => Body::Other,
     }
 }
@@ -130,6 +132,7 @@ fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
         notifies,
         end,
         backgrounded: backgrounded.is_true(),
+        out_of_turns: !object.turn_limit.is_absent_or_null(),
         tokens: object.usage.total.count(),
         workflow_agents: object
             .workflow_progress

@@ -62,12 +62,14 @@ shape! {
         patch = "patch",
         usage: Usage = "usage",
         workflow_progress = "workflow_progress",
+        turn_limit = "turn_limit",
 
         // Other system events, and rate limits.
         tool_name: Str = "tool_name",
         agent_id: Str = "agent_id",
         decision_reason_type: Str = "decision_reason_type",
         prevent_continuation = "prevent_continuation",
+        content = "content",
         error_status = "error_status",
         attempt = "attempt",
         max_retries = "max_retries",
@@ -92,6 +94,7 @@ shape! {
         duration_ms = "duration_ms",
         total_cost_usd = "total_cost_usd",
         model_usage: ModelUsage = "modelUsage",
+        model_usage_of_turn = "model_usage_since_last_result",
         permission_denials = "permission_denials",
         subagent_stats: Stats = "subagent_stats",
     }
@@ -135,6 +138,7 @@ shape! {
         skill: Str = "skill",
         subagent_type: Str = "subagent_type",
         stop = "stop",
+        durable = "durable",
     }
 }
 

@@ -74,6 +74,12 @@ impl<'a> Json<'a> {
         self.0.starts_with('{')
     }
 
+    pub fn is_empty_object(self) -> bool {
+        self.0
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.trim_ascii_start() == "}")
+    }
+
     pub fn is_array(self) -> bool {
         self.0.starts_with('[')
     }

@@ -1,0 +1,19 @@
+//! Keeps the longest of the texts that it is offered, and none of the rest.
+
+use crate::claude::SharedText;
+
+#[derive(Default)]
+pub struct Longest {
+    pub text: Option<SharedText>,
+    pub chars: usize,
+}
+
+impl Longest {
+    pub fn offer(&mut self, text: SharedText) {
+        let chars = text.chars().count();
+        if chars > self.chars {
+            self.text = Some(text);
+            self.chars = chars;
+        }
+    }
+}

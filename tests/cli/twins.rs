@@ -1,0 +1,222 @@
+//! Each rule on a recording that it must catch, beside a healthy one that looks much the same.
+
+use crate::harness::on_fixture;
+
+/// The version may be left out of a name when it is 2.1.358.
+fn path(name: &str) -> String {
+    if name.contains('/') {
+        name.into()
+    } else {
+        format!("2.1.358/{name}")
+    }
+}
+
+/// `faulty` ends in `code` and says `words`, while its `twin` ends in `twins_code`.
+#[track_caller]
+fn assert_ends(faulty: &str, code: i32, words: &str, twin: &str, twins_code: i32) {
+    let ran = on_fixture("", &path(faulty));
+    assert!(
+        ran.outcome() == (code, "") && ran.stderr.contains(words),
+        "{ran}"
+    );
+    assert_eq!(on_fixture("", &path(twin)).code, twins_code);
+}
+
+/// `faulty` is ok but for `warning`, while its `twin` passes even the strictest gate.
+#[track_caller]
+fn assert_warns(faulty: &str, warning: &str, twin: &str) {
+    let ran = on_fixture("", &path(faulty));
+    assert!(
+        ran.code == 0 && ran.stderr.contains(&format!("warning: {warning}: ")),
+        "{ran}"
+    );
+    assert_eq!(
+        on_fixture(&format!("--fail-on {warning}"), &path(faulty)).code,
+        1
+    );
+    let ran = on_fixture("", &path(twin));
+    assert_eq!((ran.code, &*ran.stderr), (0, ""));
+}
+
+#[test]
+fn a_stop_reason_must_be_known_to_be_good() {
+    assert_ends("gateway-stop-length", 4, "length", "gateway-stop-normal", 0);
+    assert_ends(
+        "gateway-stop-filtered",
+        4,
+        "content_filter",
+        "context-window-exceeded",
+        0,
+    );
+}
+
+#[test]
+fn a_cut_reply_must_be_carried_on() {
+    assert_ends(
+        "output-limit-then-nothing",
+        4,
+        "cut off",
+        "output-limit-then-thinking",
+        0,
+    );
+    assert_ends(
+        "limit-then-empty",
+        4,
+        "last_message",
+        "output-limit-then-call",
+        0,
+    );
+}
+
+#[test]
+fn a_stop_hook_must_be_answered() {
+    assert_ends(
+        "stop-hook-never-satisfied",
+        4,
+        "Stop hook",
+        "stop-hook-remark",
+        0,
+    );
+}
+
+#[test]
+fn a_call_written_as_text_is_no_answer() {
+    assert_ends(
+        "call-written-as-text",
+        4,
+        "never ran",
+        "call-quoted-in-answer",
+        0,
+    );
+}
+
+#[test]
+fn an_empty_result_needs_a_model_that_replied() {
+    assert_ends(
+        "reported/model-never-replied",
+        4,
+        "never replied",
+        "reported/tools-then-silence",
+        0,
+    );
+}
+
+#[test]
+fn a_custom_command_must_reach_the_model() {
+    assert_ends(
+        "skill-for-model-only",
+        3,
+        "slash command",
+        "skill-succeeds",
+        0,
+    );
+}
+
+#[test]
+fn a_skill_may_report_on_an_api_error() {
+    assert_ends("code-review-429", 5, "429", "skill-reports-on-api-error", 0);
+}
+
+#[test]
+fn a_status_in_the_text_beats_its_words() {
+    assert_ends(
+        "forbidden-mentions-connect",
+        3,
+        "403",
+        "reported/socket-closed",
+        5,
+    );
+}
+
+#[test]
+fn waiting_does_not_bring_money_back() {
+    assert_ends(
+        "gateway-out-of-balance",
+        3,
+        "add credit",
+        "2.1.302/api-429",
+        5,
+    );
+    assert_ends(
+        "reported/monthly-spend-limit",
+        3,
+        "add credit",
+        "usage-limit",
+        5,
+    );
+    assert_ends(
+        "overage-disabled-no-reset",
+        3,
+        "add credit",
+        "overage-disabled-with-reset",
+        5,
+    );
+}
+
+#[test]
+fn a_busy_login_may_pass_and_a_bad_key_may_not() {
+    assert_ends(
+        "2.1.302/api-401",
+        3,
+        "check claude's login",
+        "reported/login-refresh-locked",
+        5,
+    );
+}
+
+#[test]
+fn a_late_remark_displaces_a_long_answer() {
+    assert_warns(
+        "review-then-hook-remark",
+        "answer-displaced",
+        "review-then-hook-rewrite",
+    );
+    assert_warns(
+        "review-then-bookkeeping",
+        "answer-displaced",
+        "plan-then-work",
+    );
+    assert_warns(
+        "review-then-late-subagent",
+        "answer-displaced",
+        "three-reviewers",
+    );
+}
+
+#[test]
+fn the_clis_own_text_is_no_models_reply() {
+    assert_warns("unknown-model-command", "no-model-reply", "skill-succeeds");
+}
+
+#[test]
+fn a_schema_wants_structured_output() {
+    assert_warns(
+        "schema-answered-in-prose",
+        "no-structured-output",
+        "2.1.302/structured",
+    );
+}
+
+#[test]
+fn a_subagent_out_of_turns_has_failed() {
+    assert_warns(
+        "agent-out-of-turns",
+        "subagent-failed",
+        "agent-ends-on-last-turn",
+    );
+    assert_warns("background-agent-out-of-turns", "subagent-failed", "fork");
+}
+
+#[test]
+fn a_cron_job_is_left_undone() {
+    assert_warns("cron-pending", "task-unfinished", "cron-deleted");
+}
+
+#[test]
+fn a_notification_does_not_mend_a_failed_prompt() {
+    assert_warns(
+        "error-then-notification",
+        "earlier-error",
+        "error-then-continue",
+    );
+}
