@@ -7,7 +7,7 @@ use super::subagents;
 use crate::claude::denial::DeniedCall;
 use crate::claude::setup::NameList;
 use crate::run::tally::{Distinct, Merge, Table, summable, tally};
-use crate::run::{Facts, Refusal, Work};
+use crate::run::{Facts, Refusal, Substance, Work};
 
 /// Each result lists only its own turn's denials.
 const HIDE_DENIALS: &[Missing] = &[
@@ -45,8 +45,9 @@ impl Figures {
     pub(super) fn of(facts: Facts) -> Self {
         let missing = MissingEvidence::of(&facts);
         let results = &facts.results;
+        let is_session = facts.substance != Substance::Nothing;
         Self {
-            sessions: missing.figure(Some(facts.is_session.into()), &[]),
+            sessions: missing.figure(Some(is_session.into()), &[]),
             results: missing.figure(Some(results.count), &[]),
             turns: missing.figure(results.rounds, &[Missing::SkippedResult]),
             duration_ms: missing.figure(results.duration_ms, &[Missing::SkippedResult]),

@@ -17,8 +17,7 @@ use crate::claude::event::{Body, Event, Role, TurnResult};
 #[derive(Default)]
 pub struct Facts {
     pub session_id: Option<String>,
-    /// False while the input has shown only what belongs to no session.
-    pub is_session: bool,
+    pub substance: Substance,
     pub startup: Startup,
     pub evidence: Evidence,
     pub turns: Turns,
@@ -31,6 +30,15 @@ pub struct Facts {
     pub recent_calls: RecentCalls,
     pub denials: Denials,
     pub work: WorkLog,
+}
+
+/// How much of a session the input has shown. It only grows.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Substance {
+    #[default]
+    Nothing,
+    OnlyResumeHooks,
+    Session,
 }
 
 /// What one event added that a live output could not tell from the event alone.
@@ -48,11 +56,9 @@ impl News {
 impl Facts {
     /// `carried_index` is the `result_index` that the session before this one would have given next.
     pub(super) fn observe(&mut self, event: &Event, carried_index: Option<u64>, news: &mut News) {
-        if event.role != Role::Follows {
-            self.is_session = true;
-        }
+        self.substance = self.substance.max(substance_of(event));
         let body = &event.body;
-        if matches!(body, Body::Other | Body::ToolSucceeded) {
+        if matches!(body, Body::Other | Body::ToolSucceeded | Body::Hook(_)) {
             return;
         }
         // A subject may consult another. Each but `tasks` finds the other up to date.
@@ -80,5 +86,13 @@ impl Facts {
             // No call is in flight, and a log may hold thousands of finished sessions.
             self.recent_calls = RecentCalls::default();
         }
+    }
+}
+
+fn substance_of(event: &Event) -> Substance {
+    match &event.body {
+        Body::Hook(hook) if hook.is_on_resume() => Substance::OnlyResumeHooks,
+        _ if event.role == Role::Follows => Substance::Nothing,
+        _ => Substance::Session,
     }
 }

@@ -62,7 +62,7 @@ mod turn_outcome;
 mod turns;
 mod work;
 
-pub use facts::Facts;
+pub use facts::{Facts, Substance};
 pub use replies::Speech;
 pub use results::SinceResult;
 pub use session::Session;

@@ -5,15 +5,17 @@
 
 use std::collections::HashMap;
 
-use super::facts::News;
+use super::facts::{News, Substance};
 use super::session::Session;
-use crate::claude::event::{Event, Role};
+use crate::claude::event::{Body, Event, Role};
 
 pub struct Sessions {
     /// In order of first events. The first is there from the start, and takes the first id that comes.
     slots: Vec<Slot>,
     position_by_id: HashMap<String, usize>,
     last: usize,
+    /// The number of `init` events, in any session.
+    inits: u64,
     news: News,
 }
 
@@ -22,6 +24,20 @@ struct Slot {
     session: Session,
     /// The session that was the last when this one opened.
     follows: Option<usize>,
+    /// What `Sessions::inits` was then.
+    inits_before: u64,
+}
+
+impl Slot {
+    /// `claude --continue` runs its start hook under a throw-away id, and then takes up the old
+    /// session. Until an `init` shows that, it may as well be a run that died in its hook.
+    fn is_phantom(&self, inits: u64) -> bool {
+        let facts = self.session.facts();
+        facts.substance == Substance::OnlyResumeHooks
+            && inits > self.inits_before
+            // It was the last session for a while, and a damaged line must not vanish with it.
+            && !facts.evidence.has_damaged_line
+    }
 }
 
 /// Where an event went, and what it added.
@@ -38,6 +54,7 @@ impl Default for Sessions {
             slots: vec![Slot::default()],
             position_by_id: HashMap::new(),
             last: 0,
+            inits: 0,
             news: News::default(),
         }
     }
@@ -51,7 +68,10 @@ impl Sessions {
         self.news.clear();
         let facts = &mut self.slots[position].session.0;
         facts.observe(event, carried_index, &mut self.news);
-        if event.role == Role::Leads {
+        if let Body::Init(_) = event.body {
+            self.inits += 1;
+        }
+        if event.role == Role::Leads && !self.slots[position].is_phantom(self.inits) {
             self.last = position;
         }
         Seen {
@@ -82,6 +102,7 @@ impl Sessions {
             self.slots.push(Slot {
                 session: Session::default(),
                 follows: Some(self.last),
+                inits_before: self.inits,
             });
         }
         self.slots[position].session.0.session_id = Some(id.into());
@@ -91,12 +112,22 @@ impl Sessions {
 
     /// Each session with its position, in order of first events.
     pub fn each(&self) -> impl Iterator<Item = (usize, &Session)> {
-        self.slots.iter().map(|slot| &slot.session).enumerate()
+        let slots = self.slots.iter().enumerate();
+        slots
+            .filter(|(_, slot)| !slot.is_phantom(self.inits))
+            .map(|(position, slot)| (position, &slot.session))
     }
 
     /// The sessions in order, of which there is at least one, and the index of the last session.
     pub fn finish(self) -> (Vec<Session>, usize) {
-        let sessions = self.slots.into_iter().map(|slot| slot.session).collect();
-        (sessions, self.last)
+        let last = self
+            .each()
+            .take_while(|(position, _)| *position < self.last)
+            .count();
+        let real = self
+            .slots
+            .into_iter()
+            .filter(|slot| !slot.is_phantom(self.inits));
+        (real.map(|slot| slot.session).collect(), last)
     }
 }

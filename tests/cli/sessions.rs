@@ -121,3 +121,43 @@ fn input_with_no_session_still_gets_a_report() {
         (4, "null\t0\tincomplete\n")
     );
 }
+
+#[test]
+fn the_start_hook_of_a_continued_run_is_no_session() {
+    for name in [
+        "2.1.358/continued-with-start-hook",
+        "reported/resume-hook-other-session-late",
+    ] {
+        let ran = run(
+            "--each-session -g status --require-no-denials --forbid fork",
+            &log(&[name]),
+        );
+        assert_eq!((ran.outcome(), &*ran.stderr), ((0, "ok\n"), ""), "{name}");
+    }
+}
+
+#[test]
+fn a_hook_is_a_session_until_an_init_follows_or_if_it_has_company() {
+    let hook = |name| {
+        system(
+            "hook_started",
+            json!({"hook_name": name, "session_id": "h"}),
+        )
+    };
+    let resume = hook("SessionStart:resume").to_string();
+    let startup = hook("SessionStart:startup").to_string();
+    let whole = format!("{}\n{}", init(), result("hi"));
+    for (lines, statuses) in [
+        ([&*resume, &*whole, &*resume], "ok\n"),
+        ([&*whole, &*resume, ""], "ok\nincomplete\n"),
+        ([&*resume, &*startup, &*whole], "incomplete\nok\n"),
+        ([&*resume, r#"{"type":"sys"#, &*whole], "incomplete\nok\n"),
+    ] {
+        let input = lines.join("\n");
+        assert_eq!(
+            run("--each-session -g status", input.as_bytes()).stdout,
+            statuses,
+            "{input}"
+        );
+    }
+}

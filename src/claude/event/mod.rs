@@ -67,6 +67,8 @@ pub enum Body<'a> {
         /// The subagent that made the call.
         agent_id: Option<&'a str>,
     },
+    /// A hook began, reported or ended.
+    Hook(Hook<'a>),
     /// A hook ended the turn.
     ContinuationPrevented {
         reason: Option<String>,
@@ -97,4 +99,15 @@ pub struct Init<'a> {
     pub agents: NameList,
     /// What failed to load, such as `MCP server tickets`.
     pub problems: Vec<String>,
+}
+
+pub struct Hook<'a> {
+    /// When it runs, and for what, as in `PreToolUse:Bash`.
+    pub name: &'a str,
+}
+
+impl Hook<'_> {
+    pub fn is_on_resume(&self) -> bool {
+        self.name == "SessionStart:resume"
+    }
 }

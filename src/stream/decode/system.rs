@@ -32,6 +32,9 @@ pub fn event<'a>(object: &'a Object) -> Body<'a> {
             from: object.original_model.get(),
             to: object.fallback_model.get(),
         },
+        "hook_started" | "hook_progress" | "hook_response" => Body::Hook(Hook {
+            name: &object.hook_name,
+        }),
         "task_started" => Body::TaskStarted(task_started(object)),
         "task_progress" | "task_updated" => Body::TaskUpdate(task_update(object, false)),
         "task_notification" => Body::TaskUpdate(task_update(object, true)),

@@ -65,6 +65,7 @@ shape! {
         turn_limit = "turn_limit",
 
         // Other system events, and rate limits.
+        hook_name: Str = "hook_name",
         tool_name: Str = "tool_name",
         agent_id: Str = "agent_id",
         decision_reason_type: Str = "decision_reason_type",
