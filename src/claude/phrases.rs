@@ -150,6 +150,15 @@ pub fn limit_reset(text: &str) -> Option<u64> {
 
 /// A tool's error that is a denial, though some versions put it in no list and no event.
 pub fn is_unlisted_denial(error: &str) -> bool {
+    is_unlisted_denial_by_rule(error) || is_denied_skill_command(error)
+}
+
+/// A skill ran a shell command to fill in its prompt. The reason for the denial follows.
+fn is_denied_skill_command(error: &str) -> bool {
+    error.starts_with("Shell command permission check failed for pattern \"")
+}
+
+fn is_unlisted_denial_by_rule(error: &str) -> bool {
     let files = [
         "<tool_use_error>File is in a directory that is denied by your permission settings",
         "<tool_use_error>File is covered by a Read deny rule in your permission settings",
@@ -166,8 +175,8 @@ pub fn denied_subagent(error: &str) -> Option<&str> {
 }
 
 pub fn is_denial_by_rule(error: &str) -> bool {
-    is_unlisted_denial(error)
-        || (error.starts_with("Permission to use ") && error.ends_with(" has been denied."))
+    let names_call = error.starts_with("Permission to use ") || is_denied_skill_command(error);
+    is_unlisted_denial_by_rule(error) || (names_call && error.ends_with(" has been denied."))
 }
 
 pub fn is_denial_by_hook(error: &str) -> bool {

@@ -1,9 +1,10 @@
 //! The tool calls that were denied.
 //!
 //! The CLI tells of a denial up to three times: in an event, in the tool's error, and in the list
-//! of the turn's result. Each may be missing, and each knows only a part.
+//! of the turn's result. Each may be missing, and each knows only a part. They are matched by the
+//! call's id, which some gateways use again; a denial must then not hide behind an exempt one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use super::recent_calls::{RecentCall, RecentCalls};
 use crate::claude::denial::DeniedCall;
@@ -12,77 +13,175 @@ use crate::claude::phrases;
 
 struct Entry {
     call: DeniedCall,
-    /// An error that only looks like a denial waits, with its reason and its place, for a result to list it.
+    /// An error that only looks like a denial waits, with its reason and its place, for a result
+    /// to list it.
     counts: bool,
+    /// A forked skill's calls are replayed after their denials.
+    saw_call: bool,
+}
+
+/// The entries that have one call id, as indexes.
+#[derive(Default)]
+struct EntriesOfId {
+    /// None once another call has taken the id.
+    of_latest_call: Option<usize>,
+    /// Those that no result has listed yet, oldest first.
+    unlisted: VecDeque<usize>,
 }
 
 #[derive(Default)]
 pub struct Denials {
     entries: Vec<Entry>,
-    /// The latest entry of each call id.
-    by_call: HashMap<String, usize>,
+    by_id: HashMap<String, EntriesOfId>,
     count: usize,
 }
 
 impl Denials {
     pub fn observe(&mut self, body: &Body, recent: &RecentCalls) {
         match body {
-            Body::ToolResults(results) => {
-                for error in &results.errors {
-                    if error.obstacle.is_some() {
-                        self.record(
-                            from_error(error),
-                            phrases::is_unlisted_denial(&error.text),
-                            recent,
-                        );
-                    }
+            Body::Assistant(message) => {
+                for call in message.calls() {
+                    self.observe_call(call.id, recent);
                 }
             }
-            Body::Denied { call, .. } => self.record(call.clone(), true, recent),
+            Body::Denied { call, .. } => {
+                let index = self.record(call.clone(), recent);
+                self.confirm(index);
+            }
+            Body::ToolResults(results) => {
+                for error in &results.errors {
+                    self.observe_error(error, recent);
+                }
+            }
             Body::Result(result) => {
-                for call in result.denials.iter().flatten() {
-                    self.record(call.clone(), true, recent);
+                for listed in result.denials.iter().flatten() {
+                    self.observe_listed(listed, recent);
                 }
             }
             _ => {}
         }
     }
 
-    fn record(&mut self, mut call: DeniedCall, counts: bool, recent: &RecentCalls) {
-        if let Some(made) = recent.find(&call.call_id).map(from_call)
+    fn observe_call(&mut self, call_id: &str, recent: &RecentCalls) {
+        let Some(of_id) = self.by_id.get_mut(call_id) else {
+            return;
+        };
+        let Some(index) = of_id.of_latest_call else {
+            return;
+        };
+        let entry = &mut self.entries[index];
+        let Some(made) = recent.find(call_id).map(RecentCall::as_denied) else {
+            return;
+        };
+        if entry.saw_call || !may_be_same(&entry.call, &made) {
+            of_id.of_latest_call = None;
+        } else {
+            fill_in(&mut entry.call, made);
+            entry.saw_call = true;
+        }
+    }
+
+    fn observe_error(&mut self, error: &ToolError, recent: &RecentCalls) {
+        if error.obstacle.is_none() {
+            return;
+        }
+        let told = DeniedCall {
+            call_id: error.call_id.into(),
+            subagent_type: phrases::denied_subagent(&error.text).map(Into::into),
+            reason: Some(error.text.to_string()),
+            obstacle: error.obstacle,
+            ..DeniedCall::default()
+        };
+        let index = self.record(told, recent);
+        if error.is_denial {
+            self.confirm(index);
+        }
+    }
+
+    fn observe_listed(&mut self, listed: &DeniedCall, recent: &RecentCalls) {
+        let index = self
+            .take_unlisted(listed)
+            .or_else(|| self.already_listed(listed))
+            .unwrap_or_else(|| self.add(listed.clone(), recent));
+        // A hook can rewrite a call, and only the list has what was really denied.
+        let call = &mut self.entries[index].call;
+        let as_called = std::mem::replace(call, listed.clone());
+        fill_in(call, as_called);
+        self.confirm(index);
+    }
+
+    /// The entry with the listed target, or else, where a hook changed that, the oldest.
+    fn take_unlisted(&mut self, listed: &DeniedCall) -> Option<usize> {
+        let unlisted = &mut self.by_id.get_mut(&listed.call_id)?.unlisted;
+        let calls = unlisted.iter().map(|index| &self.entries[*index].call);
+        let place = calls
+            .clone()
+            .position(|call| may_be_same(call, listed) && call.target == listed.target)
+            .or_else(|| calls.clone().position(|call| may_be_same(call, listed)))?;
+        // Lists come in order, so the older entries will never be in one.
+        unlisted.drain(..=place).next_back()
+    }
+
+    fn already_listed(&self, listed: &DeniedCall) -> Option<usize> {
+        let index = self.index_of(&listed.call_id)?;
+        let call = &self.entries[index].call;
+        if may_be_same(call, listed) && (listed.target.is_none() || call.target == listed.target) {
+            return Some(index);
+        }
+        None
+    }
+
+    /// Adds what an event or an error `told` to the entry of its call, and gives that entry.
+    fn record(&mut self, told: DeniedCall, recent: &RecentCalls) -> usize {
+        if let Some(index) = self.index_of(&told.call_id)
+            && may_be_same(&self.entries[index].call, &told)
+        {
+            fill_in(&mut self.entries[index].call, told);
+            return index;
+        }
+        let call_id = told.call_id.clone();
+        let index = self.add(told, recent);
+        if let Some(of_id) = self.by_id.get_mut(&call_id) {
+            of_id.unlisted.push_back(index);
+        }
+        index
+    }
+
+    fn add(&mut self, mut call: DeniedCall, recent: &RecentCalls) -> usize {
+        let mut saw_call = false;
+        if let Some(made) = recent.find(&call.call_id).map(RecentCall::as_denied)
             && may_be_same(&call, &made)
         {
             fill_in(&mut call, made);
+            saw_call = true;
         }
-        let index = match self.index_of(&call.call_id) {
-            Some(index) if may_be_same(&self.entries[index].call, &call) => {
-                fill_in(&mut self.entries[index].call, call);
-                index
-            }
-            _ => {
-                self.by_call
-                    .insert(call.call_id.clone(), self.entries.len());
-                self.entries.push(Entry {
-                    call,
-                    counts: false,
-                });
-                self.entries.len() - 1
-            }
-        };
-        if counts && !self.entries[index].counts {
+        let index = self.entries.len();
+        if !call.call_id.is_empty() {
+            self.by_id
+                .entry(call.call_id.clone())
+                .or_default()
+                .of_latest_call = Some(index);
+        }
+        self.entries.push(Entry {
+            call,
+            counts: false,
+            saw_call,
+        });
+        index
+    }
+
+    fn confirm(&mut self, index: usize) {
+        if !self.entries[index].counts {
             self.entries[index].counts = true;
             self.count += 1;
         }
     }
 
     fn index_of(&self, call_id: &str) -> Option<usize> {
-        if call_id.is_empty() {
-            return None;
-        }
-        self.by_call.get(call_id).copied()
+        self.by_id.get(call_id)?.of_latest_call
     }
 
-    /// What is known of a call that was denied, or looks it.
+    /// What is known of the latest call with this id, if it was denied or looks it.
     pub fn find(&self, call_id: &str) -> Option<&DeniedCall> {
         self.index_of(call_id)
             .map(|index| &self.entries[index].call)
@@ -101,27 +200,6 @@ impl Denials {
     }
 }
 
-fn from_call(call: &RecentCall) -> DeniedCall {
-    DeniedCall {
-        tool: Some(call.tool.clone()),
-        target: call.target.clone(),
-        subagent_type: call.subagent_type.clone(),
-        reason: call.error.clone(),
-        ..DeniedCall::default()
-    }
-}
-
-fn from_error(error: &ToolError) -> DeniedCall {
-    DeniedCall {
-        call_id: error.call_id.to_string(),
-        subagent_type: phrases::denied_subagent(&error.text).map(Into::into),
-        reason: Some(error.text.to_string()),
-        obstacle: error.obstacle,
-        ..DeniedCall::default()
-    }
-}
-
-/// Some gateways use an id again, and a denial of another tool must not hide behind an exempt one.
 fn may_be_same(one: &DeniedCall, other: &DeniedCall) -> bool {
     one.tool.is_none() || other.tool.is_none() || one.tool == other.tool
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::claude::denial::DeniedCall;
 use crate::claude::event::{Body, ToolCall, ToolError};
 use crate::stream::excerpt::shorten;
 
@@ -14,6 +15,20 @@ pub struct RecentCall {
     pub target: Option<String>,
     pub subagent_type: Option<String>,
     pub error: Option<String>,
+}
+
+impl RecentCall {
+    /// What the call itself tells of its denial.
+    pub fn as_denied(&self) -> DeniedCall {
+        DeniedCall {
+            call_id: self.id.clone(),
+            tool: Some(self.tool.clone()),
+            target: self.target.clone(),
+            subagent_type: self.subagent_type.clone(),
+            reason: self.error.clone(),
+            obstacle: None,
+        }
+    }
 }
 
 #[derive(Default)]

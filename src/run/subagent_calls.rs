@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use super::tasks::Tasks;
+use crate::claude::denial::Obstacle;
 use crate::claude::event::{Body, Child, ToolCall, ToolResults};
 use crate::stream::excerpt::shorten;
 
@@ -13,7 +14,8 @@ use crate::stream::excerpt::shorten;
 #[derive(Debug, PartialEq)]
 pub struct Refusal {
     pub subagent_type: String,
-    pub reason: String,
+    /// None where it may be a hook's, which can repeat the subagent's prompt.
+    pub reason: Option<String>,
 }
 
 #[derive(Default)]
@@ -22,7 +24,14 @@ struct Call {
     has_task: bool,
     /// An event came from its subagent.
     has_child: bool,
-    error: Option<String>,
+    /// Its result has come, so a call with its id is another call.
+    has_returned: bool,
+    error: Option<CallError>,
+}
+
+struct CallError {
+    text: String,
+    obstacle: Option<Obstacle>,
 }
 
 impl Call {
@@ -31,8 +40,13 @@ impl Call {
         if self.has_task || self.has_child {
             return None;
         }
+        let error = self.error.as_ref()?;
+        let reason = match error.obstacle {
+            Some(Obstacle::Hook | Obstacle::Other) => None,
+            _ => Some(error.text.clone()),
+        };
         Some(Refusal {
-            reason: self.error.clone()?,
+            reason,
             subagent_type: self.requested_type.clone(),
         })
     }
@@ -57,6 +71,11 @@ impl SubagentCalls {
             Body::User(user) => self.observe_child(&user.child),
             Body::ToolResults(results) => self.observe_results(results),
             Body::TaskStarted(task) => self.mark_started(task.call_id),
+            Body::Result(result) => {
+                for denial in result.denials.iter().flatten() {
+                    self.observe_listed_denial(&denial.call_id);
+                }
+            }
             _ => {}
         }
     }
@@ -68,7 +87,9 @@ impl SubagentCalls {
             return;
         };
         let earlier = self.find(call.id);
-        if earlier.is_some_and(|earlier| earlier.requested_type == requested_type) {
+        if earlier.is_some_and(|earlier| {
+            earlier.requested_type == requested_type && !earlier.has_returned
+        }) {
             return;
         }
         // A forked skill's calls are replayed after the tasks that they started.
@@ -87,13 +108,28 @@ impl SubagentCalls {
         self.observe_child(&results.child);
         for error in &results.errors {
             if let Some(call) = self.find_mut(error.call_id) {
-                call.error = Some(shorten(&error.text).into());
+                call.has_returned = true;
+                call.error = Some(CallError {
+                    text: shorten(&error.text).into(),
+                    obstacle: error.obstacle,
+                });
             }
         }
         if let Some(result) = &results.agent
             && result.succeeded
+            && let Some(call) = self.find_mut(result.call_id)
         {
-            self.mark_started(result.call_id);
+            call.has_returned = true;
+            call.has_task = true;
+        }
+    }
+
+    /// Older versions do not mark a hook's denial, so its words pass for any other error's.
+    fn observe_listed_denial(&mut self, call_id: &str) {
+        if let Some(call) = self.find_mut(call_id)
+            && let Some(error) = &mut call.error
+        {
+            error.obstacle.get_or_insert(Obstacle::Other);
         }
     }
 

@@ -149,21 +149,21 @@ pub fn denials(denied: &[&DeniedCall]) -> Option<String> {
 
 fn refusals(figures: &Figures) -> Option<String> {
     let types = listed(figures.subagents_refused().value()?)?;
-    let mut reasons = figures
-        .refusals
-        .value()?
-        .iter()
-        .map(|refusal| &refusal.reason);
-    let (reason, remedy) = match reasons
+    let mut message = format!("subagents were refused ({types})");
+    let refusals = figures.refusals.value()?.iter();
+    let mut reasons = refusals.filter_map(|refusal| refusal.reason.as_deref());
+    if let Some(reason) = reasons
         .clone()
         .find(|reason| phrases::says_forks_are_off(reason))
     {
-        Some(reason) => (reason, "; set CLAUDE_CODE_FORK_SUBAGENT=1 to allow forks"),
-        None => (reasons.next()?, ""),
-    };
-    Some(format!(
-        "subagents were refused ({types}){remedy}. The CLI said: {reason}"
-    ))
+        message +=
+            &format!("; set CLAUDE_CODE_FORK_SUBAGENT=1 to allow forks. The CLI said: {reason}");
+    } else if let Some(reason) = reasons.next() {
+        message += &format!(". The CLI said: {reason}");
+    } else {
+        message += "; --denials gives the reason";
+    }
+    Some(message)
 }
 
 fn failed_subagents(figures: &Figures) -> Option<String> {

@@ -1,6 +1,6 @@
 //! `--denials`, the advice on denials, and the rules that accept them.
 
-use ordered_json::json;
+use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::harness::{on_events, on_fixture, snapshot_cases};
@@ -14,6 +14,13 @@ fn rows_and_advice() {
         "2.1.358/denied-ask-rule",
         "2.1.358/denied-dont-ask",
         "2.1.358/skill-denied",
+        "2.1.358/skill-call-shell-denied",
+        "2.1.358/skill-call-shell-fails",
+        "2.1.358/hook-denial-between-prompts",
+        "2.1.358/hook-crashes-call-runs",
+        "2.1.358/tool-id-reused",
+        "2.1.358/rewritten-command-denied",
+        "2.1.358/rewritten-command-allowed",
         "denied-by-hook",
         "denied-in-fork",
         "denied-json.json",
@@ -104,4 +111,109 @@ fn a_rule_must_match_the_tool_and_the_whole_target() {
         );
         assert_eq!(ran.code, i32::from(!accepted), "{rule} for {tool} {target}");
     }
+}
+
+#[test]
+fn a_rule_excuses_only_what_was_really_denied() {
+    for (name, rule, code) in [
+        ("rewritten-command-denied", "make test", 1),
+        ("rewritten-command-denied", "make deploy", 0),
+        ("tool-id-reused", "make lint", 1),
+        ("tool-id-reused", "make *", 0),
+    ] {
+        let args = format!("--require-no-denials --allow-denied 'Bash({rule})'");
+        assert_eq!(
+            on_fixture(&args, &format!("2.1.358/{name}")).code,
+            code,
+            "{name}: {rule}"
+        );
+    }
+}
+
+fn runs(command: &str) -> Value {
+    calls("c1", "Bash", json!({"command": command}))
+}
+
+fn listing(commands: &[&str]) -> Value {
+    let entry = |command| json!({"tool_use_id": "c1", "tool_name": "Bash", "tool_input": {"command": command}});
+    let list: Vec<_> = commands.iter().map(entry).collect();
+    with(result("hi"), json!({"permission_denials": list}))
+}
+
+#[test]
+fn calls_that_share_an_id_are_told_apart_and_none_counts_twice() {
+    let no = || rejected("c1", "no");
+    let event = system(
+        "permission_denied",
+        json!({"tool_use_id": "c1", "tool_name": "Bash"}),
+    );
+    for (events, targets) in [
+        (
+            vec![runs("a"), no(), runs("a"), no(), listing(&["a"])],
+            "a a",
+        ),
+        (vec![runs("a"), no(), runs("b"), listing(&["a"])], "a"),
+        (
+            vec![runs("a"), no(), runs("b"), no(), listing(&["b"])],
+            "a b",
+        ),
+        (
+            vec![
+                runs("a"),
+                no(),
+                runs("b"),
+                no(),
+                listing(&["a"]),
+                listing(&["b"]),
+            ],
+            "a b",
+        ),
+        (
+            vec![runs("a"), no(), runs("b"), no(), listing(&["rewritten"])],
+            "rewritten b",
+        ),
+        (vec![runs("a"), no(), listing(&["a"]), listing(&["a"])], "a"),
+        (vec![listing(&["a", "b"])], "a b"),
+        // A forked skill's call is replayed after its denial.
+        (vec![event, runs("a"), no(), listing(&[])], "a"),
+    ] {
+        let rows = on_events("--denials", &events).stdout;
+        let found: Vec<_> = rows
+            .lines()
+            .map(|row| row.split('\t').nth(1).unwrap())
+            .collect();
+        assert_eq!(found.join(" "), targets, "{events:?}");
+    }
+}
+
+#[test]
+fn a_mark_of_denial_counts_only_for_its_own_call() {
+    let mut of_another = rejected("c1", "no");
+    of_another["tool_result_meta"][0]["id"] = json!("c2");
+    let denials = |error| on_events("-g denials", &[init(), error, result("hi")]).stdout;
+    assert_eq!(
+        [rejected("c1", "no"), of_another].map(denials),
+        ["1\n", "0\n"]
+    );
+}
+
+#[test]
+fn a_hooks_reason_for_refusing_a_subagent_stays_out_of_the_report() {
+    let ran = on_fixture("--json", "2.1.358/hook-quotes-agent-prompt").to_string();
+    assert!(
+        ran.contains("subagent-refused") && !ran.contains("hunter2"),
+        "{ran}"
+    );
+
+    let list = json!([{"tool_use_id": "c1", "tool_name": "Task"}]);
+    let unmarked = [
+        asks_for("c1", "Plan"),
+        tool_result("c1", true, "Not with hunter2."),
+        with(result("hi"), json!({"permission_denials": list})),
+    ];
+    let ran = on_events("--json", &unmarked).to_string();
+    assert!(
+        ran.contains("subagent-refused") && !ran.contains("hunter2"),
+        "{ran}"
+    );
 }

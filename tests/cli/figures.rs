@@ -445,3 +445,11 @@ fn a_subagent_that_was_resumed_past_its_turn_limit_has_not_failed() {
         json!([])
     );
 }
+
+#[test]
+fn a_subagent_call_with_the_id_of_one_that_has_returned_is_another_call() {
+    let refused = [asks_for("c1", "fork"), tool_result("c1", true, "no")];
+    let report = report_of_turn(&[&refused[..], &[asks_for("c1", "fork")]].concat());
+    assert_eq!(report["subagents"], json!({"fork": 1}));
+    assert_eq!(report["subagents_refused"], json!({"fork": 1}));
+}

@@ -75,6 +75,15 @@ pub fn tool_result(id: &str, is_error: bool, text: &str) -> Value {
     )
 }
 
+/// A tool's error that the CLI marks as a denial.
+pub fn rejected(id: &str, text: &str) -> Value {
+    let meta = json!([{"id": id, "permission_decision": {"decision": "reject"}}]);
+    with(
+        tool_result(id, true, text),
+        json!({"tool_result_meta": meta}),
+    )
+}
+
 pub fn child_of(id: &str, event: Value) -> Value {
     with(event, json!({"parent_tool_use_id": id}))
 }

@@ -103,7 +103,9 @@ pub struct ToolResults<'a> {
 pub struct ToolError<'a> {
     pub call_id: &'a str,
     pub text: Cow<'a, str>,
-    /// Set where the error looks like a denial. That alone does not count it as one.
+    /// The CLI marked it as a denial, or it has words that only a denial has.
+    pub is_denial: bool,
+    /// Set for a denial, and for an error that only looks like one.
     pub obstacle: Option<Obstacle>,
 }
 

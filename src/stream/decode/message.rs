@@ -1,6 +1,7 @@
 //! Assistant and user events.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::wire::{self, Input, Object, Usage};
@@ -120,10 +121,9 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
             text,
         });
     };
-    let errors: Vec<_> = results
-        .filter(|block| block.is_error.is_true())
-        .map(|block| error(block, object))
-        .collect();
+    let rejections = rejections(object.tool_result_meta);
+    let failed = results.filter(|block| block.is_error.is_true());
+    let errors: Vec<_> = failed.map(|block| error(block, &rejections)).collect();
     let details = &object.tool_details;
     let agent = details.agent_id.get().map(|agent_id| AgentResult {
         call_id: &first.call_id,
@@ -142,19 +142,38 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
     })
 }
 
-fn error<'a>(block: &'a wire::Block, object: &Object) -> ToolError<'a> {
+/// The kind of reason for each call that the CLI marked as denied, by the call's id.
+type Rejections<'a> = BTreeMap<Cow<'a, str>, Cow<'a, str>>;
+
+fn rejections(meta: Json<'_>) -> Rejections<'_> {
+    let mut rejections = Rejections::new();
+    meta.each_item(|entry| {
+        let [id, decision] = entry.fields(["id", "permission_decision"]);
+        let [verdict, reason_type, source] = decision.fields(["decision", "reason_type", "source"]);
+        if verdict.is_str("reject") {
+            let kind = if source.is_str("hook") {
+                source
+            } else {
+                reason_type
+            };
+            rejections.insert(id.str().unwrap_or_default(), kind.str().unwrap_or_default());
+        }
+    });
+    rejections
+}
+
+fn error<'a>(block: &'a wire::Block, rejections: &Rejections) -> ToolError<'a> {
     let text = error_text(block.content);
-    // The CLI writes an event for each tool result.
-    let decision = object.tool_result_meta.item(0).field("permission_decision");
-    let [verdict, reason_type] = decision.fields(["decision", "reason_type"]);
-    let obstacle = if verdict.is_str("reject") {
-        obstacle(&reason_type.str().unwrap_or_default(), &text).or(Some(Obstacle::Other))
-    } else {
-        obstacle("", &text)
-    };
+    let rejection = rejections.get(&*block.call_id);
+    let is_denial = rejection.is_some() || phrases::is_unlisted_denial(&text);
+    let mut obstacle = obstacle(rejection.map_or("", |kind| kind), &text);
+    if is_denial {
+        obstacle.get_or_insert(Obstacle::Other);
+    }
     ToolError {
         call_id: &block.call_id,
         text,
+        is_denial,
         obstacle,
     }
 }
