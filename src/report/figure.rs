@@ -68,7 +68,7 @@ impl MissingEvidence {
             (Missing::DamagedLine, evidence.has_damaged_line),
             (Missing::SkippedResult, results.one_was_skipped),
             (Missing::AnyResult, results.count == 0),
-            (Missing::TurnsResult, turns.begun > results.count),
+            (Missing::TurnsResult, turns.begun > turns.ended),
             (Missing::DenialList, results.one_lacked_denial_list),
             (Missing::Conversation, has_only_results),
             (

@@ -4,6 +4,7 @@ use super::api_state::ApiState;
 use super::denials::Denials;
 use super::evidence::Evidence;
 use super::recent_calls::RecentCalls;
+use super::repeats::Repeats;
 use super::replies::{Replies, Speech};
 use super::results::Results;
 use super::schedule::Schedule;
@@ -30,6 +31,7 @@ pub struct Facts {
     pub recent_calls: RecentCalls,
     pub denials: Denials,
     pub work: WorkLog,
+    repeats: Repeats,
 }
 
 /// How much of a session the input has shown. It only grows.
@@ -44,11 +46,14 @@ pub enum Substance {
 /// What one event added that a live output could not tell from the event alone.
 #[derive(Default)]
 pub struct News {
+    /// The event was delivered twice, and added nothing.
+    pub is_repeat: bool,
     pub speech: Vec<Speech>,
 }
 
 impl News {
     pub(super) fn clear(&mut self) {
+        self.is_repeat = false;
         self.speech.clear();
     }
 }
@@ -61,6 +66,12 @@ impl Facts {
         if matches!(body, Body::Other | Body::ToolSucceeded | Body::Hook(_)) {
             return;
         }
+        if let Body::Assistant(message) = body
+            && self.repeats.is_repeat(message)
+        {
+            news.is_repeat = true;
+            return;
+        }
         // A subject may consult another. Each but `tasks` finds the other up to date.
         self.startup.observe(event);
         self.turns.observe(body);
@@ -70,7 +81,7 @@ impl Facts {
         self.api.observe(body);
         self.schedule.observe(body);
         self.tasks.observe(body, &self.subagent_calls);
-        self.subagent_calls.observe(body, &self.tasks);
+        self.subagent_calls.observe(body);
         self.recent_calls.observe(body);
         self.denials.observe(body, &self.recent_calls);
         self.work.observe(body, &self.tasks, &self.subagent_calls);
@@ -80,7 +91,7 @@ impl Facts {
     }
 
     fn take_result(&mut self, result: &TurnResult, carried_index: Option<u64>) {
-        let outcome = self.turns.settle(&result.end, &self.replies, &self.tasks);
+        let outcome = self.turns.settle(result, &self.replies, &self.tasks);
         self.results.add(result, outcome, carried_index);
         if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
             // No call is in flight, and a log may hold thousands of finished sessions.

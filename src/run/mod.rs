@@ -48,6 +48,7 @@ mod evidence;
 mod facts;
 mod longest;
 mod recent_calls;
+mod repeats;
 mod replies;
 mod results;
 mod schedule;

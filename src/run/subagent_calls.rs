@@ -3,11 +3,10 @@
 //! A request that started a task is counted as that task. The rest were refused, or ran under a
 //! version that reports no tasks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::tasks::Tasks;
 use crate::claude::denial::Obstacle;
-use crate::claude::event::{Body, Child, ToolCall, ToolResults};
+use crate::claude::event::{Body, Child, TaskStarted, TaskType, ToolCall, ToolResults};
 use crate::stream::excerpt::shorten;
 
 /// A request for a subagent that the CLI turned down.
@@ -57,20 +56,22 @@ pub struct SubagentCalls {
     all: Vec<Call>,
     /// Indexes into `all`.
     by_id: HashMap<String, usize>,
+    /// A forked skill's calls are replayed after the tasks that they started.
+    started_before_call: HashSet<String>,
 }
 
 impl SubagentCalls {
-    pub fn observe(&mut self, body: &Body, tasks: &Tasks) {
+    pub fn observe(&mut self, body: &Body) {
         match body {
             Body::Assistant(message) => {
                 self.observe_child(&message.child);
                 for call in message.calls() {
-                    self.observe_call(call, tasks);
+                    self.observe_call(call);
                 }
             }
             Body::User(user) => self.observe_child(&user.child),
             Body::ToolResults(results) => self.observe_results(results),
-            Body::TaskStarted(task) => self.mark_started(task.call_id),
+            Body::TaskStarted(task) => self.observe_start(task),
             Body::Result(result) => {
                 for denial in result.denials.iter().flatten() {
                     self.observe_listed_denial(&denial.call_id);
@@ -80,7 +81,7 @@ impl SubagentCalls {
         }
     }
 
-    fn observe_call(&mut self, call: &ToolCall, tasks: &Tasks) {
+    fn observe_call(&mut self, call: &ToolCall) {
         let Some(requested_type) = call.subagent_type() else {
             // Some gateways use an id again, here for another tool.
             self.by_id.remove(call.id);
@@ -92,8 +93,7 @@ impl SubagentCalls {
         }) {
             return;
         }
-        // A forked skill's calls are replayed after the tasks that they started.
-        let has_task = earlier.is_none() && tasks.subagent_of_call(call.id).is_some();
+        let has_task = self.started_before_call.remove(call.id);
         if !call.id.is_empty() {
             self.by_id.insert(call.id.into(), self.all.len());
         }
@@ -141,9 +141,11 @@ impl SubagentCalls {
         }
     }
 
-    fn mark_started(&mut self, call_id: &str) {
-        if let Some(call) = self.find_mut(call_id) {
+    fn observe_start(&mut self, task: &TaskStarted) {
+        if let Some(call) = self.find_mut(task.call_id) {
             call.has_task = true;
+        } else if task.task_type == TaskType::Subagent && !task.call_id.is_empty() {
+            self.started_before_call.insert(task.call_id.into());
         }
     }
 

@@ -197,7 +197,7 @@ impl Tasks {
     }
 
     /// The subagent that a call started.
-    pub fn subagent_of_call(&self, call_id: &str) -> Option<&Task> {
+    fn subagent_of_call(&self, call_id: &str) -> Option<&Task> {
         let task = self.get(self.id_by_call.get(call_id)?);
         task.filter(|task| task.is_subagent())
     }

@@ -4,7 +4,7 @@ use super::replies::Replies;
 use super::tasks::Tasks;
 use super::turn_outcome::{CommandSubagent, TurnOutcome};
 use crate::claude::api::RateLimit;
-use crate::claude::event::{Assistant, Body};
+use crate::claude::event::{Assistant, Body, TurnResult};
 use crate::claude::phrases;
 use crate::claude::turn_end::TurnEnd;
 
@@ -47,6 +47,10 @@ struct Turn {
 pub struct Turns {
     /// The number of `init` events.
     pub begun: u64,
+    /// The number of results, without any that was delivered twice.
+    pub ended: u64,
+    /// Of the latest result, if no turn has begun since.
+    result_uuid: Option<String>,
     /// Turns begun, less results seen; cleared by a result that is known to be the last.
     owed: u64,
     newest: Turn,
@@ -112,14 +116,22 @@ impl Turns {
             Phase::Running | Phase::Answered => TurnSigns::default(),
         };
         self.newest.phase = Phase::Running;
+        self.result_uuid = None;
         self.begun += 1;
         self.owed += 1;
     }
 
     /// Takes a result in payment, and pairs it with what the newest turn showed.
-    pub fn settle(&mut self, result: &TurnEnd, replies: &Replies, tasks: &Tasks) -> TurnOutcome {
+    pub fn settle(&mut self, event: &TurnResult, replies: &Replies, tasks: &Tasks) -> TurnOutcome {
+        let result = &event.end;
+        // A result that was delivered twice must not pay for a turn whose own is missing.
+        let is_repeat = event.uuid.is_some() && event.uuid == self.result_uuid;
+        let payment = if is_repeat { 0 } else { 1 };
+        self.result_uuid.clone_from(&event.uuid);
+        self.ended += payment;
+
         let mut signs = self.newest.signs.clone();
-        let may_be_held_back = self.owed > 1 && !replies.end_in(result);
+        let may_be_held_back = self.owed > payment && !replies.end_in(result);
         // A result that was held back knows nothing of a later prompt that was blocked.
         if may_be_held_back && result.rounds.is_some_and(|rounds| rounds > 0) {
             signs.blocked = None;
@@ -135,7 +147,7 @@ impl Turns {
         };
 
         if may_be_held_back && !outcome.is_error() {
-            self.owed -= 1;
+            self.owed -= payment;
             return outcome;
         }
         self.owed = 0;

@@ -7,29 +7,41 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use memchr::{memchr, memchr_iter};
 
+use super::decode::damage::TELLING_LENGTH;
 use crate::claude::event::Body;
 
 static OBJECT: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"{""#));
 static ERROR_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"is_error""#));
 static AGENT_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"agentId""#));
+static SESSION_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"session_id""#));
 static BYTE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r"\u00"));
 
 /// What the decoder would make of `line`, if it is a partial message or a successful tool result with no `agentId`.
 pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
     let after_prefix = &line[line.iter().position(|byte| *byte == b'{')?..];
-    let event = after_prefix
-        .strip_prefix(br#"{"type":""#)
-        .filter(|_| line.ends_with(b"}"))?;
-    let opens_event = |brace| may_open_second_event(event, brace);
-    if event.starts_with(br#"stream_event","#) {
-        (!memchr_iter(b'{', event).any(opens_event)).then_some(Body::Other)
-    } else {
-        // A tool's output may be code that is full of braces, so here the search is for a brace and a quote.
-        let is_noise = opens_tool_result(event)
-            && !may_hold_evidence(event)
-            && !OBJECT.find_iter(event).any(opens_event);
-        is_noise.then_some(Body::ToolSucceeded)
+    let event = after_prefix.strip_prefix(br#"{"type":""#)?;
+    if !event.ends_with(b"}") {
+        return None;
     }
+    let opens_event = |brace| may_open_second_event(event, brace);
+    if event.starts_with(br#"stream_event","#) && !memchr_iter(b'{', event).any(opens_event) {
+        return Some(Body::Other);
+    }
+    if opens_tool_result(event)
+        && !may_hold_evidence(event)
+        && !may_have_lost_its_error(event)
+        // A tool's output may be code that is full of braces, so here the search is for a brace and a quote.
+        && !OBJECT.find_iter(event).any(opens_event)
+    {
+        return Some(Body::ToolSucceeded);
+    }
+    None
+}
+
+/// An error's text may hold a brace, and a line that is cut there looks whole.
+/// The session's id comes after the message, and so shows that all of that is here.
+fn may_have_lost_its_error(event: &[u8]) -> bool {
+    event.len() < TELLING_LENGTH && SESSION_KEY.find(event).is_none()
 }
 
 fn opens_tool_result(event: &[u8]) -> bool {

@@ -50,7 +50,7 @@ impl Framer {
 
     pub fn finish(mut self, take: &mut impl FnMut(Frame)) {
         match self.open.take() {
-            Some(open) if open.is_prefixed() && !opens_as_event(&open.text) => {
+            Some(open) if open.is_prefixed() && !began_as_event(&open) => {
                 take(Frame::Text(&open.text))
             }
             Some(open) => self.damaged(&open.text, take),
@@ -89,7 +89,9 @@ impl Framer {
             }
             Step::Breaks => {}
         }
-        if opens_object(&open.text) && (!open.is_prefixed() || opens_as_event(&open.text)) {
+        // A line that was cut after its first byte leaves a lone brace before the next event.
+        let is_lone_brace = !open.is_prefixed() && line.starts_with('{');
+        if began_as_event(&open) || is_lone_brace {
             self.saw_broken_object = true;
             self.damaged(&open.text, take);
         } else {
@@ -176,7 +178,10 @@ impl Framer {
             rest = after;
         }
         let found_event = rest.len() < text.len();
-        if let Some(prefix) = rest.trim_ascii_end().strip_suffix('{') {
+        if !found_event && text.contains('\0') {
+            // A run may be in it, compressed or as UTF-16.
+            self.damaged(text, take);
+        } else if let Some(prefix) = rest.trim_ascii_end().strip_suffix('{') {
             self.open = Some(OpenObject::behind(prefix));
         } else if self.array == Array::AfterItem
             && starts_line
@@ -255,6 +260,11 @@ impl Framer {
             ""
         }));
     }
+}
+
+/// Logs are full of braces, so a key must follow, and behind a prefix it must be an event's.
+fn began_as_event(open: &OpenObject) -> bool {
+    opens_object(&open.text) && (!open.is_prefixed() || opens_as_event(&open.text))
 }
 
 fn opens_object(text: &str) -> bool {

@@ -50,7 +50,7 @@ pub fn read_skipping(
             }
             Frame::Noise(Body::Other) | Frame::Text(_) => {}
             Frame::Noise(body) => observe(&Event::bare(body)),
-            Frame::Damaged(text) => observe(&Event::bare(decode::damage(text))),
+            Frame::Damaged(text) => observe(&Event::bare(decode::damage::event(text))),
         }
     };
     while let Some(line) = lines.next_whole()? {

@@ -40,6 +40,7 @@ impl Clues {
                 self.saw_event = true;
                 return;
             }
+            Frame::Damaged(text) if text.contains('\0') => NoEvents::Binary,
             Frame::Damaged(_) => NoEvents::Damaged,
             // Colour, a bell or a backspace is at home in text; the codes below those are not.
             Frame::Text(line) if line.bytes().any(|byte| byte < 0x07) => NoEvents::Binary,

@@ -167,7 +167,8 @@ fn a_gap_fails_the_gates_that_look_for_an_absence() {
         (whole[1..].concat() + &whole.concat(), 1),
         (damaged(r#"{"type":"system","subtype":"task_st"#), 1),
         (damaged(r#"12:00 {"type":"system","subtype":"task_st"#), 1),
-        (damaged(r#"{"type":"assistant","mess"#), 0),
+        (damaged(r#"{"type":"assistant","mess"#), 1),
+        (damaged(r#"{"type":"stream_event","eve"#), 0),
     ] {
         for gate in [
             "--require-no-denials",

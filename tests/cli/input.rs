@@ -118,21 +118,27 @@ fn a_prefixed_event_can_be_cut_too() {
 }
 
 #[test]
-fn damage_hides_denials_only_where_a_result_may_be_lost() {
+fn damage_hides_denials_unless_it_took_only_a_partial_message() {
     let around =
         |middle: &str| denials_and_exit(&format!("{}\n{middle}\n{}\n", init(), result("hi")));
-    let reply = says("hi").to_string();
-    let (head, tail) = reply.split_at(35);
-    assert_eq!(
-        around(&format!("{head}{}\n{tail}", rate_limit("allowed"))),
-        ("0".into(), 0)
-    );
-    assert_eq!(
-        around(&format!("{head}{}\n{tail}", result("lost"))),
-        ("".into(), 1)
-    );
-    assert_eq!(around(&format!("{head}{}", init())), ("".into(), 1));
-    assert_eq!(around(&result("lost").to_string()[..60]), ("".into(), 1));
+    let partial = json!({"type": "stream_event", "event": {"text": "a word or two"}}).to_string();
+    let (head, tail) = partial.split_at(44);
+    assert_eq!(around(&format!("{head}\n{tail}")), ("0".into(), 0));
+    for lost in [
+        format!("{head}{}\n{tail}", result("lost")),
+        format!("{head}{}", init()),
+        result("lost").to_string()[..60].into(),
+        says("hi").to_string()[..35].into(),
+        tool_result("c1", true, "in {braces} too")
+            .to_string()
+            .split_inclusive('}')
+            .next()
+            .unwrap()
+            .into(),
+        "{".into(),
+    ] {
+        assert_eq!(around(&lost), ("".into(), 1), "{lost}");
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ use support::{events, fixtures, forms};
 mod harness;
 
 mod answer;
+mod damage;
 mod denials;
 mod faults;
 mod figures;

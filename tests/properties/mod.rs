@@ -1,6 +1,7 @@
 //! Seeded properties. They are compiled into the binary's unit tests, since they control how input is
 //! read and whether the fast path is on. `PROPTEST_CASES` runs more cases.
 
+mod damage;
 mod streams;
 
 use std::io::{self, Read};
@@ -40,7 +41,7 @@ fn report_without_fast_path(input: &[u8]) -> Report {
 
 fn gates(args: &str) -> Gates {
     let command = Gates::augment_args(clap::Command::new("gates").no_binary_name(true));
-    Gates::from_arg_matches(&command.get_matches_from(args.split(' '))).unwrap()
+    Gates::from_arg_matches(&command.get_matches_from(args.split_whitespace())).unwrap()
 }
 
 /// Gives its bytes in reads of the given sizes.

@@ -47,6 +47,9 @@ impl Live {
     }
 
     pub fn observe(&mut self, event: &Event, seen: &Seen) {
+        if seen.news.is_repeat {
+            return;
+        }
         if let Some(progress) = &mut self.progress {
             progress.observe(&event.body, seen.session);
         }

@@ -2,6 +2,7 @@
 //!
 //! `wire` declares the fields as the CLI spells them, and the other files give them their meaning.
 
+pub mod damage;
 mod message;
 mod rate_limit;
 mod result;
@@ -43,19 +44,4 @@ pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>) -> Option<Event<'a>> {
         body,
         source: json.as_str(),
     })
-}
-
-/// A damaged message leaves no gap, unless it took a result, an `init` or a task with it.
-pub fn damage(text: &str) -> Body<'static> {
-    let is_message = ["user", "assistant", "stream_event"]
-        .iter()
-        .any(|kind| wire::opens_as(kind, text));
-    let marks = [
-        r#""permission_denials""#,
-        r#""subtype":"init""#,
-        r#""subtype":"task_started""#,
-    ];
-    Body::Damaged {
-        is_gap: !is_message || marks.iter().any(|mark| text.contains(mark)),
-    }
 }

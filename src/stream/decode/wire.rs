@@ -7,7 +7,7 @@ use serde::de::{IgnoredAny, MapAccess, SeqAccess};
 use crate::stream::json::Json;
 use crate::stream::json::shape::{Filling, Shape, Str, shape};
 
-const EVENT_TYPES: [&str; 6] = [
+pub const EVENT_TYPES: [&str; 6] = [
     "assistant",
     "user",
     "system",
@@ -24,6 +24,7 @@ shape! {
         kind: Str = "type",
         subtype = "subtype",
         session_id: Str = "session_id",
+        uuid: Str = "uuid",
         written_at: Str = "written_at",
         timestamp: Str = "timestamp",
         transcript_parent = "parentUuid",

@@ -1,0 +1,113 @@
+//! Recordings with one line torn, repeated or in another encoding.
+
+use crate::fixtures;
+use crate::harness::run;
+
+fn with_line(name: &str, at: usize, change: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
+    let whole = fixtures::bytes(name);
+    let mut lines: Vec<_> = whole
+        .split_inclusive(|byte| *byte == b'\n')
+        .map(Vec::from)
+        .collect();
+    lines[at] = change(&lines[at]);
+    lines.concat()
+}
+
+fn torn(name: &str, at: usize, length: usize) -> Vec<u8> {
+    with_line(name, at, |line| {
+        [&line[..length], b"\n", &line[length..]].concat()
+    })
+}
+
+#[test]
+fn a_torn_call_or_error_fails_the_gate_that_it_would_have_failed() {
+    for (name, line, gate) in [
+        ("2.0.77/general-purpose", 1, "--forbid general-purpose"),
+        ("2.1.358/tests-fail", 2, "--require tools.Read=0"),
+        ("fork-deny-rule", 2, "--require-no-denials"),
+    ] {
+        let ran = run(gate, &torn(name, line, 60));
+        assert!(
+            ran.code == 1 && ran.stderr.contains("evidence-missing"),
+            "{name}\n{ran}"
+        );
+    }
+}
+
+#[test]
+fn long_output_that_a_journal_split_is_no_gap() {
+    let ran = run("-q --require-no-denials", &torn("busy", 29, 48 << 10));
+    assert_eq!((ran.code, &*ran.stderr), (0, ""));
+}
+
+#[test]
+fn a_gap_spoils_only_a_continued_reply_and_only_in_its_own_turn() {
+    let continued = "2.1.358/output-limit";
+    assert_eq!(run("", &torn(continued, 1, 60)).outcome(), (4, ""));
+    assert_eq!(
+        run("", &with_line(continued, 0, |_| Vec::new())).outcome(),
+        (4, "")
+    );
+    assert_eq!(run("", &torn("plain", 1, 60)).outcome(), (0, "Hello.\n"));
+    assert_eq!(
+        run("", &torn("2.1.358/output-limit-then-call", 1, 60)).outcome(),
+        (0, "It passed.\n")
+    );
+    let then_whole = [torn(continued, 1, 60), fixtures::bytes(continued)].concat();
+    assert_eq!(run("", &then_whole).code, 0);
+}
+
+#[test]
+fn a_reply_that_was_delivered_twice_counts_once() {
+    let doubled = with_line("plain", 1, |line| line.repeat(2));
+    assert_eq!(run("", &doubled).outcome(), (0, "Hello.\n"));
+    assert_eq!(run("--text", &doubled).stdout, "Hello.\n");
+    assert_eq!(
+        run("-q --trace", &doubled).stderr.matches("Hello.").count(),
+        1
+    );
+}
+
+#[test]
+fn a_run_appended_in_another_encoding_is_not_overlooked() {
+    let plain = fixtures::bytes("plain");
+    let utf16 = fixtures::bytes("api-401")
+        .into_iter()
+        .flat_map(|byte| [byte, 0]);
+    assert_eq!(
+        run("", &[plain.clone(), utf16.collect()].concat()).outcome(),
+        (4, "")
+    );
+    // A log that was truncated under its writer starts with a hole.
+    let after_hole = [vec![0; 5000], plain].concat();
+    assert_eq!(
+        run("--require-no-denials", &after_hole).outcome(),
+        (0, "Hello.\n")
+    );
+}
+
+#[test]
+fn a_build_servers_braces_are_no_damage() {
+    let block = b"[Pipeline] {\n[Pipeline] sh\n".to_vec();
+    let log = [
+        block,
+        fixtures::bytes("plain"),
+        b"[Pipeline] }\n[Pipeline] {\n".into(),
+    ]
+    .concat();
+    let ran = run("--require-no-denials", &log);
+    assert_eq!((ran.outcome(), &*ran.stderr), ((0, "Hello.\n"), ""));
+}
+
+#[test]
+fn a_result_that_was_delivered_twice_pays_for_one_turn() {
+    let whole = String::from_utf8(fixtures::bytes("fork")).unwrap();
+    let mut lines: Vec<_> = whole.lines().collect();
+    let last = lines.len() - 1;
+    lines[last] = lines[last - 1];
+    assert_eq!(run("", lines.join("\n").as_bytes()).outcome(), (4, ""));
+    assert_eq!(
+        run("--require-no-denials", &fixtures::log(&["plain", "plain"])).outcome(),
+        (0, "Hello.\n")
+    );
+}
