@@ -64,6 +64,11 @@ pub enum BadValue {
         known: Vec<&'static str>,
     },
     Brackets,
+    /// In the name of a tool or type, where only whole names are counted.
+    Parentheses,
+    UnmatchedParenthesis,
+    /// With each of them.
+    SeveralComparisons(Vec<String>),
     FieldOfVerdict,
     NoOperator,
     NotANumber,
@@ -85,6 +90,18 @@ impl fmt::Display for BadValue {
                 out,
                 "give a position after a dot, as in structured_output.findings.0"
             ),
+            Self::Parentheses => write!(
+                out,
+                "a table counts by name alone, so leave out the parentheses, as in tools.Bash"
+            ),
+            Self::UnmatchedParenthesis => write!(out, "a parenthesis has no partner"),
+            Self::SeveralComparisons(each) => {
+                write!(out, "it takes one comparison; for all to hold, repeat it:")?;
+                for comparison in each {
+                    write!(out, " --require '{comparison}'")?;
+                }
+                write!(out, " (or put quotes round a value that is meant whole)")
+            }
             Self::FieldOfVerdict => write!(
                 out,
                 "that field depends on the gates, so no gate can test it; try status"

@@ -1,5 +1,7 @@
 //! The names of tools and subagent types, and how they are compared.
 
+use wildmatch::WildMatchPattern;
+
 /// The tool that starts subagents.
 pub const AGENT_TOOL: &str = "Agent";
 
@@ -32,4 +34,26 @@ pub fn same_name(one: &str, other: &str) -> bool {
 
 pub fn same_tool(one: &str, other: &str) -> bool {
     same_name(tool_name(one), tool_name(other))
+}
+
+/// Whether `pattern`, in which `*` is any text, matches the whole of `text`.
+pub fn matches_exactly(pattern: &str, text: &str) -> bool {
+    // No argument can hold a NUL, so `*` is the only wildcard.
+    WildMatchPattern::<'*', '\0'>::new(pattern).matches(text)
+}
+
+/// The same, in any letter case.
+pub fn matches_name(pattern: &str, name: &str) -> bool {
+    matches_exactly(&pattern.to_lowercase(), &name.to_lowercase())
+}
+
+/// Whether `name` is `mcp__SERVER`, and `tool` is one of that server's.
+pub fn is_server_of(name: &str, tool: &str) -> bool {
+    let name = name.to_lowercase();
+    name.starts_with("mcp__") && tool.to_lowercase().starts_with(&format!("{name}__"))
+}
+
+/// Whether `pattern` names `tool`: by its name, with wildcards, or by its server.
+pub fn matches_tool(pattern: &str, tool: &str) -> bool {
+    same_tool(pattern, tool) || matches_name(pattern, tool) || is_server_of(pattern, tool)
 }

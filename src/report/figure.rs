@@ -21,6 +21,8 @@ pub enum Missing {
     Conversation,
     /// The same, and they give no counts of subagents.
     SubagentCounts,
+    /// A session got somewhere, and does not show its permission mode.
+    Mode,
 }
 
 impl Missing {
@@ -45,6 +47,7 @@ impl Missing {
             Self::DenialList => "a result has no permission_denials list",
             Self::Conversation => "the input does not show the conversation",
             Self::SubagentCounts => "the input does not show which subagents ran",
+            Self::Mode => "the input does not show the permission mode",
         }
     }
 }
@@ -62,6 +65,7 @@ impl MissingEvidence {
         } = facts;
         let has_only_results = !evidence.saw_conversation;
         let has_subagent_counts = results.subagent_stats.by_type.is_some();
+        let has_mode = !facts.startup.modes.is_empty();
         let mut missing = BTreeSet::new();
         for (kind, applies) in [
             (Missing::Head, evidence.head_is_cut),
@@ -75,6 +79,7 @@ impl MissingEvidence {
                 Missing::SubagentCounts,
                 has_only_results && !has_subagent_counts,
             ),
+            (Missing::Mode, results.had_success && !has_mode),
         ] {
             if applies {
                 missing.insert(kind);

@@ -59,7 +59,7 @@ impl Figures {
                 .figure_needing(facts.subagent_calls.refusals(), Missing::Conversation),
             work: missing.figure_needing(facts.work.totals, Missing::Conversation),
             denials: missing.figure(Some(facts.denials.into_calls()), HIDE_DENIALS),
-            modes: missing.figure(Some(facts.startup.modes), &[]),
+            modes: missing.figure(Some(facts.startup.modes), &[Missing::Mode]),
             missing: missing.0,
             startup_problems: facts.startup.problems,
             offered_tools: facts.startup.tools,

@@ -37,6 +37,7 @@ pub struct Results {
     /// The numbers show that a result was written, and is not in the input.
     pub one_was_skipped: bool,
     pub one_lacked_denial_list: bool,
+    pub had_success: bool,
     /// A result before the last was an error.
     pub had_earlier_error: bool,
     pub before_notifications: BeforeNotifications,
@@ -83,6 +84,7 @@ impl Results {
         if result.denials.is_none() {
             self.one_lacked_denial_list = true;
         }
+        self.had_success |= !outcome.is_error();
         self.count += 1;
         self.next_index = result.index.unwrap_or(self.next_index).saturating_add(1);
         self.rounds.merge(result.end.rounds);

@@ -50,6 +50,10 @@ impl Distinct {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn in_order(&self) -> Vec<&str> {
         let mut names = Vec::from_iter(self.0.keys().map(String::as_str));
         names.sort_by_key(|name| self.0[*name]);

@@ -1,10 +1,9 @@
 //! The gates on denials, subagents and modes. Each check gives the reason why it fails, if it does.
 
-use std::collections::BTreeSet;
-
 use super::rule;
+use super::subagent_types::{SubagentTypes, is_match, known_types};
 use crate::claude::denial::DeniedCall;
-use crate::claude::names::{same_name, same_tool};
+use crate::claude::names::{matches_tool, same_name, same_tool};
 use crate::claude::setup::NameList;
 use crate::report::{Figures, Missing};
 use crate::run::tally::{Distinct, table_text};
@@ -15,9 +14,9 @@ const USE_STREAM_JSON: &str = "use --output-format stream-json --verbose";
 /// The `evidence-missing` warning says what is missing.
 const CANNOT_CHECK: &str = "cannot be checked, because evidence is missing";
 
-pub fn is_exempt(denial: &DeniedCall, allowed: &[&str], forbidden: &[&str]) -> bool {
+pub fn is_exempt(denial: &DeniedCall, allowed: &[&str], forbidden: &SubagentTypes) -> bool {
     // Denying a forbidden subagent is prevention working.
-    let is_forbidden = |subagent_type: &String| contains(forbidden, subagent_type);
+    let is_forbidden = |subagent_type: &String| forbidden.include(subagent_type);
     denial.subagent_type.as_ref().is_some_and(is_forbidden)
         || allowed.iter().any(|rule| rule::covers(rule, denial))
 }
@@ -34,31 +33,38 @@ pub fn unseen_denials(figures: &Figures) -> Option<String> {
 }
 
 /// `--forbid Bash` would forbid nothing, and pass.
-pub fn forbidden_tool(forbidden: &[&str], figures: &Figures) -> Option<String> {
-    let offers = |offered: &BTreeSet<NameList>, name: &str| {
-        offered
+pub fn forbidden_tool(forbidden: &SubagentTypes, figures: &Figures) -> Option<String> {
+    let is_tool = |name: &str| {
+        let mut offered = figures.offered_tools.iter().flat_map(NameList::names);
+        // Any other wildcard may be meant for a type that this run does not have.
+        if name.starts_with("mcp__") {
+            offered.any(|tool| matches_tool(name, tool))
+        } else {
+            offered.any(|tool| same_tool(name, tool))
+        }
+    };
+    let is_subagent = |pattern: &str| {
+        known_types(figures)
             .iter()
-            .flat_map(NameList::names)
-            .any(|offered| same_tool(offered, name))
+            .any(|name| is_match(pattern, name))
     };
     let tool = forbidden
+        .0
         .iter()
-        .filter(|name| !ran(figures, name))
-        .map(|name| rule::split(name).0)
-        .find(|name| {
-            offers(&figures.offered_tools, name) && !offers(&figures.offered_subagents, name)
-        })?;
+        .filter(|pattern| !is_subagent(pattern))
+        .map(|pattern| rule::split(pattern).0)
+        .find(|name| is_tool(name) && !is_subagent(name))?;
     Some(format!(
         "{tool} is a tool, not a subagent type; to block a tool, use claude's --disallowedTools"
     ))
 }
 
-pub fn forbidden_subagents(forbidden: &[&str], figures: &Figures) -> Option<String> {
-    if forbidden.is_empty() {
+pub fn forbidden_subagents(forbidden: &SubagentTypes, figures: &Figures) -> Option<String> {
+    if forbidden.0.is_empty() {
         return None;
     }
     let mut ran = figures.subagents.value().cloned().unwrap_or_default();
-    ran.retain(|name, _| contains(forbidden, name));
+    ran.retain(|name, _| forbidden.include(name));
     let Some(first) = ran.keys().next() else {
         return figures.subagents.lowered_by().map(cannot_tell);
     };
@@ -68,8 +74,9 @@ pub fn forbidden_subagents(forbidden: &[&str], figures: &Figures) -> Option<Stri
     ))
 }
 
-pub fn absent_subagents(required: &[&str], figures: &Figures) -> Option<String> {
+pub fn absent_subagents(required: &SubagentTypes, figures: &Figures) -> Option<String> {
     let absent: Vec<_> = required
+        .0
         .iter()
         .copied()
         .filter(|name| !ran(figures, name))
@@ -107,9 +114,7 @@ pub fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {
         return Some(cannot_tell(missing));
     }
     if modes.is_empty() {
-        return Some(format!(
-            "the input does not show the permission mode; {USE_STREAM_JSON}"
-        ));
+        return Some(cannot_tell(Missing::Mode));
     }
     None
 }
@@ -126,7 +131,7 @@ fn contains(names: &[&str], wanted: &str) -> bool {
     names.iter().any(|name| same_name(name, wanted))
 }
 
-fn ran(figures: &Figures, subagent_type: &str) -> bool {
+fn ran(figures: &Figures, pattern: &str) -> bool {
     let ran = figures.subagents.value();
-    ran.is_some_and(|ran| ran.keys().any(|name| same_name(name, subagent_type)))
+    ran.is_some_and(|ran| ran.keys().any(|name| is_match(pattern, name)))
 }

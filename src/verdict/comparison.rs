@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::error::BadValue;
 use crate::report::Figure;
-use crate::report::fields::{Path, Source};
+use crate::report::fields::{Path, Source, field_of};
 use crate::stream::excerpt::shorten;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,7 +21,10 @@ enum Operator {
 use Operator::*;
 
 /// The longer spellings come first.
-const OPERATORS: [(&str, Operator); 8] = [
+const OPERATORS: [(&str, Operator); 11] = [
+    ("!==", NotEqual),
+    ("===", Equal),
+    ("==", Equal),
     ("!=", NotEqual),
     ("<=", AtMost),
     (">=", AtLeast),
@@ -31,6 +34,9 @@ const OPERATORS: [(&str, Operator); 8] = [
     (">", Greater),
     ("~", Contains),
 ];
+
+/// What people put between two comparisons.
+const JOINERS: [&str; 6] = ["&&", "||", ",", ";", " and ", " or "];
 
 #[derive(Clone)]
 pub struct Comparison {
@@ -44,6 +50,10 @@ impl Comparison {
     pub fn parse(text: &str) -> Result<Self, BadValue> {
         let (field, operator, value) = split_at_operator(text).ok_or(BadValue::NoOperator)?;
         let path = Path::parse(field)?;
+        let comparisons = split_comparisons(text);
+        if comparisons.len() > 1 {
+            return Err(BadValue::SeveralComparisons(comparisons));
+        }
         if matches!(path.field.source, Source::ExitStatus | Source::Failures) {
             return Err(BadValue::FieldOfVerdict);
         }
@@ -80,22 +90,73 @@ impl Comparison {
 
     fn holds(&self, found: &str) -> bool {
         let order = compare_numbers(found.trim(), &self.value);
-        let is_equal = match order {
-            Some(order) => order.is_eq(),
-            // `--get` prints text the same with and without its last newline.
-            None => found.strip_suffix('\n').unwrap_or(found) == self.value,
-        };
+        // The quotes may be the value's own, or the habit of another language.
+        let readings = [&self.value, unquoted(&self.value).unwrap_or(&self.value)];
         match self.operator {
-            Equal => is_equal,
-            NotEqual => !is_equal,
+            Equal => readings.iter().any(|value| is_equal(found, value)),
+            NotEqual => !readings.iter().any(|value| is_equal(found, value)),
             Less => order.is_some_and(Ordering::is_lt),
             AtMost => order.is_some_and(Ordering::is_le),
             Greater => order.is_some_and(Ordering::is_gt),
             AtLeast => order.is_some_and(Ordering::is_ge),
+            // Of the two readings, each of these takes the one that is harder to pass.
             Contains => found.contains(&self.value),
-            Lacks => !found.contains(&self.value),
+            Lacks => !readings.iter().any(|value| found.contains(value)),
         }
     }
+}
+
+fn is_equal(found: &str, value: &str) -> bool {
+    if let Some(order) = compare_numbers(found.trim(), value) {
+        return order.is_eq();
+    }
+    // `--get` prints text the same with and without its last newline.
+    let found = found.strip_suffix('\n').unwrap_or(found);
+    let is_boolean = matches!(&*value.to_lowercase(), "true" | "false");
+    found == value || (is_boolean && found.eq_ignore_ascii_case(value))
+}
+
+/// What is between the quotes that enclose `value`, if they do.
+fn unquoted(value: &str) -> Option<&str> {
+    let between = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
+    between('"').or_else(|| between('\''))
+}
+
+/// A second comparison would pass for a part of the first one's value, and make `!=` always hold.
+fn split_comparisons(text: &str) -> Vec<String> {
+    let mut comparisons = Vec::new();
+    let mut rest = text;
+    while let Some((first, others)) = split_first_comparison(rest) {
+        comparisons.push(first.trim().into());
+        rest = others;
+    }
+    comparisons.push(rest.trim().into());
+    comparisons
+}
+
+fn split_first_comparison(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_end();
+    let (_, _, value) = split_at_operator(text)?;
+    // `"a" && answer="b"` starts and ends with a quote too.
+    if unquoted(value).is_some_and(|inner| !inner.contains(&value[..1])) {
+        return None;
+    }
+    let value_start = text.len() - value.len();
+    let lowercase = text.to_ascii_lowercase();
+    for (at, _) in text.char_indices().skip_while(|(at, _)| *at < value_start) {
+        for joiner in JOINERS {
+            if lowercase[at..].starts_with(joiner) && starts_comparison(&text[at + joiner.len()..])
+            {
+                return Some((&text[..at], &text[at + joiner.len()..]));
+            }
+        }
+    }
+    None
+}
+
+fn starts_comparison(text: &str) -> bool {
+    let field = split_at_operator(text).map(|(field, _, _)| field.trim_start_matches(['(', '.']));
+    field.and_then(field_of).is_some()
 }
 
 /// The first operator in `text`, and what stands on each side of it, trimmed.
@@ -148,6 +209,56 @@ mod tests {
         assert!(!holds("9007199254740993", "=9007199254740992"));
         assert!(!holds("ten", "=Ten"));
         assert!(!holds("ten", ">9"));
+    }
+
+    #[test]
+    fn a_value_matches_with_or_without_its_quotes() {
+        for test in [
+            "=fail",
+            "==fail",
+            "===fail",
+            r#"="fail""#,
+            "== 'fail'",
+            "!=pass",
+            r#"!=="pass""#,
+        ] {
+            assert!(holds("fail", test), "{test}");
+        }
+        for test in [r#"!="fail""#, "!= 'fail'", "!==fail", r#"="fail'"#] {
+            assert!(!holds("fail", test), "{test}");
+        }
+        assert!(holds(r#""hi""#, r#"="hi""#));
+        assert!(holds("1.0", r#"="1""#));
+    }
+
+    #[test]
+    fn only_booleans_match_in_any_case() {
+        assert!(holds("false", "=FALSE"));
+        assert!(!holds("true", "!=True"));
+        assert!(!holds("fail", "=FAIL"));
+    }
+
+    #[test]
+    fn quotes_make_neither_kind_of_search_easier_to_pass() {
+        assert!(!holds("Hello", r#"~"Hel""#));
+        assert!(!holds("Hello", r#"!~"Hel""#));
+        assert!(holds("Hello", r#"!~"Bye""#));
+    }
+
+    #[test]
+    fn comparisons_that_are_joined_are_told_apart() {
+        for joiner in ["&&", " || ", ",", "; ", " and ", " OR "] {
+            let each = [r#"answer!="a""#, "tools.Bash > 0", r#"status="ok""#];
+            assert_eq!(split_comparisons(&each.join(joiner)), each, "{joiner}");
+        }
+        for one in [
+            "answer!~make && make test",
+            r#"answer!~"x, turns=9""#,
+            "answer~a, b=c",
+            "structured_output.a,turns=1",
+        ] {
+            assert_eq!(split_comparisons(one), [one]);
+        }
     }
 
     #[test]

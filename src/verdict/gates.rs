@@ -1,12 +1,11 @@
 //! The gates as the user gives them, and the order in which they are judged.
 
-use std::ffi::OsStr;
-
-use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
 use clap::{Args, ValueHint};
 
 use super::comparison::Comparison;
+use super::fail_on::{FailOn, FailOnParser};
 use super::rule::{self, List};
+use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
 use super::{Exit, Verdict, checks};
 use crate::report::Report;
@@ -31,17 +30,18 @@ pub struct Gates {
     /// Fail unless a field compares, as in 'turns<20'
     #[arg(long, value_name = "TEST", value_parser = Comparison::parse, value_hint = ValueHint::Other)]
     require: Vec<Comparison>,
-    /// Fail on the warning CODE
-    #[arg(long, value_name = "CODE", value_parser = TrimmedCode, value_delimiter = ',')]
-    #[arg(ignore_case = true, hide_possible_values = true)]
-    fail_on: Vec<Code>,
+    /// Fail on the warning CODE, or on any
+    #[arg(long, value_name = "CODE", value_parser = FailOnParser, value_delimiter = ',')]
+    #[arg(hide_possible_values = true)]
+    fail_on: Vec<FailOn>,
 }
 
 impl Gates {
     pub fn judge(&self, report: &Report) -> Verdict {
         let figures = &report.figures;
-        let allowed = rule::names(&self.allow_denied);
-        let forbidden = rule::names(&self.forbid);
+        let allowed = rule::all_words(&self.allow_denied);
+        let forbidden = SubagentTypes::resolve(&rule::names(&self.forbid), figures);
+        let required = SubagentTypes::resolve(&rule::names(&self.require_subagent), figures);
         let denials = figures.denied_calls().iter();
         let denied: Vec<_> = denials
             .filter(|denial| !checks::is_exempt(denial, &allowed, &forbidden))
@@ -66,12 +66,10 @@ impl Gates {
         if let Some(message) = checks::forbidden_subagents(&forbidden, figures) {
             verdict.fail("forbid", message, None);
         }
-        if let Some(message) =
-            checks::absent_subagents(&rule::names(&self.require_subagent), figures)
-        {
+        if let Some(message) = checks::absent_subagents(&required, figures) {
             verdict.fail("require-subagent", message, None);
         }
-        if let Some(message) = checks::wrong_mode(&rule::names(&self.require_mode), figures) {
+        if let Some(message) = checks::wrong_mode(&rule::all_words(&self.require_mode), figures) {
             verdict.fail("require-mode", message, None);
         }
         for comparison in &self.require {
@@ -86,7 +84,7 @@ impl Gates {
     fn fail_on_warnings(&self, verdict: &mut Verdict) {
         for warning in verdict.warnings.clone() {
             let code = warning.code;
-            if !self.fail_on.contains(&code) {
+            if !self.fail_on.iter().any(|chosen| chosen.covers(&warning)) {
                 continue;
             }
             let message = match verdict.failure_stating(code) {
@@ -95,30 +93,5 @@ impl Gates {
             };
             verdict.fail("fail-on", message, Some(code));
         }
-    }
-}
-
-/// Allows spaces round a code in a list, and still offers the codes to completions.
-#[derive(Clone)]
-struct TrimmedCode;
-
-impl TypedValueParser for TrimmedCode {
-    type Value = Code;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        arg: Option<&clap::Arg>,
-        text: &OsStr,
-    ) -> Result<Code, clap::Error> {
-        EnumValueParser::new().parse_ref(command, arg, text.to_string_lossy().trim().as_ref())
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(
-            <Code as clap::ValueEnum>::value_variants()
-                .iter()
-                .filter_map(clap::ValueEnum::to_possible_value),
-        ))
     }
 }

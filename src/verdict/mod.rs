@@ -6,8 +6,10 @@
 mod checks;
 mod comparison;
 mod exit;
+mod fail_on;
 mod gates;
 mod rule;
+mod subagent_types;
 mod warning;
 
 use serde::Serialize;

@@ -1,46 +1,92 @@
 //! Names in the spelling of the CLI's permission rules: `Write`, `Bash(git push *)`, `Agent(fork)`, `mcp__server`.
 
-use wildmatch::WildMatchPattern;
-
 use crate::claude::denial::DeniedCall;
-use crate::claude::names::{AGENT_TOOL, same_name, same_tool};
+use crate::claude::names::{AGENT_TOOL, is_server_of, matches_exactly, same_tool};
 use crate::error::BadValue;
 
-/// One argument's comma list. A comma inside parentheses does not split it.
+/// One argument's comma list.
 #[derive(Clone)]
 pub struct List(Vec<String>);
 
 impl List {
     pub fn parse(text: &str) -> Result<Self, BadValue> {
-        let mut depth = 0usize;
-        let names = text.split(|c| {
-            match c {
-                '(' => depth += 1,
-                ')' => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            c == ',' && depth == 0
-        });
-        let names: Vec<String> = names.map(|name| name.trim().into()).collect();
-        if names.iter().any(String::is_empty) {
+        let names = items(text);
+        if names.contains(&"") {
             return Err(BadValue::Empty);
         }
-        Ok(Self(names))
+        Ok(Self(names.into_iter().map(String::from).collect()))
     }
 
-    /// The same, but `Agent(TYPE)` means TYPE.
+    /// The same, but it also refuses what could name no subagent, as `Agent()` or `Agent(fork`.
     pub fn of_subagents(text: &str) -> Result<Self, BadValue> {
-        let mut types = Vec::new();
-        for name in Self::parse(text)?.0 {
-            match split(&name) {
-                (tool, Some(inner)) if same_tool(tool, AGENT_TOOL) => {
-                    types.extend(Self::parse(inner)?.0)
-                }
-                _ => types.push(name),
-            }
+        if !is_balanced(text) {
+            return Err(BadValue::UnmatchedParenthesis);
         }
-        Ok(Self(types))
+        for inner in items(text).into_iter().filter_map(in_agent_rule) {
+            Self::parse(inner)?;
+        }
+        Self::parse(text)
     }
+}
+
+/// The parts of a comma list, trimmed. A comma inside parentheses does not split it.
+pub fn items(text: &str) -> Vec<&str> {
+    split_outside_parentheses(text, |c, _| c == ',')
+}
+
+/// The names in a list that has other separators than commas, as `claude` itself takes spaces.
+pub fn words(text: &str) -> Vec<&str> {
+    if !is_balanced(text) {
+        return vec![text];
+    }
+    let mut words = split_outside_parentheses(text, |c, rest| {
+        // `Bash (ls)` is one rule.
+        (c.is_whitespace() || c == '|' || c == ';') && !rest.trim_start().starts_with('(')
+    });
+    words.retain(|word| !word.is_empty());
+    // Separators alone must not make a gate that asks for nothing.
+    if words.is_empty() {
+        return vec![text];
+    }
+    words
+}
+
+/// `is_separator` is given each character, and the text after it.
+fn split_outside_parentheses(text: &str, is_separator: impl Fn(char, &str) -> bool) -> Vec<&str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0usize;
+    for (at, c) in text.char_indices() {
+        let next = at + c.len_utf8();
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ if depth == 0 && is_separator(c, &text[next..]) => {
+                parts.push(text[start..at].trim());
+                start = next;
+            }
+            _ => {}
+        }
+    }
+    parts.push(text[start..].trim());
+    parts
+}
+
+fn is_balanced(text: &str) -> bool {
+    text.matches('(').count() == text.matches(')').count()
+}
+
+/// The `fork` of `Agent(fork)`.
+pub fn in_agent_rule(text: &str) -> Option<&str> {
+    match split(text) {
+        (tool, inner) if same_tool(tool, AGENT_TOOL) => inner,
+        _ => None,
+    }
+}
+
+/// Every word of a repeated option whose names hold no spaces.
+pub fn all_words(lists: &[List]) -> Vec<&str> {
+    names(lists).into_iter().flat_map(words).collect()
 }
 
 /// Every name of a repeated option.
@@ -73,25 +119,20 @@ pub fn covers(rule: &str, denial: &DeniedCall) -> bool {
     names_tool(tool, denial.tool_name()) && pattern.is_none_or(matches_target)
 }
 
+/// As in the CLI's own rules, a wildcard stands only for the tools of one server.
 fn names_tool(name: &str, tool: &str) -> bool {
-    let server = tool
-        .strip_prefix("mcp__")
-        .and_then(|rest| rest.split_once("__"))
-        .map(|(server, _)| server);
-    let whole_server = name.strip_suffix("__*").unwrap_or(name);
-    same_tool(name, tool)
-        || server.is_some_and(|server| same_name(whole_server, &format!("mcp__{server}")))
+    same_tool(name, tool) || is_server_of(name.strip_suffix("__*").unwrap_or(name), tool)
 }
 
 fn matches_whole(pattern: &str, target: &str) -> bool {
-    // No argument can hold a NUL, so `*` is the only wildcard.
-    let matches = |pattern: &str| WildMatchPattern::<'*', '\0'>::new(pattern).matches(target);
     match pattern
         .strip_suffix(":*")
         .or_else(|| pattern.strip_suffix(" *"))
     {
-        Some(command) => matches(command) || matches(&format!("{command} *")),
-        None => matches(pattern),
+        Some(command) => {
+            matches_exactly(command, target) || matches_exactly(&format!("{command} *"), target)
+        }
+        None => matches_exactly(pattern, target),
     }
 }
 
@@ -106,6 +147,16 @@ mod tests {
             ["Read", "Bash(f(a, b), c)"]
         );
         assert!(List::parse("Read,").is_err());
+    }
+
+    #[test]
+    fn a_space_splits_only_between_rules() {
+        assert_eq!(
+            words("Write  Bash (git *) Read"),
+            ["Write", "Bash (git *)", "Read"]
+        );
+        assert_eq!(words("Bash(echo :) Write x)"), ["Bash(echo :) Write x)"]);
+        assert_eq!(words("|"), ["|"]);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use ordered_json::json;
 
 use crate::events::*;
+use crate::fixtures;
 use crate::harness::{on_events, on_fixture, run, snapshot_cases};
 
 #[test]
@@ -190,6 +191,55 @@ fn a_gap_fails_the_gates_that_look_for_an_absence() {
             )
             .code,
             0
+        );
+    }
+}
+
+#[test]
+fn a_type_may_have_wildcards_or_be_several_words() {
+    for (name, args, code) in [
+        ("fork", "--forbid 'Agent(*)'", 1),
+        ("plain", "--forbid *", 0),
+        ("fork", "--forbid 'Explore fork'", 1),
+        ("fork", "--forbid 'Agent(Explore) Agent(fork)'", 1),
+        ("fork", "--forbid 'Explore Bash'", 2),
+        ("fork", "--forbid *search*", 0),
+        ("custom-agent", "--forbid code*", 1),
+        ("custom-agent", "--require-subagent 'code reviewer'", 0),
+        ("three-agents", "--require-subagent 'Explore fork'", 0),
+        ("fork", "--require-subagent 'Explore fork'", 1),
+        ("fork", "--require-subagent *", 0),
+        ("plain", "--require-subagent *", 1),
+        ("fork-deny-rule", "--require-no-denials --forbid *", 0),
+        ("2.1.358/rich-day", "--forbid mcp__tracker", 2),
+    ] {
+        assert_eq!(on_fixture(args, name).code, code, "{name}: {args}");
+    }
+}
+
+#[test]
+fn rules_and_modes_may_be_separated_by_spaces() {
+    let args = "--require-no-denials --allow-denied 'Write Bash(*)' --require-mode 'auto default'";
+    assert_eq!(on_fixture(args, "denied-twice").code, 0);
+}
+
+#[test]
+fn any_warning_means_those_that_go_to_stderr() {
+    let code = |name| on_fixture("--fail-on ANY", name).code;
+    assert_eq!(
+        ["plain", "mcp-server-failed", "denied", "api-401"].map(code),
+        [0, 0, 1, 3]
+    );
+}
+
+#[test]
+fn a_success_that_shows_no_mode_is_not_covered_by_another_session() {
+    for gate in ["--require-mode default", "--require mode=default"] {
+        let code = |first| run(gate, &fixtures::log(&[first, "plain"])).code;
+        assert_eq!(
+            ["plain-json.json", "resume-unknown"].map(code),
+            [1, 0],
+            "{gate}"
         );
     }
 }

@@ -76,6 +76,7 @@ fn the_page_has_every_warning_code_and_no_other() {
         .split_once(']')
         .unwrap()
         .0;
+    let codes = codes.strip_prefix("any, ").unwrap();
     assert_eq!(
         entries("WARNINGS"),
         codes.split(", ").map(String::from).collect()

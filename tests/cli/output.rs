@@ -97,6 +97,9 @@ fn bad_usage() {
         "--require turns<few",
         "--require exit_status=0",
         "--require answer~",
+        "--require 'cost_usd!=0 && turns<1'",
+        "--require 'tools.Bash(ls *)=0'",
+        "--forbid Agent(fork",
     ];
     snapshot_cases("bad-usage", &args.map(|args| ("plain", args)));
 }

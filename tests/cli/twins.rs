@@ -30,11 +30,13 @@ fn assert_warns(faulty: &str, warning: &str, twin: &str) {
         ran.code == 0 && ran.stderr.contains(&format!("warning: {warning}: ")),
         "{ran}"
     );
-    assert_eq!(
-        on_fixture(&format!("--fail-on {warning}"), &path(faulty)).code,
-        1
-    );
-    let ran = on_fixture("", &path(twin));
+    for choice in [warning, "any"] {
+        assert_eq!(
+            on_fixture(&format!("--fail-on {choice}"), &path(faulty)).code,
+            1
+        );
+    }
+    let ran = on_fixture("--fail-on any", &path(twin));
     assert_eq!((ran.code, &*ran.stderr), (0, ""));
 }
 

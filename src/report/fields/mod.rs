@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Figure, Report};
-pub use path::Path;
+pub use path::{Path, field_of};
 
 /// JSON text, which keeps a structured output's order and digits, and how sure it is.
 pub type Value = Figure<Box<RawValue>>;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{FIELDS, Field, Keys};
-use crate::claude::names::{same_name, same_tool};
+use crate::claude::names::{matches_name, matches_tool};
 use crate::error::BadValue;
 use crate::run::tally::Merge;
 use crate::stream::json::Json;
@@ -31,12 +31,16 @@ pub struct Path {
 impl Path {
     /// Checks `text` before any input is read.
     pub fn parse(text: &str) -> Result<Self, BadValue> {
+        let text = text.trim();
         if has_position_in_brackets(text) {
             return Err(BadValue::Brackets);
         }
         let field = field_of(text).ok_or_else(|| unknown(text))?;
         if text.split('.').any(str::is_empty) {
             return Err(BadValue::Empty);
+        }
+        if field.keys != Keys::Exact && text.contains(['(', ')']) {
+            return Err(BadValue::Parentheses);
         }
         let deeper = text.split_once('.').map(|(_, deeper)| deeper.into());
         Ok(Self { field, deeper })
@@ -47,7 +51,7 @@ impl Path {
         let mut paths: Vec<String> = Vec::new();
         for piece in text.split(',') {
             match paths.last_mut() {
-                Some(path) if path.contains('.') && field_of(piece).is_none() => {
+                Some(path) if may_end_in_key(path) && field_of(piece).is_none() => {
                     path.push(',');
                     path.push_str(piece);
                 }
@@ -63,8 +67,8 @@ impl Path {
         let found = match (self.deeper.as_deref(), self.field.keys) {
             (None, _) => whole,
             (Some(steps), Keys::Exact) => steps.split('.').fold(whole, step_into),
-            (Some(name), Keys::Names) => return Some(sum(whole, |key| same_name(key, name))),
-            (Some(tool), Keys::Tools) => return Some(sum(whole, |key| same_tool(key, tool))),
+            (Some(name), Keys::Names) => return Some(sum(whole, |key| matches_name(name, key))),
+            (Some(tool), Keys::Tools) => return Some(sum(whole, |key| matches_tool(tool, key))),
         };
         if found.is_absent_or_null() {
             return None;
@@ -82,9 +86,14 @@ impl fmt::Display for Path {
     }
 }
 
-fn field_of(path: &str) -> Option<&'static Field> {
-    let name = path.split('.').next()?;
+/// The top-level field that `path` starts with.
+pub fn field_of(path: &str) -> Option<&'static Field> {
+    let name = path.trim().split('.').next()?;
     FIELDS.iter().find(|field| field.name == name)
+}
+
+fn may_end_in_key(path: &str) -> bool {
+    path.contains('.') && field_of(path).is_some_and(|field| field.keys == Keys::Exact)
 }
 
 /// As in jq's `findings[0]`, which here would be a key that is never found.
@@ -178,9 +187,33 @@ mod tests {
     }
 
     #[test]
+    fn a_comma_always_splits_after_a_name_in_a_table() {
+        assert_eq!(
+            list(" tools.Bash , tokens.input, turns"),
+            ["tools.Bash", "tokens.input", "turns"]
+        );
+        assert!(Path::parse_list("tools.Bash,Read").is_err());
+    }
+
+    #[test]
+    fn wildcards_and_servers_add_up() {
+        let tools = r#"{"Bash":1,"mcp__a__x":2,"mcp__a__y":4,"mcp__ab__x":8}"#;
+        let count = |name| pick(&format!("tools.{name}"), tools).unwrap();
+        assert_eq!(
+            ["*", "MCP__a", "mcp__a__*", "mcp__*", "mcp"].map(count),
+            ["15", "6", "6", "14", "0"]
+        );
+        assert_eq!(
+            pick("subagents.*:a", r#"{"p:A":1,"q:a":2,"a":4}"#).unwrap(),
+            "3"
+        );
+    }
+
+    #[test]
     fn a_mistake_is_named() {
         let error = |text| Path::parse(text).err().unwrap();
         assert!(matches!(error("models[0]"), BadValue::Brackets));
+        assert!(matches!(error("tools.Bash(ls)"), BadValue::Parentheses));
         assert!(matches!(error("tokens..input"), BadValue::Empty));
         assert!(matches!(
             error(".result"),
