@@ -256,26 +256,25 @@ impl Object<'_> {
 
 /// Whether `text`, as far as it goes, starts as one of the CLI's events does.
 pub fn opens_as_event(text: &str) -> bool {
-    let openings = EVENT_TYPES
-        .map(type_opening)
-        .into_iter()
-        .chain(FIRST_KEYS.map(|key| format!(r#"{{"{key}":"#)));
-    openings.into_iter().any(|opening| {
-        opening
-            .chars()
+    let agrees = |opening: [&str; 3]| {
+        let expected = opening.into_iter().flat_map(str::chars);
+        expected
             .zip(unspaced(text))
             .all(|(expected, found)| expected == found)
-    })
+    };
+    EVENT_TYPES.iter().any(|kind| agrees(type_opening(kind)))
+        || FIRST_KEYS.iter().any(|key| agrees([r#"{""#, key, r#"":"#]))
 }
 
 /// Whether `text` starts as an event of this type does.
 pub fn opens_as(kind: &str, text: &str) -> bool {
-    let opening = type_opening(kind);
-    unspaced(text).take(opening.len()).eq(opening.chars())
+    let mut found = unspaced(text);
+    let mut expected = type_opening(kind).into_iter().flat_map(str::chars);
+    expected.all(|expected| found.next() == Some(expected))
 }
 
-fn type_opening(kind: &str) -> String {
-    format!(r#"{{"type":"{kind}""#)
+fn type_opening(kind: &str) -> [&str; 3] {
+    [r#"{"type":""#, kind, r#"""#]
 }
 
 fn unspaced(text: &str) -> impl Iterator<Item = char> {
