@@ -5,147 +5,19 @@
 #[path = "live/api.rs"]
 mod api;
 
-use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
+#[path = "live/scenario.rs"]
+mod scenario;
+
 use std::time::Duration;
-use std::{env, fs, thread};
 
-use ordered_json::{Value, json};
-use rustix::process::{Pid, Signal, kill_process};
-use tempfile::TempDir;
+use ordered_json::json;
+use rustix::process::Signal;
 
-use api::Reply::{self, Call, Cut, Error, Text};
-use api::{FORK_PROMPT, Script};
+use api::FORK_PROMPT;
+use api::Reply::{self, Broken, Call, Cut, Error, Text, Thought};
+use scenario::Scenario;
 
 const STILL_RUNNING: &str = "The fork is still running.";
-
-struct Scenario {
-    name: &'static str,
-    prompt: &'static str,
-    script: Script,
-    /// Paths below the working folder, and their text.
-    files: Vec<(&'static str, &'static str)>,
-    env: Vec<(&'static str, &'static str)>,
-    /// Send SIGTERM once the model has said that its fork is still running.
-    terminate: bool,
-}
-
-impl Scenario {
-    fn new(name: &'static str, replies: &[Reply]) -> Self {
-        let script = Script {
-            replies: replies.to_vec(),
-            fork_time: Duration::from_secs(3),
-        };
-        Self {
-            name,
-            prompt: "Do the task.",
-            script,
-            files: Vec::new(),
-            env: Vec::new(),
-            terminate: false,
-        }
-    }
-
-    /// Checks the report, made with both gates on, against the fields of `expected`.
-    fn expect(self, expected: Value) {
-        let home = TempDir::new().unwrap();
-        for (path, text) in self
-            .files
-            .iter()
-            .map(|(path, text)| (home.path().join(path), text))
-        {
-            fs::create_dir_all(path.parent().unwrap())
-                .and_then(|()| fs::write(path, text))
-                .unwrap();
-        }
-        let mut filter = Command::new(env!("CARGO_BIN_EXE_cc-last-result"));
-        filter
-            .args(["--json", "--require-no-denials", "--forbid", "fork"])
-            .stderr(Stdio::null());
-        let mut filter = filter
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let recording = self.relay(self.start_claude(home.path()), filter.stdin.take().unwrap());
-        if let Some(folder) = env::var_os("SAVE_RECORDINGS").filter(|folder| !folder.is_empty()) {
-            fs::create_dir_all(&folder).unwrap();
-            fs::write(
-                Path::new(&folder).join(format!("{}.jsonl", self.name)),
-                recording,
-            )
-            .unwrap();
-        }
-        let output = filter.wait_with_output().unwrap();
-        let report: Value = ordered_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(
-            json!(output.status.code()),
-            expected["exit_status"],
-            "{report:#}"
-        );
-        for (field, value) in expected.as_object().unwrap() {
-            assert_eq!(&report[field], value, "{field} in {report:#}");
-        }
-    }
-
-    fn start_claude(&self, home: &Path) -> Child {
-        let routes = fs::read_to_string("/proc/net/route").unwrap();
-        assert!(
-            routes.lines().count() <= 1,
-            "this has a network; use tests/live/run"
-        );
-        Command::new(env::var_os("CLAUDE_BINARY").expect("no CLAUDE_BINARY; use tests/live/run"))
-            .args([
-                "-p",
-                self.prompt,
-                "--model",
-                "haiku",
-                "--permission-mode",
-                "default",
-            ])
-            .args(["--output-format", "stream-json", "--verbose"])
-            .current_dir(home)
-            .env_clear()
-            .envs([("HOME", home), ("TMPDIR", home)])
-            .env("PATH", "/usr/bin:/bin")
-            .env("ANTHROPIC_BASE_URL", api::serve(self.script.clone()))
-            .env("ANTHROPIC_API_KEY", "made-up-key")
-            .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
-            .env("CLAUDE_CODE_MAX_RETRIES", "1")
-            .envs(self.env.clone())
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap()
-    }
-
-    /// Does the work of `tee`, and gives the copy.
-    fn relay(&self, mut claude: Child, mut filter: impl Write) -> String {
-        let pid = Pid::from_child(&claude);
-        let (_running, ended) = mpsc::channel::<()>();
-        thread::spawn(move || {
-            if ended.recv_timeout(Duration::from_secs(60)) == Err(RecvTimeoutError::Timeout) {
-                kill_process(pid, Signal::KILL).unwrap();
-            }
-        });
-        let mut recording = String::new();
-        let mut terminate = self.terminate;
-        for line in BufReader::new(claude.stdout.take().unwrap()).lines() {
-            let line = line.unwrap() + "\n";
-            filter.write_all(line.as_bytes()).unwrap();
-            if line.contains(STILL_RUNNING) && std::mem::take(&mut terminate) {
-                // Nothing is printed when the turn ends, since its result is held back.
-                thread::sleep(Duration::from_secs(2));
-                kill_process(pid, Signal::TERM).unwrap();
-            }
-            recording += &line;
-        }
-        claude.wait().unwrap();
-        recording
-    }
-}
 
 fn fork() -> Reply {
     Call(
@@ -202,7 +74,7 @@ fn api_error() {
 fn sigterm_while_a_fork_runs() {
     let mut scenario = Scenario::new("live-terminated", &[fork(), Text(STILL_RUNNING)]);
     scenario.script.fork_time = Duration::from_secs(600);
-    scenario.terminate = true;
+    scenario.stop = Some((Signal::TERM, STILL_RUNNING));
     // The dying CLI may or may not write its stale result; the verdict is the same.
     scenario.expect(json!({"exit_status": 4, "answer": null, "last_message": STILL_RUNNING, "subagents": {"fork": 1}}));
 }
@@ -255,4 +127,130 @@ fn disabled_skill() {
         r#"{"skillOverrides": {"audit": "off"}}"#,
     ));
     scenario.expect(json!({"exit_status": 3, "answer": null}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn output_limit_and_then_nothing() {
+    Scenario::new("live-limit-then-nothing", &[Cut("Two fau"), Thought])
+        .expect(json!({"exit_status": 4, "answer": null, "last_message": "Two fau"}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn reply_that_breaks_off_once() {
+    Scenario::new("live-broken-once", &[Broken("Two fau"), Text("lts.")])
+        .expect(json!({"exit_status": 0, "answer": "Two faults."}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn skill_whose_reply_keeps_breaking_off() {
+    // Only the words "response above may be incomplete" show that this failure may pass.
+    audit_skill("live-skill-broken", &[Broken("Two fau")])
+        .expect(json!({"exit_status": 5, "answer": null}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn call_written_as_text() {
+    let written = Text("I will test.\n<invoke name=\"Bash\">\n</invoke>");
+    Scenario::new("live-written-call", &[written])
+        .expect(json!({"exit_status": 4, "answer": null}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn money_spent() {
+    Scenario::new("live-no-balance", &[Error(429, "Insufficient balance")])
+        .expect(json!({"exit_status": 3, "api_error_status": 429}));
+}
+
+/// A scenario in which `command` runs as a hook on `event`.
+fn hooked(name: &'static str, replies: &[Reply], event: &str, command: &str) -> Scenario {
+    let settings =
+        json!({"hooks": {event: [{"hooks": [{"type": "command", "command": command}]}]}});
+    let mut scenario = Scenario::new(name, replies);
+    scenario
+        .files
+        .push((".claude/settings.json", settings.to_string().leak()));
+    scenario
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn stop_hook_that_is_overridden() {
+    hooked(
+        "live-stop-hook",
+        &[Text("Done.")],
+        "Stop",
+        "echo No. >&2; exit 2",
+    )
+    .expect(json!({"exit_status": 4, "answer": null, "last_message": "Done."}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn blocked_prompt() {
+    let reason = "UserPromptSubmit operation blocked by hook:\n[echo No. >&2; exit 2]: No.";
+    hooked(
+        "live-blocked-prompt",
+        &[],
+        "UserPromptSubmit",
+        "echo No. >&2; exit 2",
+    )
+    .expect(json!({"exit_status": 3, "reason": reason}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn continued_with_a_start_hook() {
+    let mut scenario = hooked(
+        "live-continued",
+        &[Text("One."), Text("Two.")],
+        "SessionStart",
+        "true",
+    );
+    scenario.runs.push(&["--continue"]);
+    scenario.expect(json!({"exit_status": 0, "answer": "Two.", "sessions": 1, "warnings": []}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn interrupted_in_a_tool() {
+    let mut scenario = Scenario::new(
+        "live-interrupted",
+        &[Call("Bash", json!({"command": "sleep 9"}))],
+    );
+    scenario.stop = Some((Signal::INT, "sleep 9"));
+    scenario.expect(json!({"exit_status": 3, "reason": "the run was interrupted (aborted_tools)"}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn skill_whose_shell_command_is_denied() {
+    let skill = "---\nname: release\ndescription: Releases\n---\nThe state: !`make version`\n";
+    let replies = [Call("Skill", json!({"skill": "release"})), Text("Done.")];
+    let mut scenario = Scenario::new("live-skill-shell-denied", &replies);
+    scenario
+        .files
+        .push((".claude/skills/release/SKILL.md", skill));
+    scenario.expect(json!({"exit_status": 1, "denied_tools": {"Skill": 1}}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn skill_that_only_the_model_may_use() {
+    let skill = "---\nname: audit\ndescription: Audits\nuser-invocable: false\n---\nAudit.\n";
+    let mut scenario = audit_skill("live-skill-for-model", &[]);
+    scenario.files[0].1 = skill;
+    scenario.expect(json!({"exit_status": 3, "answer": null}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn command_that_needs_no_model() {
+    let mut scenario = Scenario::new("live-cost", &[]);
+    scenario.prompt = "/cost";
+    scenario.expect(json!({"exit_status": 0, "warnings": ["no-model-reply"]}));
 }

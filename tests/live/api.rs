@@ -15,7 +15,11 @@ pub enum Reply {
     Call(&'static str, Value),
     /// Text that hit the output limit.
     Cut(&'static str),
-    /// With its HTTP status and type.
+    /// Text whose stream breaks off with a server error.
+    Broken(&'static str),
+    /// Thinking, and nothing else.
+    Thought,
+    /// With its HTTP status, and a message that is its type too.
     Error(u16, &'static str),
 }
 
@@ -92,23 +96,28 @@ fn choose(script: &Script, request: &Value) -> Reply {
         thread::sleep(script.fork_time);
         return Reply::Text("Quince.");
     }
+    // The last reply repeats, as when a hook objects again and again.
     let step = messages(request, "assistant").count();
-    script
-        .replies
-        .get(step)
+    let reply = script.replies.get(step).or(script.replies.last());
+    reply
         .cloned()
-        .unwrap_or(Reply::Text("The script has no more replies."))
+        .unwrap_or(Reply::Text("The script has no replies."))
 }
 
 fn event_stream(reply: Reply, request: &Value) -> String {
     let step = request["messages"].as_array().map_or(0, Vec::len);
     let (block, delta, stop_reason) = match reply {
-        Reply::Call(name, input) => (
+        Reply::Call(name, ref input) => (
             json!({"type": "tool_use", "id": format!("toolu_{step}"), "name": name, "input": {}}),
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
         ),
-        Reply::Text(text) | Reply::Cut(text) => (
+        Reply::Thought => (
+            json!({"type": "thinking", "thinking": "", "signature": "made-up"}),
+            json!({"type": "thinking_delta", "thinking": "Let me see."}),
+            "end_turn",
+        ),
+        Reply::Text(text) | Reply::Cut(text) | Reply::Broken(text) => (
             json!({"type": "text", "text": ""}),
             json!({"type": "text_delta", "text": text}),
             if matches!(reply, Reply::Cut(_)) {
@@ -123,14 +132,23 @@ fn event_stream(reply: Reply, request: &Value) -> String {
         "id": format!("msg_{step}_{}", delta.to_string().len()), "type": "message", "role": "assistant",
         "model": request["model"], "content": [], "usage": {"input_tokens": 100, "output_tokens": 1},
     });
-    [
+    let mut events = vec![
         json!({"type": "message_start", "message": message}),
         json!({"type": "content_block_start", "index": 0, "content_block": block}),
         json!({"type": "content_block_delta", "index": 0, "delta": delta}),
         json!({"type": "content_block_stop", "index": 0}),
         json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": {"output_tokens": 10}}),
         json!({"type": "message_stop"}),
-    ]
-    .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()))
-    .concat()
+    ];
+    if let Reply::Broken(_) = reply {
+        events.truncate(4);
+        events.push(json!({"type": "error", "error": {"type": "api_error", "message": "Broken"}}));
+    }
+    let frame = |event: &Value| {
+        format!(
+            "event: {}\ndata: {event}\n\n",
+            event["type"].as_str().unwrap()
+        )
+    };
+    events.iter().map(frame).collect()
 }
