@@ -38,7 +38,7 @@ use error::Error;
 use output::{Live, diagnostic, stdout};
 use report::Reports;
 use run::Sessions;
-use stream::ReadError;
+use stream::{ReadError, Times};
 use sys::wait::{self, Signals};
 use verdict::Exit;
 
@@ -104,7 +104,12 @@ fn read(
     };
     let mut input = signals.limit(file, config.idle_timeout);
     let mut sessions = Sessions::default();
-    let no_events = stream::read(&mut input, |event| {
+    let times = if config.style.trace {
+        Times::OfToolResultsToo
+    } else {
+        Times::OfEvidence
+    };
+    let no_events = stream::read(&mut input, times, |event| {
         let seen = sessions.observe(event);
         live.observe(event, &seen);
     })?;

@@ -57,3 +57,19 @@ pub fn is_server_of(name: &str, tool: &str) -> bool {
 pub fn matches_tool(pattern: &str, tool: &str) -> bool {
     same_tool(pattern, tool) || matches_name(pattern, tool) || is_server_of(pattern, tool)
 }
+
+/// Whether an argument of this name holds a file's content or a secret, and must not be shown.
+pub fn is_private_argument(name: &str) -> bool {
+    let name = name.to_lowercase().replace(['_', '-'], "");
+    let secrets = [
+        "password",
+        "passwd",
+        "secret",
+        "token",
+        "apikey",
+        "privatekey",
+        "credential",
+        "authorization",
+    ];
+    name == "content" || secrets.iter().any(|secret| name.contains(secret))
+}

@@ -55,6 +55,15 @@ pub fn is_stop_hook_feedback(text: &str) -> bool {
     text.starts_with("Stop hook feedback")
 }
 
+/// What the hook said in such feedback, without the CLI's heading and the hook's command.
+pub fn stop_hooks_words(feedback: &str) -> &str {
+    let words = after(feedback, ":").unwrap_or(feedback).trim();
+    let after_command = words
+        .strip_prefix('[')
+        .and_then(|command| after(command, "]: "));
+    after_command.unwrap_or(words)
+}
+
 pub fn names_api_error(text: &str) -> bool {
     text.contains(API_ERROR)
 }

@@ -71,10 +71,12 @@ fn headline(outcome: &Outcome) -> String {
         .resets_at
         .and_then(|seconds| Timestamp::from_second(seconds.try_into().ok()?).ok());
     match (outcome.status, reset) {
-        (Status::Retryable, Some(time)) => format!(
-            "the run failed, but may work after {}",
-            time.strftime("%F %T UTC")
-        ),
+        (Status::Retryable, Some(time)) => {
+            format!(
+                "the run failed, but may work after {}",
+                time.strftime("%F %T UTC")
+            )
+        }
         (Status::Retryable, None) => "the run failed, but may work if tried later".into(),
         (Status::Incomplete(_), _) => "the run is incomplete".into(),
         _ => "the run failed".into(),

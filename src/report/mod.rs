@@ -15,6 +15,7 @@ mod subagents;
 pub use figure::{Figure, Missing};
 pub use figures::{Figures, by_tool};
 pub use outcome::{Outcome, Success};
+pub use reason::reason;
 pub use status::{Status, status};
 
 use crate::claude::setup::Identity;

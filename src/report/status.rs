@@ -169,6 +169,24 @@ impl Status {
         }
     }
 
+    /// Whether the run is over, well or badly, so that no more events are to be expected.
+    pub fn is_final(self) -> bool {
+        use Why::*;
+        !matches!(
+            self,
+            Self::Incomplete(
+                NoResult
+                    | DamageAfterResult
+                    | ConversationWentOn
+                    | CompactionNeverEnded
+                    | ResultStillOwed
+                    | PromptStillQueued
+                    | OnlyOpensResumedRun
+                    | SubagentUnheard
+            )
+        )
+    }
+
     pub fn is_incomplete(self) -> bool {
         matches!(self, Self::Incomplete(_))
     }

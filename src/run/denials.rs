@@ -11,6 +11,12 @@ use crate::claude::denial::DeniedCall;
 use crate::claude::event::{Body, ToolError};
 use crate::claude::phrases;
 
+/// A denial that an event was the first to tell of, or whose target it corrected.
+pub struct DenialNews {
+    index: usize,
+    pub is_rewrite: bool,
+}
+
 struct Entry {
     call: DeniedCall,
     /// An error that only looks like a denial waits, with its reason and its place, for a result
@@ -37,7 +43,8 @@ pub struct Denials {
 }
 
 impl Denials {
-    pub fn observe(&mut self, body: &Body, recent: &RecentCalls) {
+    pub fn observe(&mut self, body: &Body, recent: &RecentCalls, news: &mut Vec<DenialNews>) {
+        let known = self.entries.len();
         match body {
             Body::Assistant(message) => {
                 for call in message.calls() {
@@ -55,10 +62,16 @@ impl Denials {
             }
             Body::Result(result) => {
                 for listed in result.denials.iter().flatten() {
-                    self.observe_listed(listed, recent);
+                    self.observe_listed(listed, recent, news);
                 }
             }
             _ => {}
+        }
+        for index in known..self.entries.len() {
+            news.push(DenialNews {
+                index,
+                is_rewrite: false,
+            });
         }
     }
 
@@ -98,13 +111,24 @@ impl Denials {
         }
     }
 
-    fn observe_listed(&mut self, listed: &DeniedCall, recent: &RecentCalls) {
+    fn observe_listed(
+        &mut self,
+        listed: &DeniedCall,
+        recent: &RecentCalls,
+        news: &mut Vec<DenialNews>,
+    ) {
         let index = self
             .take_unlisted(listed)
             .or_else(|| self.already_listed(listed))
             .unwrap_or_else(|| self.add(listed.clone(), recent));
         // A hook can rewrite a call, and only the list has what was really denied.
         let call = &mut self.entries[index].call;
+        if call.target.is_some() && listed.target.is_some() && call.target != listed.target {
+            news.push(DenialNews {
+                index,
+                is_rewrite: true,
+            });
+        }
         let as_called = std::mem::replace(call, listed.clone());
         fill_in(call, as_called);
         self.confirm(index);
@@ -185,6 +209,10 @@ impl Denials {
     pub fn find(&self, call_id: &str) -> Option<&DeniedCall> {
         self.index_of(call_id)
             .map(|index| &self.entries[index].call)
+    }
+
+    pub fn in_news(&self, news: &DenialNews) -> &DeniedCall {
+        &self.entries[news.index].call
     }
 
     pub fn count(&self) -> usize {

@@ -1,7 +1,7 @@
 //! All that is known of one session, by subject.
 
 use super::api_state::ApiState;
-use super::denials::Denials;
+use super::denials::{DenialNews, Denials};
 use super::evidence::Evidence;
 use super::recent_calls::RecentCalls;
 use super::repeats::Repeats;
@@ -49,12 +49,14 @@ pub struct News {
     /// The event was delivered twice, and added nothing.
     pub is_repeat: bool,
     pub speech: Vec<Speech>,
+    pub denials: Vec<DenialNews>,
 }
 
 impl News {
     pub(super) fn clear(&mut self) {
         self.is_repeat = false;
         self.speech.clear();
+        self.denials.clear();
     }
 }
 
@@ -83,7 +85,8 @@ impl Facts {
         self.tasks.observe(body, &self.subagent_calls);
         self.subagent_calls.observe(body);
         self.recent_calls.observe(body);
-        self.denials.observe(body, &self.recent_calls);
+        self.denials
+            .observe(body, &self.recent_calls, &mut news.denials);
         self.work.observe(body, &self.tasks, &self.subagent_calls);
         if let Body::Result(result) = body {
             self.take_result(result, carried_index);

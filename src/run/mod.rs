@@ -63,7 +63,8 @@ mod turn_outcome;
 mod turns;
 mod work;
 
-pub use facts::{Facts, Substance};
+pub use denials::DenialNews;
+pub use facts::{Facts, News, Substance};
 pub use replies::Speech;
 pub use results::SinceResult;
 pub use session::Session;

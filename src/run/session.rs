@@ -1,5 +1,6 @@
 //! One session, and the questions that a live output may ask of it while it runs.
 
+use super::denials::DenialNews;
 use super::facts::Facts;
 use super::recent_calls::RecentCall;
 use super::task::Task;
@@ -26,6 +27,10 @@ impl Session {
         self.0.session_id.as_deref()
     }
 
+    pub fn started_at(&self) -> Option<&str> {
+        self.0.startup.started_at.as_deref()
+    }
+
     pub fn working_folder(&self) -> Option<&str> {
         self.0.startup.cwd.as_deref()
     }
@@ -36,6 +41,10 @@ impl Session {
 
     pub fn running_subagents(&self) -> usize {
         self.0.tasks.running_subagents()
+    }
+
+    pub fn has_task_events(&self) -> bool {
+        self.0.tasks.saw_start_event
     }
 
     /// None for a task that is a command.
@@ -54,6 +63,10 @@ impl Session {
     /// What is known of a call that was denied, or looks it.
     pub fn denial(&self, call_id: &str) -> Option<&DeniedCall> {
         self.0.denials.find(call_id)
+    }
+
+    pub fn denial_in(&self, news: &DenialNews) -> &DeniedCall {
+        self.0.denials.in_news(news)
     }
 
     pub fn denial_count(&self) -> usize {

@@ -18,21 +18,36 @@ use std::io::Read;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::claude::event::{Body, Event};
+use decode::wire::Object;
 use frames::{Frame, Framer};
+use json::shape::Shape;
 use lines::Lines;
 pub use lines::ReadError;
 use no_events::Clues;
 pub use no_events::NoEvents;
 
+/// Whose timestamps are wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Times {
+    OfEvidence,
+    /// In old versions' logs only those have any. It takes parsing them, which is most of the bytes.
+    OfToolResultsToo,
+}
+
 /// Reads to the end, and gives the events to `observe` in order. If there were none, says what there was.
-pub fn read(input: impl Read, observe: impl FnMut(&Event)) -> Result<Option<NoEvents>, ReadError> {
-    read_skipping(input, fast_path::recognise, observe)
+pub fn read(
+    input: impl Read,
+    times: Times,
+    observe: impl FnMut(&Event),
+) -> Result<Option<NoEvents>, ReadError> {
+    read_skipping(input, fast_path::recognise, times, observe)
 }
 
 /// The fast path is an argument so that tests can compare it with none.
 pub fn read_skipping(
     input: impl Read,
     fast_path: impl Fn(&[u8]) -> Option<Body<'static>>,
+    times: Times,
     mut observe: impl FnMut(&Event),
 ) -> Result<Option<NoEvents>, ReadError> {
     let utf8 = DecodeReaderBytesBuilder::new()
@@ -57,7 +72,11 @@ pub fn read_skipping(
         if framer.is_between_events()
             && let Some(noise) = fast_path(line)
         {
-            take(Frame::Noise(noise));
+            if times == Times::OfToolResultsToo && matches!(noise, Body::ToolSucceeded) {
+                parse_skipped(line, &mut take);
+            } else {
+                take(Frame::Noise(noise));
+            }
         } else {
             framer.line(&json::well_formed(line), &mut take)?;
         }
@@ -65,4 +84,16 @@ pub fn read_skipping(
     framer.line(&json::well_formed(lines.remainder()), &mut take)?;
     framer.finish(&mut take);
     Ok(clues.conclude())
+}
+
+/// Parses a tool result that the fast path would skip. One that is not valid is still skipped, so
+/// that asking for times changes no verdict.
+fn parse_skipped(line: &[u8], take: &mut impl FnMut(Frame)) {
+    let line = json::well_formed(line);
+    let after_prefix = line.trim_start_matches(|c| c != '{');
+    let mut object = Object::default();
+    match object.fill(after_prefix) {
+        Ok(json) => take(Frame::Object(&object, json)),
+        Err(_) => take(Frame::Noise(Body::ToolSucceeded)),
+    }
 }

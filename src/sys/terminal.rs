@@ -17,3 +17,23 @@ pub fn capable_stderr_width() -> Option<usize> {
     let size = terminal_size::terminal_size_of(std::io::stderr());
     Some(size.map_or(80, |(width, _)| width.0.into()))
 }
+
+/// Whether both write to one and the same terminal.
+pub fn is_shared_by_stdout_and_stderr() -> bool {
+    is_terminal(Stream::Stdout) && is_terminal(Stream::Stderr) && are_one_device()
+}
+
+#[cfg(unix)]
+fn are_one_device() -> bool {
+    use rustix::fs::fstat;
+    match (fstat(std::io::stdout()), fstat(std::io::stderr())) {
+        (Ok(stdout), Ok(stderr)) => stdout.st_rdev == stderr.st_rdev,
+        _ => false,
+    }
+}
+
+/// A process has at most one console.
+#[cfg(windows)]
+fn are_one_device() -> bool {
+    true
+}

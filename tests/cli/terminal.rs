@@ -28,21 +28,23 @@ impl Terminal {
             .into_string()
             .unwrap();
         let device = File::options().read(true).write(true).open(path).unwrap();
-        tcsetwinsize(
-            &device,
-            Winsize {
-                ws_row: 24,
-                ws_col: columns,
-                ws_xpixel: 0,
-                ws_ypixel: 0,
-            },
-        )
-        .unwrap();
-        Self {
+        let terminal = Self {
             screen: screen.into(),
             device,
             shown: Vec::new(),
-        }
+        };
+        terminal.resize(columns);
+        terminal
+    }
+
+    fn resize(&self, columns: u16) {
+        let size = Winsize {
+            ws_row: 24,
+            ws_col: columns,
+            ws_xpixel: 0,
+            ws_ypixel: 0,
+        };
+        tcsetwinsize(&self.device, size).unwrap();
     }
 
     fn device(&self) -> File {
@@ -205,7 +207,7 @@ fn trace_on_terminal(name: &str, no_color: &str) -> String {
         .unwrap();
     let mut shown = String::new();
     // A line at a time, since a terminal holds less than a whole trace.
-    while !shown.contains(" s\r\n") {
+    while !shown.contains("ok, $") {
         terminal.wait_for("\n");
         shown += &String::from_utf8(std::mem::take(&mut terminal.shown)).unwrap();
     }
@@ -215,7 +217,7 @@ fn trace_on_terminal(name: &str, no_color: &str) -> String {
 
 #[test]
 fn the_trace_is_wrapped_on_a_terminal() {
-    let shown = ["workday", "denied-commands"]
+    let shown = ["rich-day", "three-reviewers", "denied-commands"]
         .map(|name| trace_on_terminal(name, "1"))
         .join("\n");
     assert!(
@@ -233,4 +235,43 @@ fn the_trace_is_coloured_on_a_terminal() {
         "trace-coloured",
         &trace_on_terminal("tests-fail", "").replace('\x1b', "<ESC>"),
     );
+}
+
+#[test]
+fn the_trace_follows_the_width_of_the_window() {
+    let mut terminal = Terminal::new(80);
+    let mut command = command("-q --trace");
+    command
+        .env("TERM", "xterm")
+        .env("NO_COLOR", "1")
+        .stderr(terminal.device());
+    let mut child = command.spawn().unwrap();
+    let reply = forms::lines(&[says("one two three four five six seven")]);
+    child.stdin.as_mut().unwrap().write_all(&reply).unwrap();
+    terminal.wait_for("four five six seven\r\n");
+    terminal.resize(35);
+    feed(child, &reply);
+    assert!(
+        terminal
+            .all_shown()
+            .contains("four\r\n            >  five six seven\r\n")
+    );
+}
+
+#[test]
+fn text_and_the_trace_say_the_words_once_on_each_terminal() {
+    let show = |stdout: &Terminal, stderr: &Terminal| {
+        let mut command = command("--trace --text");
+        command.stdout(stdout.device()).stderr(stderr.device());
+        feed(
+            command.spawn().unwrap(),
+            &forms::lines(&[init(), says("Hello."), result("Hello.")]),
+        );
+    };
+    let terminals = [80; 3].map(Terminal::new);
+    show(&terminals[0], &terminals[0]);
+    show(&terminals[1], &terminals[2]);
+    for terminal in terminals {
+        assert_eq!(terminal.all_shown().matches("Hello.").count(), 1);
+    }
 }

@@ -4,13 +4,23 @@ use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::fixtures;
-use crate::harness::{on_events, on_fixture, snapshot, snapshot_cases};
+use crate::harness::{on_events, on_fixture, run, snapshot, snapshot_cases};
 
 #[test]
 fn recordings() {
     let names = [
-        "2.1.358/workday",
-        "2.1.358/fork-and-fresh",
+        "2.1.358/rich-day",
+        "2.1.358/three-reviewers",
+        "2.1.358/three-prompts",
+        "2.1.358/mcp-needs-auth",
+        "2.1.358/hook-crashes-call-runs",
+        "2.1.358/stop-hook-never-satisfied",
+        "2.1.358/agent-out-of-turns",
+        "2.1.358/tool-id-reused",
+        "2.1.358/rewritten-command-denied",
+        "2.1.358/continued-with-start-hook",
+        "2.0.77/general-purpose",
+        "prompt-blocked-by-hook",
         "2.1.358/denied-commands",
         "2.1.358/fallback-model",
         "2.1.358/compacted",
@@ -68,6 +78,32 @@ fn what_is_cut_and_what_is_left_out() {
             true,
             "<tool_use_error>String not found.\nString: SECRET</tool_use_error>",
         ),
+        calls(
+            "c4",
+            "Bash",
+            json!({"command": "cd /app && make", "description": "Build"}),
+        ),
+        calls(
+            "c5",
+            "Bash",
+            json!({"command": "make\nmake install", "description": "Install"}),
+        ),
+        calls(
+            "c6",
+            "Bash",
+            json!({"command": "y".repeat(130), "description": "Deploy"}),
+        ),
+        rejected("c6", "No."),
+        calls(
+            "c7",
+            "TodoWrite",
+            json!({"todos": [{"content": "Plan", "status": "completed"}, {"content": "Test it", "status": "in_progress"}]}),
+        ),
+        calls(
+            "c8",
+            "mcp__db__put",
+            json!({"content": "SECRET", "Api_Token": "SECRET", "db_password": "SECRET", "clientSecret": "SECRET", "api-key": "SECRET", "rows": ["SECRET"], "id": 7, "dry": false, "third": "SECRET"}),
+        ),
         says("A list:\n\n\tindented"),
     ]);
     assert!(!shown.contains("SECRET"), "{shown}");
@@ -119,6 +155,71 @@ fn text_from_the_stream_stays_text() {
     ];
     assert!(
         shown.contains("::error::b") && !commands.iter().any(|command| shown.contains(command)),
+        "{shown}"
+    );
+}
+
+/// The status of each `end` entry.
+fn ends(trace: &str) -> Vec<&str> {
+    let entries = trace
+        .lines()
+        .filter_map(|line| line.split_once("      end  "));
+    entries
+        .map(|(_, text)| text.split(',').next().unwrap())
+        .collect()
+}
+
+#[test]
+fn each_run_of_a_log_ends_once_and_an_open_one_last() {
+    let night = fixtures::log(&["plain", "killed-in-tool", "api-429", "fork"]);
+    let shown = run("-q --trace", &night).stderr;
+    assert_eq!(ends(&shown), ["ok", "retryable", "ok", "incomplete"]);
+    assert!(shown.contains("|  there is no result"), "{shown}");
+}
+
+#[test]
+fn a_result_ends_its_run_only_if_no_more_is_to_come() {
+    let cut = with(result("half"), json!({"stop_reason": "length"}));
+    let subagent = task("t1", "local_agent", json!({}));
+    for (events, expected) in [
+        (
+            vec![init(), cut, init(), result("hi")],
+            &["incomplete", "ok"][..],
+        ),
+        (vec![init(), result("hi"), init()], &["ok", "incomplete"]),
+        (
+            vec![init(), result("hi"), says("more")],
+            &["ok", "incomplete"],
+        ),
+        (
+            vec![
+                init(),
+                subagent,
+                result("wait"),
+                notification("t1", "completed"),
+                init(),
+                result("hi"),
+            ],
+            &["ok"],
+        ),
+    ] {
+        assert_eq!(ends(&trace(&events)), expected, "{events:?}");
+    }
+}
+
+#[test]
+fn a_log_in_which_only_tool_results_have_times_keeps_them() {
+    let at = |minute: u32| {
+        let time = format!("2026-01-01T00:{minute}:00Z");
+        with(tool_result("c1", false, "fine"), json!({"timestamp": time}))
+    };
+    let shown = on_events(
+        "-q --trace",
+        &[init(), at(10), at(17), says("hi"), result("hi")],
+    )
+    .stderr;
+    assert!(
+        shown.ends_with("7:00        >  hi\n7:00      end  ok, cost unknown, 7:00\n"),
         "{shown}"
     );
 }

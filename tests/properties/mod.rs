@@ -17,25 +17,30 @@ use proptest::test_runner::RngSeed;
 use crate::output::write_json;
 use crate::report::{Report, Reports, Status};
 use crate::run::Sessions;
-use crate::stream;
+use crate::stream::{self, Times};
 use crate::support::fixtures;
 use crate::support::forms::{self, FORMS};
 use crate::verdict::Gates;
 
-fn reports(input: impl Read) -> Reports {
+fn reports(input: impl Read, times: Times) -> Reports {
     let mut sessions = Sessions::default();
-    let no_events = stream::read(input, |event| _ = sessions.observe(event)).unwrap();
+    let no_events = stream::read(input, times, |event| _ = sessions.observe(event)).unwrap();
     Reports::of(sessions, no_events, false)
 }
 
 fn report(input: impl Read) -> Report {
-    reports(input).merged()
+    reports(input, Times::OfEvidence).merged()
 }
 
 fn report_without_fast_path(input: &[u8]) -> Report {
     let mut sessions = Sessions::default();
-    let no_events =
-        stream::read_skipping(input, |_| None, |event| _ = sessions.observe(event)).unwrap();
+    let no_events = stream::read_skipping(
+        input,
+        |_| None,
+        Times::OfEvidence,
+        |event| _ = sessions.observe(event),
+    )
+    .unwrap();
     Reports::of(sessions, no_events, false).merged()
 }
 
@@ -100,6 +105,11 @@ proptest! {
     }
 
     #[test]
+    fn asking_for_times_never_matters(bytes in streams::arbitrary_or_mutated()) {
+        prop_assert_eq!(reports(&bytes[..], Times::OfToolResultsToo).merged(), report(&bytes[..]));
+    }
+
+    #[test]
     fn reserialising_never_matters(events in streams::recorded_or_generated(), (_, write) in select(&FORMS[..])) {
         prop_assert_eq!(report(&write(&events)[..]), report_without_fast_path(&forms::lines(&events)));
     }
@@ -110,7 +120,7 @@ proptest! {
         turns in vec(any::<Index>(), 1..40),
     ) {
         let alone = Vec::from_iter(sessions.iter().map(|events| report(&forms::lines(events)[..])));
-        let mut each = reports(&forms::lines(&streams::interleave(sessions, &turns))[..]).each;
+        let mut each = reports(&forms::lines(&streams::interleave(sessions, &turns))[..], Times::OfEvidence).each;
         each.sort_by(|one, other| one.session_id.cmp(&other.session_id));
         prop_assert_eq!(each, alone);
     }

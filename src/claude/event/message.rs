@@ -10,6 +10,8 @@ use crate::claude::denial::Obstacle;
 pub struct Child<'a> {
     /// The call that started it.
     pub call_id: &'a str,
+    /// Its task's id, in newer versions.
+    pub agent_id: Option<&'a str>,
     pub subagent_type: Option<&'a str>,
 }
 
@@ -55,6 +57,7 @@ pub struct ToolCall<'a> {
     pub tool: &'a str,
     /// The command, path or the like. It may hold secrets.
     pub target: Option<&'a str>,
+    pub gist: Gist<'a>,
     pub purpose: Purpose<'a>,
 }
 
@@ -65,6 +68,18 @@ impl ToolCall<'_> {
             _ => None,
         }
     }
+}
+
+/// What, besides its target, tells a person what a call does.
+pub enum Gist<'a> {
+    /// The target says it all.
+    Target,
+    /// The model's own words for a command.
+    Description(Cow<'a, str>),
+    /// The to-do that the call marks as in progress.
+    Todo(Cow<'a, str>),
+    /// For a call with no target: the names and values of its first few plain arguments.
+    Arguments(Vec<(&'a str, Cow<'a, str>)>),
 }
 
 /// What a call is for, where a rule depends on it.
@@ -116,6 +131,8 @@ pub struct AgentResult<'a> {
     pub call_id: &'a str,
     pub agent_id: &'a str,
     pub succeeded: bool,
+    /// The subagent has ended, and was not just launched.
+    pub completed: bool,
     pub tokens: Option<u64>,
     pub last_request: Option<RequestSize>,
 }

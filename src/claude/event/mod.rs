@@ -1,9 +1,11 @@
 //! The CLI's events, with only what the filter uses of each. An id that is missing is empty.
 
+mod hook;
 mod message;
 mod result;
 mod task;
 
+pub use hook::*;
 pub use message::*;
 pub use result::*;
 pub use task::*;
@@ -99,15 +101,6 @@ pub struct Init<'a> {
     pub agents: NameList,
     /// What failed to load, such as `MCP server tickets`.
     pub problems: Vec<String>,
-}
-
-pub struct Hook<'a> {
-    /// When it runs, and for what, as in `PreToolUse:Bash`.
-    pub name: &'a str,
-}
-
-impl Hook<'_> {
-    pub fn is_on_resume(&self) -> bool {
-        self.name == "SessionStart:resume"
-    }
+    /// MCP servers. That is common in healthy runs, and so is no problem.
+    pub servers_needing_login: Vec<String>,
 }

@@ -3,7 +3,6 @@
 //! They can only ask a session questions, so none can change a verdict.
 
 mod clock;
-mod layout;
 mod progress;
 mod text;
 mod trace;
@@ -12,7 +11,7 @@ use super::{Output, Style, stdout};
 use crate::claude::event::{Body, Event};
 use crate::run::{Seen, Sessions};
 use crate::stream::json;
-use crate::sys::terminal::{Stream, is_terminal};
+use crate::sys::terminal;
 use crate::verdict::Exit;
 use progress::Progress;
 use text::ReplyPrinter;
@@ -30,17 +29,19 @@ pub struct Live {
 impl Live {
     pub fn start(style: &Style) -> Self {
         let mut live = Self::default();
+        let text_shares_screen =
+            matches!(style.output, Output::Text) && terminal::is_shared_by_stdout_and_stderr();
         match style.output {
+            // The trace has every word already.
+            Output::Text if style.trace && text_shares_screen => {}
             Output::Text => live.text = Some(ReplyPrinter::default()),
             Output::Event => live.last_result = Some(String::new()),
             _ => {}
         }
-        // Redrawing the progress line would erase a line of text that has not ended yet.
-        let shares_screen =
-            live.text.is_some() && is_terminal(Stream::Stdout) && is_terminal(Stream::Stderr);
         if style.trace {
             live.trace = Some(Trace::new());
-        } else if !shares_screen {
+        } else if !text_shares_screen {
+            // Redrawing the progress line would erase a line of text that has not ended yet.
             live.progress = Progress::start(style.progress);
         }
         live
@@ -54,7 +55,7 @@ impl Live {
             progress.observe(&event.body, seen.session);
         }
         if let Some(trace) = &mut self.trace {
-            trace.observe(event, seen.position, seen.session);
+            trace.observe(event, seen);
         }
         if let Some(text) = &mut self.text {
             text.observe(&event.body, seen);

@@ -97,7 +97,7 @@ impl Activity {
             _ => {}
         }
         self.retry = session.pending_retry();
-        self.finished = !status(session.facts()).is_incomplete();
+        self.finished = status(session.facts()).is_final();
         self.subagents = session.running_subagents();
         self.denials = session.denial_count();
     }

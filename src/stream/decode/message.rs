@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::wire::{self, Input, Object, Usage};
+use super::call::tool_call;
+use super::wire::{self, Object, Usage};
 use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
 use crate::claude::event::*;
-use crate::claude::names::{AGENT_TOOL, DEFAULT_SUBAGENT, UNKNOWN, tool_name};
 use crate::claude::phrases;
 use crate::stream::json::Json;
 
@@ -47,46 +47,10 @@ fn text_block(text: &str) -> Block<'static> {
     Block::Text(Rc::new(text.into()))
 }
 
-pub fn tool_call<'a>(id: &'a str, name: Option<&'a str>, input: &'a Input) -> ToolCall<'a> {
-    let tool = name.map_or(UNKNOWN, tool_name);
-    ToolCall {
-        id,
-        tool,
-        target: target(input),
-        purpose: purpose(tool, input),
-    }
-}
-
-fn target<'a>(input: &'a Input) -> Option<&'a str> {
-    let candidates = [
-        &input.command,
-        &input.file_path,
-        &input.notebook_path,
-        &input.url,
-        &input.pattern,
-        &input.query,
-        &input.skill,
-        &input.subagent_type,
-    ];
-    candidates.into_iter().find_map(|target| target.get())
-}
-
-fn purpose<'a>(tool: &str, input: &'a Input) -> Purpose<'a> {
-    match tool {
-        AGENT_TOOL => Purpose::Subagent(input.subagent_type.get().unwrap_or(DEFAULT_SUBAGENT)),
-        "Skill" => Purpose::Skill(input.skill.get().unwrap_or(UNKNOWN)),
-        "ScheduleWakeup" if input.stop.is_true() => Purpose::CancelWakeup,
-        "ScheduleWakeup" => Purpose::ScheduleWakeup,
-        "CronCreate" if !input.durable.is_true() => Purpose::ScheduleJob,
-        "CronDelete" => Purpose::CancelJob,
-        "TodoWrite" | "TaskUpdate" | "TaskStop" => Purpose::Bookkeeping,
-        _ => Purpose::Other,
-    }
-}
-
 fn child<'a>(object: &'a Object) -> Option<Child<'a>> {
     Some(Child {
         call_id: object.parent_call.get()?,
+        agent_id: object.agent_id.get(),
         subagent_type: object.subagent_type.get(),
     })
 }
@@ -130,6 +94,7 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
         call_id: &first.call_id,
         agent_id,
         succeeded: !first.is_error.is_true(),
+        completed: &*details.status == "completed",
         tokens: details.total_tokens.count(),
         last_request: request(&details.usage),
     });

@@ -2,6 +2,7 @@
 //!
 //! `wire` declares the fields as the CLI spells them, and the other files give them their meaning.
 
+mod call;
 pub mod damage;
 mod message;
 mod rate_limit;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::message::tool_call;
+use super::call::tool_call;
 use super::wire::{Input, ModelTokens, Object, Stats};
 use crate::claude::SharedText;
 use crate::claude::api::Tokens;

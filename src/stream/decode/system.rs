@@ -34,6 +34,7 @@ pub fn event<'a>(object: &'a Object) -> Body<'a> {
         },
         "hook_started" | "hook_progress" | "hook_response" => Body::Hook(Hook {
             name: &object.hook_name,
+            failure: hook_failure(object),
         }),
         "task_started" => Body::TaskStarted(task_started(object)),
         "task_progress" | "task_updated" => Body::TaskUpdate(task_update(object, false)),
@@ -58,30 +59,54 @@ fn init<'a>(object: &'a Object) -> Init<'a> {
         tools: NameList::from_lines(&object.tools.lines),
         agents: NameList::from_lines(&object.agents.lines),
         problems: startup_problems(object),
+        servers_needing_login: servers_with_status(object, "needs-auth"),
     }
 }
 
 fn startup_problems(object: &Object) -> Vec<String> {
-    let mut problems = Vec::new();
-    let mut add = |what: &str, name: Json| {
-        problems.push(format!(
-            "{what} {}",
-            name.text().as_deref().unwrap_or(UNKNOWN)
-        ));
-    };
-    object.servers.each_item(|server| {
-        let [name, status] = server.fields(["name", "status"]);
-        if status.is_str("failed") {
-            add("MCP server", name);
-        }
-    });
+    let mut servers = servers_with_status(object, "failed");
     object
         .server_errors
-        .each_item(|error| add("MCP server", error.field("name")));
+        .each_item(|error| servers.push(name_in(error.field("name"))));
+    let mut problems: Vec<_> = servers
+        .iter()
+        .map(|name| format!("MCP server {name}"))
+        .collect();
     object
         .plugin_errors
-        .each_item(|error| add("plugin", error.field("plugin")));
+        .each_item(|error| problems.push(format!("plugin {}", name_in(error.field("plugin")))));
     problems
+}
+
+fn servers_with_status(object: &Object, wanted: &str) -> Vec<String> {
+    object.servers.filter_items(|server| {
+        let [name, status] = server.fields(["name", "status"]);
+        if status.is_str(wanted) {
+            Some(name_in(name))
+        } else {
+            None
+        }
+    })
+}
+
+fn name_in(name: Json) -> String {
+    name.owned_text().unwrap_or(UNKNOWN.into())
+}
+
+fn hook_failure<'a>(object: &'a Object) -> Option<HookFailure<'a>> {
+    let exit_code = object.exit_code.count();
+    let failed = match object.outcome.get() {
+        Some(outcome) => outcome != "success",
+        None => exit_code.is_some_and(|code| code != 0),
+    };
+    if !failed {
+        return None;
+    }
+    let output = object.stderr.text().or_else(|| object.output.text());
+    Some(HookFailure {
+        exit_code,
+        output: output.unwrap_or_default(),
+    })
 }
 
 fn denied_call(object: &Object) -> DeniedCall {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::de::{IgnoredAny, MapAccess, SeqAccess};
 
 use crate::stream::json::Json;
-use crate::stream::json::shape::{Filling, Shape, Str, shape};
+use crate::stream::json::shape::{Filling, Members, Shape, Str, shape};
 
 pub const EVENT_TYPES: [&str; 6] = [
     "assistant",
@@ -67,6 +67,10 @@ shape! {
 
         // Other system events, and rate limits.
         hook_name: Str = "hook_name",
+        outcome: Str = "outcome",
+        exit_code = "exit_code",
+        output = "output",
+        stderr = "stderr",
         tool_name: Str = "tool_name",
         agent_id: Str = "agent_id",
         decision_reason_type: Str = "decision_reason_type",
@@ -139,8 +143,7 @@ shape! {
         query: Str = "query",
         skill: Str = "skill",
         subagent_type: Str = "subagent_type",
-        stop = "stop",
-        durable = "durable",
+        ..others
     }
 }
 
@@ -156,6 +159,7 @@ shape! {
 shape! {
     ToolDetails {
         agent_id: Str = "agentId",
+        status: Str = "status",
         total_tokens = "totalTokens",
         usage: Usage = "usage",
     }

@@ -115,6 +115,14 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// A string as it is, or a number or a boolean as it was written.
+    pub fn scalar(self) -> Option<Cow<'a, str>> {
+        if self.is_absent_or_null() || self.is_object() || self.is_array() {
+            return None;
+        }
+        Some(self.str().unwrap_or(self.0.into()))
+    }
+
     /// A string that is not empty.
     pub fn text(self) -> Option<Cow<'a, str>> {
         self.str().filter(|text| !text.is_empty())

@@ -1,0 +1,70 @@
+//! `--trace`: a log from which a person can tell what a run tried, what went wrong and how it ended.
+//!
+//! `entries` picks the events worth reading, `wording` cuts calls and errors down to what matters,
+//! and `layout` puts an entry on the screen. `view` is what has been shown of one session.
+
+mod entries;
+mod layout;
+mod view;
+mod wording;
+
+use crate::claude::event::Event;
+use crate::run::{Seen, Session, Sessions};
+use entries::Pen;
+use layout::Layout;
+use view::View;
+
+pub struct Trace {
+    page: Page,
+    /// By the session's position.
+    views: Vec<View>,
+}
+
+/// Where entries go, and what the latest one was about.
+struct Page {
+    layout: Layout,
+    /// By its position.
+    session: Option<usize>,
+    /// The call whose target the latest entry shows.
+    call_id: Option<String>,
+}
+
+impl Trace {
+    pub fn new() -> Self {
+        Self {
+            page: Page {
+                layout: Layout::for_stderr(),
+                session: None,
+                call_id: None,
+            },
+            views: Vec::new(),
+        }
+    }
+
+    pub fn observe(&mut self, event: &Event, seen: &Seen) {
+        self.pen(seen.position, seen.session)
+            .event(event, seen.news);
+    }
+
+    /// Ends the sessions that no result has ended.
+    pub fn finish(mut self, sessions: &Sessions) {
+        // A lone session's reason comes next anyway, as the filter's own error.
+        let gives_reasons = sessions.each().count() > 1;
+        for (position, session) in sessions.each() {
+            self.pen(position, session).end_of_input(gives_reasons);
+        }
+    }
+
+    fn pen<'a>(&'a mut self, position: usize, session: &'a Session) -> Pen<'a> {
+        if self.views.len() <= position {
+            self.views.resize_with(position + 1, View::default);
+        }
+        Pen {
+            page: &mut self.page,
+            view: &mut self.views[position],
+            position,
+            session,
+            subagent: None,
+        }
+    }
+}

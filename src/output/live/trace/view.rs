@@ -1,0 +1,86 @@
+//! What the trace has shown of one session, so that it says nothing twice.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::time::Duration;
+
+use crate::output::live::clock::Clock;
+use crate::stream::excerpt::shorten_to;
+
+const LONGEST_TYPE: usize = 24;
+
+#[derive(Default)]
+pub struct View {
+    pub clock: Clock,
+    pub is_introduced: bool,
+    /// The entries of the latest `init`, which each turn repeats.
+    pub setup: String,
+    /// What a Stop hook last objected, in this turn.
+    pub objection: String,
+    /// The CLI spoke in the model's place in this turn, as it does to report an error.
+    pub has_note: bool,
+    /// The latest result got an `end` entry.
+    pub has_ended: bool,
+    pub subagents: SubagentNames,
+    /// When the session last went back to work after an `end`.
+    resumed_at: Duration,
+    /// The time that it had worked until that `end`.
+    worked_before: Duration,
+}
+
+impl View {
+    pub fn begin_turn(&mut self) {
+        if self.has_ended {
+            self.resumed_at = self.clock.now;
+        }
+        self.has_ended = false;
+        self.has_note = false;
+        self.objection.clear();
+    }
+
+    /// Gives the time that the session has worked, without any night between two of its prompts.
+    pub fn end(&mut self) -> Duration {
+        let worked = self.clock.now.saturating_sub(self.resumed_at);
+        self.worked_before = self.worked_before.saturating_add(worked);
+        self.resumed_at = self.clock.now;
+        self.has_ended = true;
+        self.worked_before
+    }
+}
+
+/// A name for each subagent: its type, numbered from the second of that type on.
+#[derive(Default)]
+pub struct SubagentNames {
+    /// Events name a subagent by its task or by its call, so it is here under both.
+    by_id: HashMap<String, Rc<str>>,
+    count_by_type: HashMap<String, u64>,
+}
+
+impl SubagentNames {
+    /// The name of the subagent that has any of these `ids`.
+    pub fn name(&mut self, ids: &[&str], subagent_type: &str) -> Rc<str> {
+        let known = ids.iter().find_map(|id| self.by_id.get(*id)).cloned();
+        let name = known.unwrap_or_else(|| self.next_name(subagent_type));
+        for id in ids {
+            if !id.is_empty() && !self.by_id.contains_key(*id) {
+                self.by_id.insert(id.to_string(), Rc::clone(&name));
+            }
+        }
+        name
+    }
+
+    /// Some gateways use a call's id again.
+    pub fn forget_call(&mut self, call_id: &str) {
+        self.by_id.remove(call_id);
+    }
+
+    fn next_name(&mut self, subagent_type: &str) -> Rc<str> {
+        let shown = shorten_to(LONGEST_TYPE, subagent_type);
+        let count = self.count_by_type.entry(shown.to_string()).or_default();
+        *count += 1;
+        match count {
+            1 => shown.into(),
+            _ => format!("{shown} #{count}").into(),
+        }
+    }
+}

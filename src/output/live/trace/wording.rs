@@ -1,0 +1,151 @@
+//! Cuts calls, errors and times down to what a reader needs.
+
+use std::time::Duration;
+
+use crate::claude::event::{Gist, ToolCall};
+use crate::claude::phrases;
+use crate::output::live::clock::minutes_and_seconds;
+use crate::stream::excerpt::shorten_to;
+
+/// Of a call, in characters. A log has no width to go by.
+pub const LONGEST_LINE: usize = 120;
+const LONGEST_ARGUMENT: usize = 60;
+const LONGEST_ERROR_LINE: usize = 200;
+const CLOSING_ERROR_LINES: usize = 3;
+
+pub fn one_line(text: &str) -> String {
+    shorten_to(LONGEST_LINE, text).replace('\n', r"\n")
+}
+
+/// A call in one line, and whether that shows its target. `room` is the width of a line.
+pub fn call(call: &ToolCall, folder: Option<&str>, room: usize) -> (String, bool) {
+    let tool = one_line(call.tool);
+    let with_target = with_target(call.tool, call.target, folder);
+    match &call.gist {
+        Gist::Description(description) if !fits(&with_target, call.target, room) => {
+            (format!("{tool} # {}", one_line(description)), false)
+        }
+        Gist::Todo(todo) => (format!("{tool} {}", one_line(todo)), true),
+        Gist::Arguments(arguments) => {
+            let mut line = tool;
+            for (name, value) in arguments {
+                line += &format!(" {}", one_line(&argument(name, value)));
+            }
+            (line, true)
+        }
+        Gist::Description(_) | Gist::Target => (with_target, true),
+    }
+}
+
+fn fits(line: &str, target: Option<&str>, room: usize) -> bool {
+    let is_script = target.is_some_and(|command| command.trim().contains('\n'));
+    !is_script && textwrap::core::display_width(line) <= room.min(LONGEST_LINE)
+}
+
+fn argument(name: &str, value: &str) -> String {
+    let value = shorten_to(LONGEST_ARGUMENT, value);
+    if value.contains(char::is_whitespace) {
+        format!("{name}=\"{value}\"")
+    } else {
+        format!("{name}={value}")
+    }
+}
+
+/// `folder` is the run's own, which goes without saying.
+pub fn with_target(tool: &str, target: Option<&str>, folder: Option<&str>) -> String {
+    let Some(mut target) = target else {
+        return one_line(tool);
+    };
+    if let Some(folder) = folder {
+        target = below(folder, target)
+            .or(after_cd(folder, target))
+            .unwrap_or(target);
+    }
+    format!("{} {}", one_line(tool), one_line(target))
+}
+
+fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder)?.strip_prefix(['/', '\\']);
+    rest.filter(|rest| !rest.is_empty())
+}
+
+fn after_cd<'a>(folder: &str, command: &'a str) -> Option<&'a str> {
+    let quotes = ['"', '\''];
+    let place = command.strip_prefix("cd ")?.trim_start_matches(quotes);
+    let rest = place.strip_prefix(folder)?.trim_start_matches('/');
+    let rest = rest.trim_start_matches(quotes).trim_start_matches(' ');
+    rest.strip_prefix("&&")
+        .or(rest.strip_prefix([';', '\n']))
+        .map(str::trim_start)
+}
+
+/// An error's first line and its last few, where test runners put their verdict.
+pub fn error(text: &str) -> String {
+    let mut lines = phrases::bare_error(text)
+        .lines()
+        .filter(|line| !line.trim().is_empty());
+    let mut shown = Vec::from_iter(lines.next());
+    let mut closing = Vec::new();
+    if !phrases::is_rejected_input(text) {
+        closing.extend(lines.by_ref().rev().take(CLOSING_ERROR_LINES));
+    }
+    if lines.next().is_some() {
+        shown.push("...");
+    }
+    shown.extend(closing.into_iter().rev());
+    let shown: Vec<_> = shown
+        .iter()
+        .map(|line| shorten_to(LONGEST_ERROR_LINE, line))
+        .collect();
+    shown.join("\n")
+}
+
+/// `4.3 s`, or `23:42` from a minute up.
+pub fn duration(time: Duration) -> String {
+    if time < Duration::from_secs(60) {
+        format!("{:.1} s", time.as_secs_f64())
+    } else {
+        minutes_and_seconds(time)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_runs_own_folder_goes_without_saying() {
+        let shown = |target| with_target("T", Some(target), Some("/my app"));
+        for target in [
+            "/my app/x",
+            "cd /my app && x",
+            "cd '/my app/'; x",
+            "cd \"/my app\"\nx",
+        ] {
+            assert_eq!(shown(target), "T x");
+        }
+        for target in [
+            "/my apple/x",
+            "cd /my app/src && x",
+            "cd /my apple && x",
+            "cd /my app",
+        ] {
+            assert_eq!(shown(target), format!("T {target}"));
+        }
+    }
+
+    #[test]
+    fn an_error_keeps_its_first_line_and_its_last_three() {
+        assert_eq!(error("1\n\n2\n3\n4\n"), "1\n2\n3\n4");
+        assert_eq!(error("1\n2\n3\n4\n5"), "1\n...\n3\n4\n5");
+        assert_eq!(error(""), "");
+    }
+
+    #[test]
+    fn a_duration_is_in_minutes_from_one_minute_up() {
+        let shown = [59_900, 60_000, 1_422_000]
+            .map(Duration::from_millis)
+            .map(duration);
+        assert_eq!(shown, ["59.9 s", "1:00", "23:42"]);
+    }
+}
