@@ -147,8 +147,9 @@ fn subagent_is_unheard(facts: &Facts) -> bool {
     }
 }
 
+/// Structured output cannot match, since JSON does not end in a tag.
 fn answer_is_written_call(result: &TurnEnd, facts: &Facts) -> bool {
-    result.structured_output.is_none() && phrases::ends_in_written_call(&answer(result, facts))
+    phrases::ends_in_written_call(&answer(result, facts))
 }
 
 /// A bare result, with no `init`, shows no conversation in which a reply could be missed.

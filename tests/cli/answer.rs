@@ -219,3 +219,15 @@ fn an_earlier_result_is_displaced_only_by_notifications() {
         );
     }
 }
+
+#[test]
+fn only_the_newest_turns_schema_wants_structured_output() {
+    let with_schema = with(init(), json!({"tools": ["StructuredOutput"]}));
+    let warnings =
+        |first, second| report(&[first, result("hi"), second, result("hi")])["warnings"].clone();
+    assert_eq!(warnings(with_schema.clone(), init()), json!([]));
+    assert_eq!(
+        warnings(init(), with_schema)[0]["code"],
+        "no-structured-output"
+    );
+}

@@ -1,7 +1,10 @@
 //! Recordings with one line torn, repeated or in another encoding.
 
+use ordered_json::json;
+
+use crate::events::*;
 use crate::fixtures;
-use crate::harness::run;
+use crate::harness::{on_events, run};
 
 fn with_line(name: &str, at: usize, change: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
     let whole = fixtures::bytes(name);
@@ -110,4 +113,18 @@ fn a_result_that_was_delivered_twice_pays_for_one_turn() {
         run("--require-no-denials", &fixtures::log(&["plain", "plain"])).outcome(),
         (0, "Hello.\n")
     );
+}
+
+#[test]
+fn a_continued_reply_that_a_call_follows_is_not_the_answer_and_a_gap_does_not_spoil_it() {
+    let structured = with(result(""), json!({"structured_output": true}));
+    let gives_output = calls("c1", "StructuredOutput", json!({}));
+    let without_init = [
+        says("One."),
+        nudge(CONTINUE),
+        says("Two."),
+        gives_output,
+        structured,
+    ];
+    assert_eq!(on_events("", &without_init).outcome(), (0, "true\n"));
 }

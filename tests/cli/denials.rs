@@ -217,3 +217,21 @@ fn a_hooks_reason_for_refusing_a_subagent_stays_out_of_the_report() {
         "{ran}"
     );
 }
+
+#[test]
+fn the_advice_fits_what_stood_in_the_way() {
+    let mut by_hook = rejected("c1", "That requires approval by the team.");
+    by_hook["tool_result_meta"][0]["permission_decision"]["source"] = json!("hook");
+    let in_skill = "Shell command permission check failed for pattern \"!`rm a`\": \
+        Permission to use Bash with command rm a has been denied.";
+    for (error, advice) in [
+        (by_hook, "a hook stopped"),
+        (
+            tool_result("c1", true, in_skill),
+            "a permission rule stopped",
+        ),
+    ] {
+        let ran = on_events("", &[init(), error, result("hi")]);
+        assert!(ran.stderr.contains(advice), "{ran}");
+    }
+}

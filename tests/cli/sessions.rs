@@ -161,3 +161,17 @@ fn a_hook_is_a_session_until_an_init_follows_or_if_it_has_company() {
         );
     }
 }
+
+#[test]
+fn a_late_start_hook_does_not_take_the_last_sessions_place() {
+    let hook = system(
+        "hook_response",
+        json!({"hook_name": "SessionStart:resume", "session_id": "h"}),
+    );
+    let earlier = with(error("no"), json!({"session_id": "s0"}));
+    let events = [hook.clone(), earlier, init(), result("hi"), hook];
+    assert_eq!(
+        on_events("-g session_id,status", &events).stdout,
+        "s1\tok\n"
+    );
+}
