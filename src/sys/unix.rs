@@ -49,7 +49,7 @@ impl Signals {
                 thread::sleep(TIME_TO_READ);
                 drop(time_left);
                 thread::sleep(TIME_TO_PRINT);
-                let _ = emulate_default_handler(signal);
+                end_by(signal);
             }
         })?;
         Ok(Self { received, deadline })
@@ -69,9 +69,17 @@ impl Signals {
     /// Ends the process by the signal that arrived, if one did.
     pub fn reraise(&self) {
         if let signal @ 1.. = self.received.load(Ordering::SeqCst) {
-            let _ = emulate_default_handler(signal as i32);
+            end_by(signal as i32);
         }
     }
+}
+
+fn end_by(signal: i32) -> ! {
+    // The kernel lets no signal end a container's first process, not even the abort that would follow.
+    if std::process::id() != 1 {
+        let _ = emulate_default_handler(signal);
+    }
+    std::process::exit(128 + signal)
 }
 
 /// What `nohup` or a shell's `&` told us to ignore, as a mask. Only Linux tells without `unsafe`.

@@ -164,3 +164,27 @@ fn text_and_the_trace_hold_nothing_back() {
     let ran = Ran::from(child.wait_with_output().unwrap());
     assert!(ran.code == 4 && !ran.stderr.contains("timed-out"), "{ran}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_containers_first_process_exits_with_128_plus_the_signal() {
+    let container = ["--map-root-user", "--pid", "--fork"];
+    if crate::skip::cannot(&format!("unshare {} true", container.join(" "))) {
+        return;
+    }
+    // The writer fills the pipe, so that the filter is reading by the time of the signal.
+    let script = r#"mkfifo pipe; { cat; kill -TERM 1; } <&3 > pipe & exec "$0" < pipe"#;
+    let folder = tempfile::tempdir().unwrap();
+    let mut unshare = Command::new("unshare");
+    unshare
+        .args(container)
+        .args(["sh", "-c", &format!("exec 3<&0; {script}"), BINARY]);
+    unshare
+        .current_dir(&folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    let (child, stdin) = reading(unshare, &fixtures::bytes("plain"));
+    drop(stdin);
+    let ran = Ran::from(child.wait_with_output().unwrap());
+    assert_eq!(ran.outcome(), (143, "Hello.\n"));
+}
