@@ -26,19 +26,13 @@ struct Entry {
     saw_call: bool,
 }
 
-/// The entries that have one call id, as indexes.
-#[derive(Default)]
-struct EntriesOfId {
-    /// None once another call has taken the id.
-    of_latest_call: Option<usize>,
-    /// Those that no result has listed yet, oldest first.
-    unlisted: VecDeque<usize>,
-}
-
 #[derive(Default)]
 pub struct Denials {
     entries: Vec<Entry>,
-    by_id: HashMap<String, EntriesOfId>,
+    /// By call id, the index of its entry, until another call takes the id.
+    of_latest_call: HashMap<String, usize>,
+    /// By call id, the indexes of the entries that a result may yet list, oldest first.
+    unlisted: HashMap<String, VecDeque<usize>>,
     count: usize,
 }
 
@@ -76,10 +70,7 @@ impl Denials {
     }
 
     fn observe_call(&mut self, call_id: &str, recent: &RecentCalls) {
-        let Some(of_id) = self.by_id.get_mut(call_id) else {
-            return;
-        };
-        let Some(index) = of_id.of_latest_call else {
+        let Some(index) = self.index_of(call_id) else {
             return;
         };
         let entry = &mut self.entries[index];
@@ -87,7 +78,7 @@ impl Denials {
             return;
         };
         if entry.saw_call || !may_be_same(&entry.call, &made) {
-            of_id.of_latest_call = None;
+            self.of_latest_call.remove(call_id);
         } else {
             fill_in(&mut entry.call, made);
             entry.saw_call = true;
@@ -136,7 +127,7 @@ impl Denials {
 
     /// The entry with the listed target, or else, where a hook changed that, the oldest.
     fn take_unlisted(&mut self, listed: &DeniedCall) -> Option<usize> {
-        let unlisted = &mut self.by_id.get_mut(&listed.call_id)?.unlisted;
+        let unlisted = self.unlisted.get_mut(&listed.call_id)?;
         let calls = unlisted.iter().map(|index| &self.entries[*index].call);
         let place = calls
             .clone()
@@ -165,8 +156,8 @@ impl Denials {
         }
         let call_id = told.call_id.clone();
         let index = self.add(told, recent);
-        if let Some(of_id) = self.by_id.get_mut(&call_id) {
-            of_id.unlisted.push_back(index);
+        if !call_id.is_empty() {
+            self.unlisted.entry(call_id).or_default().push_back(index);
         }
         index
     }
@@ -181,10 +172,7 @@ impl Denials {
         }
         let index = self.entries.len();
         if !call.call_id.is_empty() {
-            self.by_id
-                .entry(call.call_id.clone())
-                .or_default()
-                .of_latest_call = Some(index);
+            self.of_latest_call.insert(call.call_id.clone(), index);
         }
         self.entries.push(Entry {
             call,
@@ -201,8 +189,13 @@ impl Denials {
         }
     }
 
+    /// Every turn has had its result, so a later list is about later calls.
+    pub fn expect_no_more_lists(&mut self) {
+        self.unlisted = HashMap::new();
+    }
+
     fn index_of(&self, call_id: &str) -> Option<usize> {
-        self.by_id.get(call_id)?.of_latest_call
+        self.of_latest_call.get(call_id).copied()
     }
 
     /// What is known of the latest call with this id, if it was denied or looks it.

@@ -99,6 +99,7 @@ impl Facts {
         if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
             // No call is in flight, and a log may hold thousands of finished sessions.
             self.recent_calls = RecentCalls::default();
+            self.denials.expect_no_more_lists();
         }
     }
 }

@@ -1,10 +1,18 @@
 //! Times the filter beside the tools it replaces. Run it with `cargo bench --bench speed`; it needs Linux and `jq`.
 
+#[path = "../support/mod.rs"]
+mod support;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
+
+use ordered_json::json;
+
+use support::events::*;
+use support::{fixtures, forms};
 
 const FILTER: &[&str] = &[
     env!("CARGO_BIN_EXE_cc-last-result"),
@@ -29,7 +37,7 @@ enum Load {
 impl Load {
     fn write(&self, size: usize, out: &mut impl Write) -> io::Result<()> {
         let (Self::ManyRuns(name, _) | Self::OneLongRun(name, _)) = self;
-        let text = fs::read_to_string(fixture(name))?;
+        let text = fs::read_to_string(fixtures::path(name))?;
         let mut lines = text.split_inclusive('\n');
         match self {
             Self::ManyRuns(_, prefix) => {
@@ -71,12 +79,6 @@ impl Load {
     }
 }
 
-fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/fixtures")
-        .join(name)
-}
-
 fn command(words: &[&str]) -> Command {
     let mut command = Command::new(words[0]);
     // Piped, because grep stops at the first match when its output is discarded.
@@ -96,11 +98,57 @@ fn seconds(words: &[&str], input: &Path) -> f64 {
 
 /// The median of the filter's time over the peer's. Runs alternate, so that both meet the same noise.
 fn ratio(peer: &[&str], input: &Path, pairs: usize) -> f64 {
-    let mut ratios: Vec<_> = (0..pairs)
-        .map(|_| seconds(FILTER, input) / seconds(peer, input))
-        .collect();
-    ratios.sort_by(f64::total_cmp);
-    ratios[pairs / 2]
+    median(pairs, || seconds(FILTER, input) / seconds(peer, input))
+}
+
+fn median(count: usize, measure: impl Fn() -> f64) -> f64 {
+    let mut figures: Vec<_> = (0..count).map(|_| measure()).collect();
+    figures.sort_by(f64::total_cmp);
+    figures[count / 2]
+}
+
+/// One run that starts `count` background subagents, and then hears of each in a turn of its own.
+fn many_subagents(count: usize) -> Vec<u8> {
+    let mut starts = vec![init()];
+    let mut ends = Vec::new();
+    for n in 0..count {
+        let call_id = format!("call{n}");
+        let task_id = format!("task{n}");
+        let launched = json!({"tool_use_result": {"agentId": task_id}});
+        starts.push(asks_for(&call_id, "Explore"));
+        starts.push(task(
+            &task_id,
+            "local_agent",
+            json!({"tool_use_id": call_id}),
+        ));
+        starts.push(with(tool_result(&call_id, false, "Launched."), launched));
+        ends.push(child_of(&call_id, says("Nothing here.")));
+        ends.extend([
+            notification(&task_id, "completed"),
+            init(),
+            says("Noted."),
+            result("Noted."),
+        ]);
+    }
+    starts.extend([says("Waiting."), result("Waiting.")]);
+    forms::lines(&[starts, ends].concat())
+}
+
+/// Ten times the subagents should take ten times as long, whatever is watching.
+fn time_many_subagents() {
+    let [few, many] = [2_000, 20_000].map(|count| {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&many_subagents(count)).unwrap();
+        file
+    });
+    println!("\n20,000 background subagents against 2,000:");
+    for watching in ["--progress=never", "--progress=always", "--trace"] {
+        let filter = [FILTER, &[watching]].concat();
+        let growth = median(15, || {
+            seconds(&filter, many.path()) / seconds(&filter, few.path())
+        });
+        println!("  {growth:.1}x with {watching}");
+    }
 }
 
 fn main() {
@@ -137,8 +185,9 @@ fn main() {
         let [peak, larger] = [LOAD_BYTES, 10 * LOAD_BYTES].map(|size| load.peak_mib(size));
         println!("| {name} | {grep:.2}x | {wc:.1}x | {jq} | {peak:.1} MiB | {larger:.1} MiB |");
     }
+    time_many_subagents();
     println!(
         "\nStart-up: {:.2}x grep",
-        ratio(GREP, &fixture("2.1.302/plain.jsonl"), 201)
+        ratio(GREP, &fixtures::path("2.1.302/plain.jsonl"), 201)
     );
 }

@@ -169,6 +169,17 @@ fn calls_that_share_an_id_are_told_apart_and_none_counts_twice() {
             "a b",
         ),
         (
+            vec![
+                runs("a"),
+                no(),
+                listing(&[]),
+                runs("b"),
+                no(),
+                listing(&["rewritten"]),
+            ],
+            "a rewritten",
+        ),
+        (
             vec![runs("a"), no(), runs("b"), no(), listing(&["rewritten"])],
             "rewritten b",
         ),
