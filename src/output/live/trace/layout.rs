@@ -92,7 +92,7 @@ impl Layout {
         let mut out = String::new();
         for line in entry.text.lines() {
             let line = for_line(&line.replace('\t', "    "));
-            for part in wrap(&line, room, &lead, indent) {
+            for part in wrap(&line, room, &lead, indent, entry.tone) {
                 styles.write_line(&mut out, &time, label, &lead, &part);
                 time.clear();
                 indent.clone_into(&mut lead);
@@ -130,13 +130,22 @@ impl Layout {
 }
 
 /// The parts of `line`, of which the first is to follow `lead` and the others `indent`.
-fn wrap<'a>(line: &'a str, room: Option<usize>, lead: &str, indent: &str) -> Vec<Cow<'a, str>> {
+fn wrap<'a>(
+    line: &'a str,
+    room: Option<usize>,
+    lead: &str,
+    indent: &str,
+    tone: Tone,
+) -> Vec<Cow<'a, str>> {
     let Some(room) = room else {
         return vec![line.into()];
     };
+    // In an error or a command, the rest of a line must not pass for the next one.
+    let overhang = if tone == Tone::Speech { "" } else { INDENT };
+    let further_indent = format!("{indent}{overhang}");
     let options = textwrap::Options::new(room)
         .initial_indent(lead)
-        .subsequent_indent(indent)
+        .subsequent_indent(&further_indent)
         // A path, a flag or an id is easier to read and copy whole.
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     let mut parts = Vec::new();
