@@ -15,6 +15,8 @@ static ERROR_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"is_error""#
 static AGENT_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"agentId""#));
 static SESSION_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"session_id""#));
 static BYTE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r"\u00"));
+static AFTER_MESSAGE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#","parent_tool_use_id":"#));
+static DETAILS: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#","tool_use_result":"#));
 
 /// What the decoder would make of `line`, if it is a partial message or a successful tool result with no `agentId`.
 pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
@@ -36,6 +38,18 @@ pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
         return Some(Body::ToolSucceeded);
     }
     None
+}
+
+/// A tool result that [`recognise`] knew, less the tool's output, which it holds twice. The rest
+/// has the session and the time, and is quick to decode.
+pub fn without_output(line: &[u8]) -> Option<Vec<u8>> {
+    const OPENING: &[u8] = br#"{"type":"user","message":{"content":[{"type":"tool_result"}]}"#;
+    let after_message = &line[AFTER_MESSAGE.find(line)?..];
+    let members = match DETAILS.find(after_message) {
+        Some(at) => &after_message[..at],
+        None => after_message.strip_suffix(b"}")?,
+    };
+    Some([OPENING, members, b"}"].concat())
 }
 
 /// An error's text may hold a brace, and a line that is cut there looks whole.

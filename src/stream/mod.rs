@@ -30,7 +30,7 @@ pub use no_events::NoEvents;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Times {
     OfEvidence,
-    /// In old versions' logs only those have any. It takes parsing them, which is most of the bytes.
+    /// In old versions' logs only those have any.
     OfToolResultsToo,
 }
 
@@ -72,8 +72,11 @@ pub fn read_skipping(
         if framer.is_between_events()
             && let Some(noise) = fast_path(line)
         {
-            if times == Times::OfToolResultsToo && matches!(noise, Body::ToolSucceeded) {
-                parse_skipped(line, &mut take);
+            if times == Times::OfToolResultsToo
+                && matches!(noise, Body::ToolSucceeded)
+                && let Some(short) = fast_path::without_output(line)
+            {
+                parse_skipped(&short, &mut take);
             } else {
                 take(Frame::Noise(noise));
             }
@@ -90,9 +93,8 @@ pub fn read_skipping(
 /// that asking for times changes no verdict.
 fn parse_skipped(line: &[u8], take: &mut impl FnMut(Frame)) {
     let line = json::well_formed(line);
-    let after_prefix = line.trim_start_matches(|c| c != '{');
     let mut object = Object::default();
-    match object.fill(after_prefix) {
+    match object.fill(&line) {
         Ok(json) => take(Frame::Object(&object, json)),
         Err(_) => take(Frame::Noise(Body::ToolSucceeded)),
     }

@@ -3,8 +3,8 @@
 use ordered_json::{Value, json};
 
 use crate::events::*;
-use crate::fixtures;
 use crate::harness::{on_events, on_fixture, run, snapshot, snapshot_cases};
+use crate::{fixtures, forms};
 
 #[test]
 fn recordings() {
@@ -213,13 +213,47 @@ fn a_log_in_which_only_tool_results_have_times_keeps_them() {
         let time = format!("2026-01-01T00:{minute}:00Z");
         with(tool_result("c1", false, "fine"), json!({"timestamp": time}))
     };
+    let details = json!({"tool_use_result": {"timestamp": "2026-01-01T09:00:00Z"}});
     let shown = on_events(
         "-q --trace",
-        &[init(), at(10), at(17), says("hi"), result("hi")],
+        &[
+            init(),
+            at(10),
+            with(at(17), details),
+            says("hi"),
+            result("hi"),
+        ],
     )
     .stderr;
     assert!(
         shown.ends_with("7:00        >  hi\n7:00      end  ok, cost unknown, 7:00\n"),
+        "{shown}"
+    );
+}
+
+#[test]
+fn reading_a_tool_results_time_finds_no_damage() {
+    let whole = forms::lines(&[init(), tool_result("c1", false, "fine"), result("hi")]);
+    let invalid = String::from_utf8(whole).unwrap().replace(":null,", ":nul,");
+    let run = |args| run(args, invalid.as_bytes());
+    assert!(invalid.contains(":nul,"));
+    assert_eq!(run("-j --trace").outcome(), run("-j").outcome());
+}
+
+#[test]
+fn a_call_id_that_is_used_again_names_another_subagent() {
+    let round = |task_id| {
+        [
+            asks_for("c1", "Explore"),
+            task(task_id, "local_agent", json!({"tool_use_id": "c1"})),
+            child_of("c1", says(task_id)),
+            notification(task_id, "completed"),
+            tool_result("c1", false, "Done."),
+        ]
+    };
+    let shown = trace(&[&[init()], &round("first")[..], &round("second")].concat());
+    assert!(
+        shown.contains("[Explore] first") && shown.contains("[Explore #2] second"),
         "{shown}"
     );
 }
