@@ -2,6 +2,7 @@
 //!
 //! It knows only the CLI's own compact spelling, and any doubt sends the line to the decoder.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
@@ -41,15 +42,17 @@ pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
 }
 
 /// A tool result that [`recognise`] knew, less the tool's output, which it holds twice. The rest
-/// has the session and the time, and is quick to decode.
-pub fn without_output(line: &[u8]) -> Option<Vec<u8>> {
+/// has the session and the time, and is quick to decode. One that cannot be cut stays whole.
+pub fn without_output(line: &[u8]) -> Cow<'_, [u8]> {
     const OPENING: &[u8] = br#"{"type":"user","message":{"content":[{"type":"tool_result"}]}"#;
-    let after_message = &line[AFTER_MESSAGE.find(line)?..];
-    let members = match DETAILS.find(after_message) {
-        Some(at) => &after_message[..at],
-        None => after_message.strip_suffix(b"}")?,
+    let Some(end_of_message) = AFTER_MESSAGE.find(line) else {
+        return line.into();
     };
-    Some([OPENING, members, b"}"].concat())
+    let rest = &line[end_of_message..];
+    match DETAILS.find(rest) {
+        Some(details) => [OPENING, &rest[..details], b"}"].concat().into(),
+        None => [OPENING, rest].concat().into(),
+    }
 }
 
 /// An error's text may hold a brace, and a line that is cut there looks whole.

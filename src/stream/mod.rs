@@ -72,11 +72,8 @@ pub fn read_skipping(
         if framer.is_between_events()
             && let Some(noise) = fast_path(line)
         {
-            if times == Times::OfToolResultsToo
-                && matches!(noise, Body::ToolSucceeded)
-                && let Some(short) = fast_path::without_output(line)
-            {
-                parse_skipped(&short, &mut take);
+            if times == Times::OfToolResultsToo && matches!(noise, Body::ToolSucceeded) {
+                parse_skipped(&fast_path::without_output(line), &mut take);
             } else {
                 take(Frame::Noise(noise));
             }
@@ -93,8 +90,9 @@ pub fn read_skipping(
 /// that asking for times changes no verdict.
 fn parse_skipped(line: &[u8], take: &mut impl FnMut(Frame)) {
     let line = json::well_formed(line);
+    let after_prefix = line.trim_start_matches(|c| c != '{');
     let mut object = Object::default();
-    match object.fill(&line) {
+    match object.fill(after_prefix) {
         Ok(json) => take(Frame::Object(&object, json)),
         Err(_) => take(Frame::Noise(Body::ToolSucceeded)),
     }

@@ -214,21 +214,17 @@ fn a_log_in_which_only_tool_results_have_times_keeps_them() {
         with(tool_result("c1", false, "fine"), json!({"timestamp": time}))
     };
     let details = json!({"tool_use_result": {"timestamp": "2026-01-01T09:00:00Z"}});
-    let shown = on_events(
-        "-q --trace",
-        &[
-            init(),
-            at(10),
-            with(at(17), details),
-            says("hi"),
-            result("hi"),
-        ],
-    )
-    .stderr;
-    assert!(
-        shown.ends_with("7:00        >  hi\n7:00      end  ok, cost unknown, 7:00\n"),
-        "{shown}"
-    );
+    let mut without_parent = at(17);
+    let members = without_parent.as_object_mut().unwrap();
+    members.retain(|key, _| key != "parent_tool_use_id");
+    for last in [at(17), with(at(17), details), without_parent] {
+        let events = [init(), at(10), last, says("hi"), result("hi")];
+        let shown = on_events("-q --trace", &events).stderr;
+        assert!(
+            shown.ends_with("7:00        >  hi\n7:00      end  ok, cost unknown, 7:00\n"),
+            "{shown}"
+        );
+    }
 }
 
 #[test]
