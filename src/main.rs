@@ -102,7 +102,7 @@ fn read(
         Some(path) if path != Path::new("-") => wait::open(path, config.idle_timeout)?,
         _ => wait::unbuffered_stdin()?,
     };
-    let mut input = signals.limit(file, config.idle_timeout);
+    let mut input = signals.limit(file, config.idle_timeout)?;
     let mut sessions = Sessions::default();
     let times = if config.style.trace {
         Times::OfToolResultsToo

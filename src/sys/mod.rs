@@ -4,6 +4,8 @@
 
 pub mod blocking;
 pub mod terminal;
+#[cfg(any(windows, test))]
+mod timed_reader;
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

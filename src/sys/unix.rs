@@ -56,14 +56,14 @@ impl Signals {
     }
 
     /// Reads `file` until its end, until the time after a signal is up, or until it has been silent for `idle`.
-    pub fn limit(&self, file: File, idle: Option<Duration>) -> Limited<'_> {
+    pub fn limit(&self, file: File, idle: Option<Duration>) -> io::Result<Limited<'_>> {
         let idle = idle.and_then(|idle| idle.try_into().ok());
-        Limited {
+        Ok(Limited {
             file,
             deadline: &self.deadline,
             idle,
             timed_out: false,
-        }
+        })
     }
 
     /// Ends the process by the signal that arrived, if one did.

@@ -1,10 +1,12 @@
-//! Where there are no Unix signals and no `poll`, an interrupt ends the process at once, and a read cannot time out.
+//! When to stop waiting for input. There are no Unix signals, so an interrupt ends the process at once.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::os::windows::io::AsHandle;
 use std::path::Path;
 use std::time::Duration;
+
+use super::timed_reader::TimedReader;
 
 pub struct Signals;
 
@@ -13,12 +15,16 @@ impl Signals {
         Ok(Self)
     }
 
-    pub fn limit(&self, file: File, idle: Option<Duration>) -> Limited {
-        Limited {
-            file,
-            idle,
+    /// Reads `file` until its end, or until it has been silent for `idle`.
+    pub fn limit(&self, file: File, idle: Option<Duration>) -> io::Result<Limited> {
+        let source: Box<dyn Read> = match idle {
+            Some(idle) => Box::new(TimedReader::new(file, idle)?),
+            None => Box::new(file),
+        };
+        Ok(Limited {
+            source,
             timed_out: false,
-        }
+        })
     }
 
     pub fn reraise(&self) {}
@@ -33,19 +39,22 @@ pub fn unbuffered_stdin() -> io::Result<File> {
 }
 
 pub struct Limited {
-    file: File,
-    idle: Option<Duration>,
+    source: Box<dyn Read>,
     pub timed_out: bool,
 }
 
 impl Read for Limited {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.idle {
-            Some(_) => Err(io::Error::new(
-                io::ErrorKind::Unsupported,
-                "--idle-timeout needs Unix",
-            )),
-            None => self.file.read(buffer),
+        if self.timed_out {
+            return Ok(0);
+        }
+        match self.source.read(buffer) {
+            // An error of the system's own, as from a network drive, is no silence.
+            Err(error) if error.kind() == ErrorKind::TimedOut && error.raw_os_error().is_none() => {
+                self.timed_out = true;
+                Ok(0)
+            }
+            outcome => outcome,
         }
     }
 }
