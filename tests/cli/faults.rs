@@ -1,12 +1,10 @@
 //! Endless input, and outputs that fail or are slow.
 
-use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::process::{Command, Stdio};
 
-use crate::events::{init, result, says};
+use crate::fixtures;
 use crate::harness::{Ran, command, feed};
-use crate::{fixtures, forms};
 
 fn closed_pipe() -> Stdio {
     std::io::pipe().unwrap().1.into()
@@ -20,12 +18,11 @@ fn exit_on_fork(command: &mut Command) -> Option<i32> {
 
 #[test]
 fn an_endless_line_is_refused() {
-    let ran = Ran::from(
-        command("-s")
-            .stdin(File::open("/dev/zero").unwrap())
-            .output()
-            .unwrap(),
-    );
+    let mut child = command("-s").spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let more = vec![0; 1 << 20];
+    assert!((0..300).any(|_| stdin.write_all(&more).is_err()));
+    let ran = Ran::from(child.wait_with_output().unwrap());
     assert_eq!(ran.outcome(), (2, ""));
     assert!(ran.stderr.contains("256 MiB"), "{ran}");
 }
@@ -63,7 +60,7 @@ fn a_closed_stdout_or_stderr_keeps_the_verdict() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_fails_stdout_but_not_stderr() {
-    let full = || File::create("/dev/full").unwrap();
+    let full = || std::fs::File::create("/dev/full").unwrap();
     for args in [
         "",
         "--json",
@@ -85,7 +82,12 @@ fn a_full_disk_fails_stdout_but_not_stderr() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_slow_reader_of_a_non_blocking_pipe_gets_every_byte() {
+    use crate::events::{init, result, says};
+    use crate::forms;
+    use std::io::Read;
+
     let text = "x".repeat(300_000);
     let (mut reader, writer) = std::io::pipe().unwrap();
     rustix::io::ioctl_fionbio(&writer, true).unwrap();

@@ -1,7 +1,5 @@
 //! Tests that drive the real binary.
 
-#![cfg(unix)]
-
 #[path = "../support/mod.rs"]
 mod support;
 use support::{events, fixtures, forms};
@@ -17,14 +15,22 @@ mod gates;
 mod input;
 mod manual;
 mod output;
-mod recipes;
 mod recordings;
 mod require;
-mod sandbox;
 mod sessions;
-mod skip;
 mod status;
-mod terminal;
 mod trace;
 mod twins;
 mod waiting;
+
+// These need a shell, signals or a pseudo-terminal.
+#[cfg(unix)]
+mod recipes;
+#[cfg(unix)]
+mod sandbox;
+#[cfg(unix)]
+mod signals;
+#[cfg(unix)]
+mod skip;
+#[cfg(unix)]
+mod terminal;

@@ -47,7 +47,9 @@ fn fields() {
     );
 }
 
+/// The snapshot has the system's words for a missing file and a folder.
 #[test]
+#[cfg(unix)]
 fn several_files() {
     snapshot_cases(
         "several-files",

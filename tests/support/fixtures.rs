@@ -23,6 +23,7 @@ pub fn names() -> Vec<String> {
         .flat_map(|version| entries(&version));
     let mut names: Vec<_> = files
         .map(|path| path.strip_prefix(folder()).unwrap().display().to_string())
+        .map(|name| name.replace(std::path::MAIN_SEPARATOR, "/"))
         .collect();
     names.sort();
     names
