@@ -25,6 +25,10 @@ mod waiting;
 
 // These need a shell, signals or a pseudo-terminal.
 #[cfg(unix)]
+mod ci_steps;
+#[cfg(unix)]
+mod loops;
+#[cfg(unix)]
 mod recipes;
 #[cfg(unix)]
 mod sandbox;

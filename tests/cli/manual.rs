@@ -20,6 +20,20 @@ pub fn section(title: &str) -> String {
         .replace(r"\e", r"\")
 }
 
+/// The examples under one of the man page's headings.
+#[cfg(unix)]
+pub fn examples(heading: &str) -> Vec<String> {
+    let section = section("EXAMPLES");
+    let part = section
+        .split(".SS ")
+        .find(|part| part.starts_with(heading))
+        .unwrap();
+    part.split(".EX\n")
+        .skip(1)
+        .map(|example| example.split(".EE").next().unwrap().into())
+        .collect()
+}
+
 /// The bold words that head a section's entries.
 fn entries(title: &str) -> BTreeSet<String> {
     let section = section(title);

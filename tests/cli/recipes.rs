@@ -1,26 +1,12 @@
-//! Runs the recipes as the man page and the README print them.
-
-use ordered_json::json;
+//! Runs the recipes as the man page and the README print them. `ci_steps` and `loops` have the rest.
 
 use crate::events::*;
-use crate::harness::snapshot;
+use crate::harness::{on_fixture, run, snapshot};
+use crate::manual::examples;
 use crate::sandbox::Sandbox;
-use crate::{fixtures, forms, manual, skip};
+use crate::{fixtures, forms, skip};
 
 const README: &str = include_str!("../../README.md");
-
-/// The examples under one of the man page's headings.
-fn examples(heading: &str) -> Vec<String> {
-    let section = manual::section("EXAMPLES");
-    let part = section
-        .split(".SS ")
-        .find(|part| part.starts_with(heading))
-        .unwrap();
-    part.split(".EX\n")
-        .skip(1)
-        .map(|example| example.split(".EE").next().unwrap().into())
-        .collect()
-}
 
 /// Runs each `$ ` command of a console session in `folder`, and expects the lines shown under it.
 fn replay(sandbox: &Sandbox, folder: &str, session: &str) {
@@ -53,20 +39,12 @@ fn the_readmes_sessions_show_real_output() {
 
 #[test]
 fn the_manuals_sessions_show_real_output() {
-    if skip::lacks(&["column"]) {
-        return;
-    }
     for (heading, run) in [
-        ("From a failed denial gate", "denied-commands"),
-        ("A fork against", "fork-and-fresh"),
-        ("Before and after", "fork-and-fresh"),
-        ("Whether a subagent", "fork-and-fresh"),
+        ("Mending denials", "2.1.358/denied-commands"),
+        ("Token use", "2.1.358/fork-and-fresh"),
     ] {
         let sandbox = Sandbox::replaying(&[]);
-        sandbox.write("run.jsonl", &fixtures::bytes(&format!("2.1.358/{run}")));
-        sandbox
-            .write("before.jsonl", &fixtures::bytes("2.1.301/plain"))
-            .write("after.jsonl", &fixtures::bytes("plain"));
+        sandbox.write("run.jsonl", &fixtures::bytes(run));
         replay(&sandbox, ".", &examples(heading)[0]);
     }
 }
@@ -101,49 +79,12 @@ fn canary() {
 }
 
 #[test]
-fn reviewer() {
-    if skip::lacks(&["bash"]) {
-        return;
-    }
-    let approves = with(result(""), json!({"structured_output": {"approved": true}}));
-    for (stream, code, verdict) in [
-        (
-            forms::lines(&[init(), approves.clone()]),
-            0,
-            "{\"approved\":true}\n",
-        ),
-        (
-            forms::lines(&[init(), asks_for("c1", "fork"), approves]),
-            1,
-            "{\"approved\":true}\n",
-        ),
-        (
-            fixtures::bytes("2.1.358/not-approved"),
-            1,
-            "{\"approved\":false}\n",
-        ),
-        (fixtures::bytes("structured-missing"), 1, ""),
-        (fixtures::bytes("api-401"), 3, ""),
-    ] {
-        let sandbox = Sandbox::replaying(std::slice::from_ref(&stream));
-        assert_eq!(sandbox.run(&examples("A CI reviewer")[0]).code, code);
-        assert_eq!(
-            (
-                &*sandbox.read("verdict.json"),
-                sandbox.read("run.jsonl").into_bytes()
-            ),
-            (verdict, stream)
-        );
-    }
-}
-
-#[test]
-fn mended_denials() {
-    let script = &examples("From a failed denial gate")[1];
-    assert_eq!(Sandbox::of("2.1.358/denied-commands").run(script).code, 1);
-    // The same run, recorded with the script's `--allowedTools`.
-    let ran = Sandbox::of("2.1.358/denied-commands-mended").run(script);
-    assert_eq!((ran.code, &*ran.stderr), (0, ""));
+fn the_rules_in_the_table_of_denials_mend_them() {
+    // The run of `denied-commands`, recorded with `--allowedTools 'Bash(make test)' 'Edit(./notes.md)'`.
+    let args = "--require-no-denials --allow-denied 'Bash(git push *),Bash(cat .env)'";
+    assert_eq!(on_fixture(args, "2.1.358/denied-commands").code, 1);
+    let mended = on_fixture(args, "2.1.358/denied-commands-mended");
+    assert_eq!((mended.code, &*mended.stderr), (0, ""));
 }
 
 #[test]
@@ -168,7 +109,7 @@ fn cron_job() {
             ((code, ""), sleeps)
         );
         assert_eq!(sandbox.read("calls").lines().count(), streams.len());
-        assert_eq!(sandbox.read("triage.jsonl").into_bytes(), streams.concat());
+        assert_eq!(sandbox.read("night.jsonl").into_bytes(), streams.concat());
         assert!(
             ran.stderr.contains(complaint) && ran.stderr.is_empty() == (code == 0),
             "{ran}"
@@ -177,127 +118,55 @@ fn cron_job() {
 }
 
 #[test]
-fn mornings_table() {
-    if skip::lacks(&["gzip", "column"]) {
+fn following_a_log() {
+    // The log never ends, as under the real `tail -f`, until its last run's verdict has been shown.
+    let tail = r#"cat "$2"
+        for _ in 1 2 3 4 5 6 7 8 9 10; do
+            grep -q 'end  retryable' trace && exec echo yes > shown
+            /bin/sleep 1
+        done"#;
+    let sandbox = Sandbox::replaying(&[]);
+    sandbox.program("tail", tail);
+    sandbox.write("night.jsonl", &fixtures::log(&["plain", "api-429"]));
+    sandbox.run(&format!("exec 2> trace; {}", examples("Following")[0]));
+    assert_eq!(sandbox.read("shown"), "yes\n");
+    assert!(sandbox.read("trace").contains("end  ok"));
+}
+
+#[test]
+fn table_of_a_folder() {
+    if skip::lacks(&["column"]) {
+        return;
+    }
+    let sandbox = Sandbox::replaying(&[]);
+    sandbox.run("mkdir logs");
+    sandbox
+        .write("logs/monday.jsonl", &fixtures::log(&["plain", "api-429"]))
+        .write(
+            "logs/tuesday.jsonl",
+            &fixtures::log(&["killed-in-tool", "denied"]),
+        )
+        .write("logs/wednesday.jsonl", b"");
+    let ran = sandbox.run(&examples("Cost and failures")[0]);
+    snapshot("recipe-table", &ran.to_string());
+}
+
+#[test]
+fn rotated_logs() {
+    if skip::lacks(&["gzip"]) {
         return;
     }
     let log = fixtures::log(&["plain", "api-429", "killed-in-tool", "denied"]);
     let sandbox = Sandbox::replaying(&[]);
     // Each rotation falls inside a run.
     sandbox
-        .write("triage.jsonl.2", &log[..7000])
-        .write("triage.jsonl.1", &log[7000..15000])
-        .write("triage.jsonl", &log[15000..]);
-    sandbox.run("touch -t 202601010000 triage.jsonl.2; gzip triage.jsonl.2; touch -t 202601020000 triage.jsonl.1");
-    snapshot(
-        "recipe-mornings-table",
-        &sandbox.run(&examples("The morning's table")[0]).to_string(),
-    );
-}
-
-/// The stand-in hangs with a child that only SIGKILL ends, and leaves both process ids behind.
-const HANG: &[u8] =
-    br#"(trap '' TERM; exec /bin/sleep 60 > /dev/null) & echo $! $$ >> "$HOME/pids"; exec /bin/sleep 60"#;
-
-/// A sandbox with the manual's `watched`, made less patient.
-fn watching(streams: &[Vec<u8>]) -> Sandbox {
-    let sandbox = Sandbox::replaying(streams);
-    sandbox.script(
-        "watched",
-        &examples("A job that ends")[0].replace("--idle-timeout 900", "--idle-timeout 2"),
-    );
-    sandbox
-}
-
-fn assert_nothing_is_left(sandbox: &Sandbox) {
-    let pids = sandbox.read("pids");
-    assert_eq!(pids.split_whitespace().count(), 2);
-    // A process that has ended has no command line, even before it is reaped.
-    let runs = |pid| {
-        std::fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(|command| !command.is_empty())
-    };
-    let is_over = |_| {
-        std::thread::sleep(std::time::Duration::from_millis(50));
-        !pids.split_whitespace().any(runs)
-    };
-    assert!((0..100).any(is_over), "{pids}");
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_hang_after_or_before_the_result_ends_the_job() {
-    if skip::lacks(&["bash", "setsid", "timeout"]) {
-        return;
-    }
-    for (name, outcome) in [
-        ("plain", (0, "Hello.\n")),
-        ("killed-in-tool", (4, "Starting the slow step.\n")),
-    ] {
-        let sandbox = watching(&[fixtures::bytes(name)]);
-        let ran = sandbox
-            .write("hang1", HANG)
-            .run("timeout 30 ./watched Go. 2> stderr");
-        assert_eq!(
-            (ran.outcome(), sandbox.read("stderr").contains("timed-out")),
-            (outcome, true)
-        );
-        assert_eq!(
-            sandbox.read("run.jsonl").into_bytes(),
-            fixtures::bytes(name)
-        );
-        assert_nothing_is_left(&sandbox);
-    }
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn resuming_loop() {
-    if skip::lacks(&["bash", "setsid", "timeout", "seq"]) {
-        return;
-    }
-    let round = |text, cost: f64| {
-        forms::lines(&[
-            init(),
-            says(text),
-            says("Bye."),
-            with(result("Bye."), json!({"total_cost_usd": cost})),
-        ])
-    };
-    let (script, hangs) = (
-        &examples("A loop")[0],
-        forms::lines(&[init(), says("Working.")]),
-    );
-    let limited = forms::lines(&[init(), error("You've hit your limit")]);
-
-    let sandbox = watching(&[hangs, limited, round("More.", 1.0), round("ALL-DONE", 9.0)]);
+        .write("night.jsonl.2", &log[..7000])
+        .write("night.jsonl.1", &log[7000..15000])
+        .write("night.jsonl", &log[15000..]);
+    sandbox.run("touch -t 202601010000 night.jsonl.2; gzip night.jsonl.2");
+    sandbox.run("touch -t 202601020000 night.jsonl.1");
     assert_eq!(
-        (
-            sandbox.write("hang1", HANG).run(script).code,
-            &*sandbox.read("sleeps")
-        ),
-        (0, "300\n")
+        sandbox.run(&examples("Cost and failures")[1]),
+        run("--each-session", &log)
     );
-    let resumed = Vec::from_iter(
-        sandbox
-            .read("calls")
-            .lines()
-            .map(|call| call.contains("--resume s1")),
-    );
-    assert_eq!(resumed, [false, true, true, true]);
-    assert_nothing_is_left(&sandbox);
-
-    for (rounds, code) in [
-        (vec![round("More.", 1.0), round("More.", 5.0)], 1),
-        (vec![fixtures::bytes("api-401")], 3),
-        (vec![round("More.", 0.1); 20], 4),
-    ] {
-        let sandbox = watching(&rounds);
-        assert_eq!(
-            (
-                sandbox.run(script).code,
-                sandbox.read("calls").lines().count()
-            ),
-            (code, rounds.len())
-        );
-    }
 }

@@ -1,0 +1,149 @@
+//! The man page's loops.
+
+use ordered_json::json;
+
+use crate::events::*;
+use crate::manual::examples;
+use crate::sandbox::Sandbox;
+use crate::{fixtures, forms, skip};
+
+#[test]
+fn a_loop_stops_before_the_usage_limit() {
+    let having_used = |share: f64| {
+        let mut limit = rate_limit("allowed");
+        limit["rate_limit_info"]["utilization"] = json!(share);
+        forms::lines(&[init(), limit, says("hi"), result("hi")])
+    };
+    let [no_figure, nearly_used, fails] =
+        ["plain", "2.1.358/limit-nearly-used", "api-401"].map(fixtures::bytes);
+    for (runs, code) in [
+        (vec![no_figure, having_used(0.5), having_used(0.89)], 0),
+        (vec![having_used(0.5), having_used(0.9)], 5),
+        (vec![nearly_used], 5),
+        (vec![fails], 3),
+    ] {
+        let sandbox = Sandbox::replaying(&runs);
+        sandbox.run("mkdir tasks; touch tasks/a.md tasks/b.md tasks/c.md");
+        let ran = sandbox.run(&examples("A loop that stops")[0]);
+        let calls = sandbox.read("calls").lines().count();
+        assert_eq!((ran.code, calls), (code, runs.len()), "{ran}");
+    }
+}
+
+/// The stand-in hangs with a child that only SIGKILL ends, and leaves both process ids behind.
+const HANG: &[u8] =
+    br#"(trap '' TERM; exec /bin/sleep 60 > /dev/null) & echo $! $$ >> "$HOME/pids"; exec /bin/sleep 60"#;
+
+/// A sandbox with the manual's `watched`, made less patient.
+fn watching(streams: &[Vec<u8>]) -> Sandbox {
+    let sandbox = Sandbox::replaying(streams);
+    for not_on_macos in ["setsid", "timeout"] {
+        sandbox.program(not_on_macos, "exit 127");
+    }
+    sandbox.script(
+        "watched",
+        &examples("A loop that survives")[0].replace("--idle-timeout 900", "--idle-timeout 2"),
+    );
+    sandbox
+}
+
+fn assert_nothing_is_left(sandbox: &Sandbox) {
+    let pids = sandbox.read("pids");
+    assert_eq!(pids.split_whitespace().count(), 2);
+    // A process that has ended is a zombie until it is reaped.
+    let runs = |pid| {
+        let state = sandbox.run(&format!("ps -o stat= -p {pid}")).stdout;
+        !state.is_empty() && !state.contains('Z')
+    };
+    let is_over = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        !pids.split_whitespace().any(runs)
+    };
+    assert!((0..100).any(is_over), "{pids}");
+}
+
+#[test]
+fn a_hang_after_or_before_the_result_ends_the_job() {
+    if skip::lacks(&["bash", "ps"]) {
+        return;
+    }
+    for (name, outcome) in [
+        ("plain", (0, "Hello.\n")),
+        ("killed-in-tool", (4, "Starting the slow step.\n")),
+    ] {
+        let sandbox = watching(&[fixtures::bytes(name)]);
+        let ran = sandbox.write("hang1", HANG).run("./watched Go. 2> stderr");
+        assert_eq!(
+            (ran.outcome(), sandbox.read("stderr").contains("timed-out")),
+            (outcome, true)
+        );
+        assert_eq!(
+            sandbox.read("run.jsonl").into_bytes(),
+            fixtures::bytes(name)
+        );
+        assert_nothing_is_left(&sandbox);
+    }
+}
+
+#[test]
+fn resuming_loop() {
+    if skip::lacks(&["bash", "ps"]) {
+        return;
+    }
+    let round = |text, cost: f64| {
+        forms::lines(&[
+            init(),
+            says(text),
+            says("Bye."),
+            with(result("Bye."), json!({"total_cost_usd": cost})),
+        ])
+    };
+    let (script, hangs) = (
+        &examples("A loop that survives")[1],
+        forms::lines(&[init(), says("Working.")]),
+    );
+    let limited = forms::lines(&[init(), error("You've hit your limit")]);
+
+    let sandbox = watching(&[hangs, limited, round("More.", 1.0), round("ALL-DONE", 9.0)]);
+    assert_eq!(
+        (
+            sandbox.write("hang1", HANG).run(script).code,
+            &*sandbox.read("sleeps")
+        ),
+        (0, "300\n")
+    );
+    let resumed = Vec::from_iter(
+        sandbox
+            .read("calls")
+            .lines()
+            .map(|call| call.contains("--resume s1")),
+    );
+    assert_eq!(resumed, [false, true, true, true]);
+    assert_nothing_is_left(&sandbox);
+
+    for (rounds, code) in [
+        (vec![round("More.", 1.0), round("More.", 5.0)], 1),
+        (vec![fixtures::bytes("api-401")], 3),
+        (vec![round("More.", 0.1); 20], 4),
+    ] {
+        let sandbox = watching(&rounds);
+        assert_eq!(
+            (
+                sandbox.run(script).code,
+                sandbox.read("calls").lines().count()
+            ),
+            (code, rounds.len())
+        );
+    }
+}
+
+#[test]
+fn what_claude_writes_as_it_is_stopped_reaches_the_log() {
+    if skip::lacks(&["bash"]) {
+        return;
+    }
+    let dies_slowly = b"trap '/bin/sleep 1; echo last words; exit' TERM; /bin/sleep 60 & wait";
+    let sandbox = watching(&[fixtures::bytes("plain")]);
+    sandbox.write("hang1", dies_slowly).run("./watched Go.");
+    assert!(sandbox.read("run.jsonl").ends_with("}\nlast words\n"));
+}
