@@ -1,4 +1,8 @@
 //! Times the filter beside the tools it replaces. Run it with `cargo bench --bench speed`; it needs Linux and `jq`.
+//!
+//! Each load is a recording repeated to 200 MB. The first is shaped like real logs, with about two
+//! thirds tool results and a quarter replies, and is the one to tune on. On a shared machine the
+//! filter has slow spells that `grep` does not, so a ratio can be half as high again as its best.
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -32,7 +32,7 @@ fn the_readmes_sessions_show_real_output() {
     );
     replay(
         &Sandbox::replaying(&[]),
-        fixtures::folder().join("2.1.358").to_str().unwrap(),
+        env!("CARGO_MANIFEST_DIR"),
         &sessions,
     );
 }
