@@ -95,7 +95,8 @@ struct Arguments {
     #[arg(long, help_heading = READ)]
     each_session: bool,
     /// Stop reading after this long without input
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, value_hint = ValueHint::Other, help_heading = READ)]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(value_hint = ValueHint::Other, help_heading = READ)]
     idle_timeout: Option<Duration>,
 
     /// Print man, or bash, zsh or fish completions

@@ -1,4 +1,5 @@
-//! Prints the final answer of a headless Claude Code run, and exits nonzero when it cannot be trusted.
+//! Prints the final answer of a headless Claude Code run, and exits nonzero when it cannot be
+//! trusted.
 //!
 //! Data flows one way, through a folder for each stage:
 //!

@@ -1,4 +1,5 @@
-//! Pipes the real `claude -p` into the real filter, with a scripted model. Start it with `tests/live/run`.
+//! Pipes the real `claude -p` into the real filter, with a scripted model. Start it with
+//! `tests/live/run`.
 
 #![cfg(target_os = "linux")]
 

@@ -1,4 +1,5 @@
-//! The CLI's own sentences that rules rely on. It declares none of them, and a release may reword any.
+//! The CLI's own sentences that rules rely on. It declares none of them, and a release may reword
+//! any.
 
 const API_ERROR: &str = "API Error";
 
@@ -207,7 +208,8 @@ pub fn wants_approval(error: &str) -> bool {
         .is_some_and(|line| holds_any(line, &asks))
 }
 
-/// The CLI rejected the call before it ran. Past its first line, such an error may repeat the call's input.
+/// The CLI rejected the call before it ran. Past its first line, such an error may repeat the
+/// call's input.
 pub fn is_rejected_input(error: &str) -> bool {
     error.starts_with("<tool_use_error>")
 }

@@ -2,7 +2,8 @@
 //!
 //! The escapes are JSON's, so escaped JSON still holds the same value.
 
-/// GitHub Actions, Azure Pipelines and TeamCity take these and a `[` for a command, anywhere in a line.
+/// GitHub Actions, Azure Pipelines and TeamCity take these and a `[` for a command, anywhere in a
+/// line.
 const CI_COMMANDS: [&str; 3] = ["##", "##vso", "##teamcity"];
 
 /// Safe within one line of a terminal or a CI log.

@@ -1,4 +1,5 @@
-//! Everything that is written: `live` while the input is read, and the rest once it has been judged.
+//! Everything that is written: `live` while the input is read, and the rest once it has been
+//! judged.
 
 pub mod diagnostic;
 mod escape;
@@ -61,7 +62,8 @@ impl Style {
     }
 }
 
-/// Writes all there is to say of one report. The result is `Ok` unless the writing adds a reason to fail.
+/// Writes all there is to say of one report. The result is `Ok` unless the writing adds a reason to
+/// fail.
 pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
     let labels = style.labels(report);
     let exit = match &style.output {

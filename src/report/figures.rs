@@ -107,7 +107,8 @@ impl Figures {
         })
     }
 
-    /// As sure as the count of subagents, but unknown where some may have run and none gave a total.
+    /// As sure as the count of subagents, but unknown where some may have run and none gave a
+    /// total.
     pub fn subagent_tokens(&self) -> Figure<&Table> {
         let none_ran = self.subagents_ran().value().is_some_and(Table::is_empty);
         if self.subagent_tokens.is_empty() && !none_ran {

@@ -13,7 +13,8 @@ pub fn ran(facts: &Facts) -> Table {
         .by_type
         .clone()
         .unwrap_or_default();
-    // The CLI folds the case of a requested type, so `Fork` and its reported `fork` are one subagent.
+    // The CLI folds the case of a requested type, so `Fork` and its reported `fork` are one
+    // subagent.
     let spellings: HashMap<_, _> = reported
         .keys()
         .map(|name| (name.to_lowercase(), name))

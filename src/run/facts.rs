@@ -61,7 +61,8 @@ impl News {
 }
 
 impl Facts {
-    /// `carried_index` is the `result_index` that the session before this one would have given next.
+    /// `carried_index` is the `result_index` that the session before this one would have given
+    /// next.
     pub(super) fn observe(&mut self, event: &Event, carried_index: Option<u64>, news: &mut News) {
         self.substance = self.substance.max(substance_of(event));
         let body = &event.body;

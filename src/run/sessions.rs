@@ -10,7 +10,8 @@ use super::session::Session;
 use crate::claude::event::{Body, Event, Role};
 
 pub struct Sessions {
-    /// In order of first events. The first is there from the start, and takes the first id that comes.
+    /// In order of first events. The first is there from the start, and takes the first id that
+    /// comes.
     slots: Vec<Slot>,
     position_by_id: HashMap<String, usize>,
     last: usize,

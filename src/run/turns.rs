@@ -11,7 +11,8 @@ use crate::claude::turn_end::TurnEnd;
 /// What a turn's other events say about its result.
 #[derive(Clone, Default)]
 pub struct TurnSigns {
-    /// The prompt never reached the model; with the CLI's words, where the result will not have them.
+    /// The prompt never reached the model; with the CLI's words, where the result will not have
+    /// them.
     pub blocked: Option<String>,
     /// The task id of the subagent that runs its slash command.
     pub command_task: Option<String>,

@@ -1,4 +1,5 @@
-//! The fast path: lines that are evidence of nothing, and so need no parsing. They are most of a real log's bytes.
+//! The fast path: lines that are evidence of nothing, and so need no parsing. They are most of a
+//! real log's bytes.
 //!
 //! It knows only the CLI's own compact spelling, and any doubt sends the line to the decoder.
 
@@ -19,7 +20,8 @@ static BYTE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r"\u00"));
 static AFTER_MESSAGE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#","parent_tool_use_id":"#));
 static DETAILS: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#","tool_use_result":"#));
 
-/// What the decoder would make of `line`, if it is a partial message or a successful tool result with no `agentId`.
+/// What the decoder would make of `line`, if it is a partial message or a successful tool result
+/// with no `agentId`.
 pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
     let after_prefix = &line[line.iter().position(|byte| *byte == b'{')?..];
     let event = after_prefix.strip_prefix(br#"{"type":""#)?;
@@ -33,7 +35,8 @@ pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
     if opens_tool_result(event)
         && !may_hold_evidence(event)
         && !may_have_lost_its_error(event)
-        // A tool's output may be code that is full of braces, so here the search is for a brace and a quote.
+        // A tool's output may be code that is full of braces, so here the search is for a brace and
+        // a quote.
         && !OBJECT.find_iter(event).any(opens_event)
     {
         return Some(Body::ToolSucceeded);
@@ -76,13 +79,16 @@ fn opens_tool_result(event: &[u8]) -> bool {
 /// A key quoted in a tool's output ends in `\"`, and so is not found.
 fn may_hold_evidence(event: &[u8]) -> bool {
     let after = |finder: &Finder, at: usize| &event[at + finder.needle().len()..];
-    ERROR_KEY.find_iter(event).any(|at| !after(&ERROR_KEY, at).starts_with(b":false"))
+    let is_error = |at| !after(&ERROR_KEY, at).starts_with(b":false");
+    // An escaped letter could spell either key.
+    let is_escaped_letter = |at| matches!(after(&BYTE_ESCAPE, at), [b'4'..=b'7', ..]);
+    ERROR_KEY.find_iter(event).any(is_error)
         || AGENT_KEY.find(event).is_some()
-        // An escaped letter could spell either key.
-        || BYTE_ESCAPE.find_iter(event).any(|at| matches!(after(&BYTE_ESCAPE, at), [b'4'..=b'7', ..]))
+        || BYTE_ESCAPE.find_iter(event).any(is_escaped_letter)
 }
 
-/// Within one compact event, an object opens only after `:`, `[` or `,`. A string that ends in `{` opens none.
+/// Within one compact event, an object opens only after `:`, `[` or `,`. A string that ends in `{`
+/// opens none.
 fn may_open_second_event(event: &[u8], brace: usize) -> bool {
     !matches!(event[..brace], [.., b':' | b'[' | b','])
         && matches!(event[brace + 1..], [b'"', next, ..] if !matches!(next, b',' | b']' | b'}'))

@@ -238,7 +238,8 @@ impl Framer {
         if self.array == Array::AfterItem {
             self.break_off_array(take);
         }
-        // Behind a prefix, an array's opening bracket passes for text, so its first comma stands in.
+        // Behind a prefix, an array's opening bracket passes for text, so its first comma stands
+        // in.
         if self.array == Array::BeforeItem || (rest.starts_with(',') && object.is_session_event()) {
             self.array = Array::AfterItem;
         }

@@ -2,7 +2,8 @@
 //!
 //! `lines` splits the bytes. `fast_path` picks out the lines that need no parsing. `frames` finds
 //! the JSON objects in the rest, behind any log prefix and over any number of lines, and `decode`
-//! makes an event of each. A line that cannot be read becomes an event too, so that its loss is seen.
+//! makes an event of each. A line that cannot be read becomes an event too, so that its loss is
+//! seen.
 
 mod decode;
 pub mod excerpt;
@@ -34,7 +35,8 @@ pub enum Times {
     OfToolResultsToo,
 }
 
-/// Reads to the end, and gives the events to `observe` in order. If there were none, says what there was.
+/// Reads to the end, and gives the events to `observe` in order. If there were none, says what
+/// there was.
 pub fn read(
     input: impl Read,
     times: Times,

@@ -1,4 +1,5 @@
-//! Finds where a pretty-printed object ends, however it is indented, and whatever a log put before its lines.
+//! Finds where a pretty-printed object ends, however it is indented, and whatever a log put before
+//! its lines.
 
 /// An object that has opened and not yet closed.
 #[derive(Default)]
@@ -9,7 +10,8 @@ pub struct OpenObject {
     /// The latest byte that is not space and not inside a string.
     previous: u8,
     is_indented: bool,
-    /// If it opened behind a prefix: the number of blanks that the prefix ended in, which are no indentation.
+    /// If it opened behind a prefix: the number of blanks that the prefix ended in, which are no
+    /// indentation.
     margin: Option<usize>,
 }
 
@@ -36,7 +38,8 @@ impl OpenObject {
         self.margin.is_some()
     }
 
-    /// Checks only enough grammar that an object which was cut off cannot swallow the events after it.
+    /// Checks only enough grammar that an object which was cut off cannot swallow the events after
+    /// it.
     pub fn feed<'a>(&mut self, line: &'a str) -> Step<'a> {
         let (before, json) = line.split_at(match self.margin {
             Some(_) => start_of_json(line.trim_ascii_end()),
@@ -82,8 +85,9 @@ impl OpenObject {
     }
 }
 
-/// Where a line's prefix and indentation end. Prefixes vary in width, so this goes by what pretty-printers write:
-/// a line either starts at its first string, or is one bracket or bare value, perhaps with a comma.
+/// Where a line's prefix and indentation end. Prefixes vary in width, so this goes by what
+/// pretty-printers write: a line either starts at its first string, or is one bracket or bare
+/// value, perhaps with a comma.
 fn start_of_json(line: &str) -> usize {
     let before = match line.split_once('"') {
         Some((before, _)) => before.trim_ascii_end().strip_suffix('{').unwrap_or(before),

@@ -1,6 +1,7 @@
 //! When to stop waiting for input.
 //!
-//! SIGINT, SIGTERM and SIGHUP end the input, not the process, so that no answer is lost. So does `--idle-timeout`.
+//! SIGINT, SIGTERM and SIGHUP end the input, not the process, so that no answer is lost. So does
+//! `--idle-timeout`.
 
 use std::fs::File;
 use std::io::{self, PipeReader, Read};
@@ -55,7 +56,8 @@ impl Signals {
         Ok(Self { received, deadline })
     }
 
-    /// Reads `file` until its end, until the time after a signal is up, or until it has been silent for `idle`.
+    /// Reads `file` until its end, until the time after a signal is up, or until it has been silent
+    /// for `idle`.
     pub fn limit(&self, file: File, idle: Option<Duration>) -> io::Result<Limited<'_>> {
         let idle = idle.and_then(|idle| idle.try_into().ok());
         Ok(Limited {
@@ -75,7 +77,8 @@ impl Signals {
 }
 
 fn end_by(signal: i32) -> ! {
-    // The kernel lets no signal end a container's first process, not even the abort that would follow.
+    // The kernel lets no signal end a container's first process, not even the abort that would
+    // follow.
     if std::process::id() != 1 {
         let _ = emulate_default_handler(signal);
     }
@@ -91,7 +94,8 @@ fn ignored_signals() -> Option<u64> {
     u64::from_str_radix(mask.trim(), 16).ok()
 }
 
-/// Opening a named pipe waits for a writer. With an idle limit, that wait is left to the first read.
+/// Opening a named pipe waits for a writer. With an idle limit, that wait is left to the first
+/// read.
 pub fn open(path: &Path, idle: Option<Duration>) -> io::Result<File> {
     let flags = if idle.is_some() {
         OFlags::NONBLOCK

@@ -1,4 +1,5 @@
-//! When to stop waiting for input. There are no Unix signals, so an interrupt ends the process at once.
+//! When to stop waiting for input. There are no Unix signals, so an interrupt ends the process at
+//! once.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};

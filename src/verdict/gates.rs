@@ -19,16 +19,19 @@ pub struct Gates {
     #[arg(long, value_name = "RULE", value_parser = List::parse, value_hint = ValueHint::Other)]
     allow_denied: Vec<List>,
     /// Fail if a subagent of TYPE ran
-    #[arg(long, value_name = "TYPE", value_parser = List::of_subagents, value_hint = ValueHint::Other)]
+    #[arg(long, value_name = "TYPE", value_parser = List::of_subagents)]
+    #[arg(value_hint = ValueHint::Other)]
     forbid: Vec<List>,
     /// Fail unless a subagent of TYPE ran
-    #[arg(long, value_name = "TYPE", value_parser = List::of_subagents, value_hint = ValueHint::Other)]
+    #[arg(long, value_name = "TYPE", value_parser = List::of_subagents)]
+    #[arg(value_hint = ValueHint::Other)]
     require_subagent: Vec<List>,
     /// Fail on any other permission mode
     #[arg(long, value_name = "MODE", value_parser = List::parse, value_hint = ValueHint::Other)]
     require_mode: Vec<List>,
     /// Fail unless a field compares, as in 'turns<20'
-    #[arg(long, value_name = "TEST", value_parser = Comparison::parse, value_hint = ValueHint::Other)]
+    #[arg(long, value_name = "TEST", value_parser = Comparison::parse)]
+    #[arg(value_hint = ValueHint::Other)]
     require: Vec<Comparison>,
     /// Fail on the warning CODE, or on any
     #[arg(long, value_name = "CODE", value_parser = FailOnParser, value_delimiter = ',')]

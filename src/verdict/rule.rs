@@ -1,4 +1,5 @@
-//! Names in the spelling of the CLI's permission rules: `Write`, `Bash(git push *)`, `Agent(fork)`, `mcp__server`.
+//! Names in the spelling of the CLI's permission rules: `Write`, `Bash(git push *)`, `Agent(fork)`,
+//! `mcp__server`.
 
 use crate::claude::denial::DeniedCall;
 use crate::claude::names::{AGENT_TOOL, is_server_of, matches_exactly, same_tool};

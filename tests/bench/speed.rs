@@ -1,4 +1,5 @@
-//! Times the filter beside the tools it replaces. Run it with `cargo bench --bench speed`; it needs Linux and `jq`.
+//! Times the filter beside the tools it replaces. Run it with `cargo bench --bench speed`; it needs
+//! Linux and `jq`.
 //!
 //! Each load is a recording repeated to 200 MB. The first is shaped like real logs, with about two
 //! thirds tool results and a quarter replies, and is the one to tune on. On a shared machine the
@@ -100,7 +101,8 @@ fn seconds(words: &[&str], input: &Path) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// The median of the filter's time over the peer's. Runs alternate, so that both meet the same noise.
+/// The median of the filter's time over the peer's. Runs alternate, so that both meet the same
+/// noise.
 fn ratio(peer: &[&str], input: &Path, pairs: usize) -> f64 {
     median(pairs, || seconds(FILTER, input) / seconds(peer, input))
 }

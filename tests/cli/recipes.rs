@@ -1,4 +1,5 @@
-//! Runs the recipes as the man page and the README print them. `ci_steps` and `loops` have the rest.
+//! Runs the recipes as the man page and the README print them. `ci_steps` and `loops` have the
+//! rest.
 
 use crate::events::*;
 use crate::harness::{on_fixture, run, snapshot};
@@ -80,7 +81,8 @@ fn canary() {
 
 #[test]
 fn the_rules_in_the_table_of_denials_mend_them() {
-    // The run of `denied-commands`, recorded with `--allowedTools 'Bash(make test)' 'Edit(./notes.md)'`.
+    // The run of `denied-commands`, recorded with
+    // `--allowedTools 'Bash(make test)' 'Edit(./notes.md)'`.
     let args = "--require-no-denials --allow-denied 'Bash(git push *),Bash(cat .env)'";
     assert_eq!(on_fixture(args, "2.1.358/denied-commands").code, 1);
     let mended = on_fixture(args, "2.1.358/denied-commands-mended");

@@ -52,7 +52,8 @@ impl Sandbox {
     }
 
     pub fn script(&self, name: &str, text: &str) {
-        // Written by another process: a file that this one holds open while a test forks cannot be run.
+        // Written by another process: a file that this one holds open while a test forks cannot be
+        // run.
         let path = self.0.path().join(name);
         Command::new("sh")
             .args(["-c", r#"printf '%s\n' "$1" > "$0""#])

@@ -1,5 +1,5 @@
-//! Seeded properties. They are compiled into the binary's unit tests, since they control how input is
-//! read and whether the fast path is on. `PROPTEST_CASES` runs more cases.
+//! Seeded properties. They are compiled into the binary's unit tests, since they control how input
+//! is read and whether the fast path is on. `PROPTEST_CASES` runs more cases.
 
 mod damage;
 mod streams;
@@ -188,7 +188,8 @@ fn cutting_the_head_off_in_mid_turn_never_turns_a_failed_gate_into_a_pass() {
     let mut failures_kept = 0;
     for events in streams::RECORDINGS.iter() {
         let whole = report(&forms::lines(events)[..]);
-        // A cut is in mid-turn if a reply comes before the next `init`. Any other looks like the start of a run.
+        // A cut is in mid-turn if a reply comes before the next `init`. Any other looks like the
+        // start of a run.
         let is_mid_turn = |rest: &[Value]| {
             rest.iter()
                 .take_while(|e| e["subtype"] != "init")

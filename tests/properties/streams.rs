@@ -28,7 +28,8 @@ pub fn recorded_or_generated() -> impl Strategy<Value = Vec<Value>> {
 pub fn several_sessions() -> impl Strategy<Value = Vec<Vec<Value>>> {
     vec(recorded_or_generated(), 2..5).prop_map(|sessions| {
         let own = |(id, events): (usize, Vec<Value>)| {
-            // A session's numbers may carry on from the one before, so here each has a result 0 of its own.
+            // A session's numbers may carry on from the one before, so here each has a result 0 of
+            // its own.
             let opening = [
                 system("hook_started", json!({})),
                 with(result(""), json!({"result_index": 0})),

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-/// Follows the stream's own timestamps, so that a saved run replays with its true times. The wall clock fills in.
+/// Follows the stream's own timestamps, so that a saved run replays with its true times. The wall
+/// clock fills in.
 pub struct Clock {
     /// The time of the latest event.
     pub now: Duration,

@@ -118,7 +118,8 @@ impl Activity {
     }
 }
 
-/// Redrawn by its own thread, so that the clock moves while no input arrives. Dropping it erases it.
+/// Redrawn by its own thread, so that the clock moves while no input arrives. Dropping it erases
+/// it.
 pub struct LiveLine {
     activity: Arc<Mutex<Activity>>,
     stop: Sender<()>,

@@ -35,7 +35,8 @@ fn holds_another_event(text: &str) -> bool {
         || values_of("permission_denials", text).next().is_some()
 }
 
-/// What follows each use of `key`. One that is quoted inside a string ends in `\"`, and is not found.
+/// What follows each use of `key`. One that is quoted inside a string ends in `\"`, and is not
+/// found.
 fn values_of<'a>(key: &'a str, text: &'a str) -> impl Iterator<Item = &'a str> {
     text.match_indices(key).filter_map(move |(at, _)| {
         let (before, after) = (&text[..at], &text[at + key.len()..]);

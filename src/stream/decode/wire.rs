@@ -1,4 +1,5 @@
-//! Events as the CLI spells them. `type` may be an event's last key, so one struct has the fields of every kind.
+//! Events as the CLI spells them. `type` may be an event's last key, so one struct has the fields
+//! of every kind.
 
 use std::borrow::Cow;
 
@@ -243,7 +244,8 @@ impl<'a> Shape<'a> for Names<'a> {
 }
 
 impl Object<'_> {
-    /// Behind a prefix only such an object is an event, so that JSON which a log quotes is not taken for one.
+    /// Behind a prefix only such an object is an event, so that JSON which a log quotes is not
+    /// taken for one.
     pub fn is_session_event(&self) -> bool {
         !self.kind.is_empty() && !self.session_id.is_empty()
     }

@@ -1,7 +1,7 @@
 //! A forgiving view of JSON text.
 //!
-//! `serde_json::Value` would reject deep nesting and lose a number's digits, and a derived struct would
-//! reject a whole event for one field of the wrong type. Here such a field is simply absent.
+//! `serde_json::Value` would reject deep nesting and lose a number's digits, and a derived struct
+//! would reject a whole event for one field of the wrong type. Here such a field is simply absent.
 
 pub mod shape;
 mod unicode;
@@ -181,7 +181,8 @@ impl<'a> Json<'a> {
         let _ = serde_json::Deserializer::from_str(self.0).deserialize_any(Children(visit));
     }
 
-    /// The same value on one line: keys in their order, numbers with their digits, strings re-encoded.
+    /// The same value on one line: keys in their order, numbers with their digits, strings
+    /// re-encoded.
     pub fn compact(self) -> String {
         let mut compact = String::with_capacity(self.0.len());
         let mut rest = self.0;

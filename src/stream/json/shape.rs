@@ -1,6 +1,7 @@
 //! Nested structs that are filled in one pass, in place.
 //!
-//! `#[derive(Deserialize)]` rejects a repeated key and a value of the wrong type, which would lose the event.
+//! `#[derive(Deserialize)]` rejects a repeated key and a value of the wrong type, which would lose
+//! the event.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -22,7 +23,8 @@ pub trait Shape<'a>: Default {
 
     fn take_string(&mut self, _: Cow<'a, str>) {}
 
-    /// Takes the value that `text` starts with, and gives it as it was written. `text` must be well formed.
+    /// Takes the value that `text` starts with, and gives it as it was written. `text` must be well
+    /// formed.
     fn fill(&mut self, text: &'a str) -> Result<Json<'a>, Invalid> {
         let mut parser = serde_json::Deserializer::from_str(text);
         match Filling(self).deserialize(&mut parser) {
@@ -70,7 +72,8 @@ macro_rules! shape {
 }
 pub(crate) use shape;
 
-/// A string, or empty for any other value. It is quicker than a `Json`, which `serde_json` parses twice.
+/// A string, or empty for any other value. It is quicker than a `Json`, which `serde_json` parses
+/// twice.
 #[derive(Default)]
 pub struct Str<'a>(Cow<'a, str>);
 

@@ -1,4 +1,5 @@
-//! `--trace`: a log from which a person can tell what a run tried, what went wrong and how it ended.
+//! `--trace`: a log from which a person can tell what a run tried, what went wrong and how it
+//! ended.
 //!
 //! `entries` picks the events worth reading, `wording` cuts calls and errors down to what matters,
 //! and `layout` puts an entry on the screen. `view` is what has been shown of one session.
