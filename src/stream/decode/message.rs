@@ -55,12 +55,18 @@ fn child<'a>(object: &'a Object) -> Option<Child<'a>> {
     })
 }
 
-fn request(usage: &Usage) -> Option<RequestSize> {
-    let counts = [usage.input, usage.cache_read, usage.cache_creation].map(Json::count);
+/// One that is missing is 0, unless all are: then nothing is known, and a 0 would pass a limit.
+pub fn token_counts<const N: usize>(fields: [Json; N]) -> Option<[u64; N]> {
+    let counts = fields.map(Json::count);
     if counts.iter().all(Option::is_none) {
         return None;
     }
-    let [input, cache_read, cache_creation] = counts.map(Option::unwrap_or_default);
+    Some(counts.map(Option::unwrap_or_default))
+}
+
+fn request(usage: &Usage) -> Option<RequestSize> {
+    let [input, cache_read, cache_creation] =
+        token_counts([usage.input, usage.cache_read, usage.cache_creation])?;
     Some(RequestSize {
         input,
         cache_read,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::call::tool_call;
+use super::message::token_counts;
 use super::wire::{Input, ModelTokens, Object, Stats};
 use crate::claude::SharedText;
 use crate::claude::api::Tokens;
@@ -109,22 +110,18 @@ fn used_no_model(object: &Object) -> bool {
     object.model_usage.0.as_ref().is_some_and(Vec::is_empty)
 }
 
-/// None where a model has no count that is known here, since a 0 would pass a limit.
+/// None where a model has no count that is known here.
 fn tokens(models: &[ModelTokens]) -> Option<Tokens> {
     let mut sums = [0u64; 4];
     for model in models {
-        let counts = [
+        let counts = token_counts([
             model.input,
             model.output,
             model.cache_read,
             model.cache_creation,
-        ]
-        .map(Json::count);
-        if counts.iter().all(Option::is_none) {
-            return None;
-        }
+        ])?;
         for (sum, count) in sums.iter_mut().zip(counts) {
-            *sum = sum.saturating_add(count.unwrap_or(0));
+            *sum = sum.saturating_add(count);
         }
     }
     let [input, output, cache_read, cache_creation] = sums;
