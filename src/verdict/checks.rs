@@ -43,11 +43,8 @@ pub fn forbidden_tool(forbidden: &SubagentTypes, figures: &Figures) -> Option<St
             offered.any(|tool| same_tool(name, tool))
         }
     };
-    let is_subagent = |pattern: &str| {
-        known_types(figures)
-            .iter()
-            .any(|name| is_match(pattern, name))
-    };
+    let known = known_types(figures);
+    let is_subagent = |pattern: &str| known.iter().any(|name| is_match(pattern, name));
     let tool = forbidden
         .0
         .iter()

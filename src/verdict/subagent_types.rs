@@ -12,9 +12,10 @@ pub struct SubagentTypes<'a>(pub Vec<&'a str>);
 
 impl<'a> SubagentTypes<'a> {
     pub fn resolve(given: &[&'a str], figures: &Figures) -> Self {
+        let known = known_types(figures);
         let mut types = Self(Vec::new());
         for text in given {
-            types.add(text, &known_types(figures));
+            types.add(text, &known);
         }
         types
     }
