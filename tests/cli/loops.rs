@@ -31,8 +31,10 @@ fn a_loop_stops_before_the_usage_limit() {
 }
 
 /// The stand-in hangs with a child that only SIGKILL ends, and leaves both process ids behind.
-const HANG: &[u8] =
-    br#"(trap '' TERM; exec /bin/sleep 60 > /dev/null) & echo $! $$ >> "$HOME/pids"; exec /bin/sleep 60"#;
+const HANG: &[u8] = br#"(trap '' TERM; exec /bin/sleep 60 > /dev/null) &
+    echo $! $$ >> "$HOME/pids"
+    /bin/sleep 30
+    echo yes > "$HOME/waited-for""#;
 
 /// A sandbox with the manual's `watched`, made less patient.
 fn watching(streams: &[Vec<u8>]) -> Sandbox {
@@ -48,6 +50,7 @@ fn watching(streams: &[Vec<u8>]) -> Sandbox {
 }
 
 fn assert_nothing_is_left(sandbox: &Sandbox) {
+    assert_eq!(sandbox.read("waited-for"), "", "the hang was not ended");
     let pids = sandbox.read("pids");
     assert_eq!(pids.split_whitespace().count(), 2);
     // A process that has ended is a zombie until it is reaped.
