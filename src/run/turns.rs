@@ -50,8 +50,6 @@ pub struct Turns {
     pub begun: u64,
     /// The number of results, without any that was delivered twice.
     pub ended: u64,
-    /// Of the latest result, if no turn has begun since.
-    result_uuid: Option<String>,
     /// Turns begun, less results seen; cleared by a result that is known to be the last.
     owed: u64,
     newest: Turn,
@@ -117,18 +115,21 @@ impl Turns {
             Phase::Running | Phase::Answered => TurnSigns::default(),
         };
         self.newest.phase = Phase::Running;
-        self.result_uuid = None;
         self.begun += 1;
         self.owed += 1;
     }
 
     /// Takes a result in payment, and pairs it with what the newest turn showed.
-    pub fn settle(&mut self, event: &TurnResult, replies: &Replies, tasks: &Tasks) -> TurnOutcome {
+    pub fn settle(
+        &mut self,
+        event: &TurnResult,
+        is_repeat: bool,
+        replies: &Replies,
+        tasks: &Tasks,
+    ) -> TurnOutcome {
         let result = &event.end;
         // A result that was delivered twice must not pay for a turn whose own is missing.
-        let is_repeat = event.uuid.is_some() && event.uuid == self.result_uuid;
         let payment = if is_repeat { 0 } else { 1 };
-        self.result_uuid.clone_from(&event.uuid);
         self.ended += payment;
 
         let mut signs = self.newest.signs.clone();
