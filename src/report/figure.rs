@@ -70,7 +70,7 @@ impl MissingEvidence {
         for (kind, applies) in [
             (Missing::Head, evidence.head_is_cut),
             (Missing::DamagedLine, evidence.has_damaged_line),
-            (Missing::SkippedResult, results.one_was_skipped),
+            (Missing::SkippedResult, facts.process.skipped_a_result),
             (Missing::AnyResult, results.count == 0),
             (Missing::TurnsResult, turns.begun > turns.ended),
             (Missing::DenialList, results.one_lacked_denial_list),

@@ -3,6 +3,7 @@
 use super::api_state::ApiState;
 use super::denials::{DenialNews, Denials};
 use super::evidence::Evidence;
+use super::process::Process;
 use super::recent_calls::RecentCalls;
 use super::repeats::Repeats;
 use super::replies::{Replies, Speech};
@@ -22,6 +23,7 @@ pub struct Facts {
     pub startup: Startup,
     pub evidence: Evidence,
     pub turns: Turns,
+    pub process: Process,
     pub results: Results,
     pub replies: Replies,
     pub api: ApiState,
@@ -94,10 +96,11 @@ impl Facts {
     }
 
     fn take_result(&mut self, result: &TurnResult, is_repeat: bool, carried_index: Option<u64>) {
+        self.process.take_result(result, carried_index);
         let outcome = self
             .turns
             .settle(result, is_repeat, &self.replies, &self.tasks);
-        self.results.add(result, outcome, carried_index);
+        self.results.add(result, outcome);
         if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
             // No call is in flight, and a log may hold thousands of finished sessions.
             self.recent_calls = RecentCalls::default();

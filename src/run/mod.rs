@@ -47,6 +47,7 @@ mod denials;
 mod evidence;
 mod facts;
 mod longest;
+mod process;
 mod recent_calls;
 mod repeats;
 mod replies;

@@ -32,10 +32,6 @@ pub struct Results {
     pub last: Option<TurnOutcome>,
     pub since_last: SinceResult,
     pub count: u64,
-    /// The `result_index` that should come next.
-    pub next_index: u64,
-    /// The numbers show that a result was written, and is not in the input.
-    pub one_was_skipped: bool,
     pub one_lacked_denial_list: bool,
     pub had_success: bool,
     /// A result before the last was an error.
@@ -77,16 +73,12 @@ impl Results {
         };
     }
 
-    pub fn add(&mut self, result: &TurnResult, outcome: TurnOutcome, carried_index: Option<u64>) {
-        if self.skips_one(result, carried_index) {
-            self.one_was_skipped = true;
-        }
+    pub fn add(&mut self, result: &TurnResult, outcome: TurnOutcome) {
         if result.denials.is_none() {
             self.one_lacked_denial_list = true;
         }
         self.had_success |= !outcome.is_error();
         self.count += 1;
-        self.next_index = result.index.unwrap_or(self.next_index).saturating_add(1);
         self.rounds.merge(result.end.rounds);
         self.duration_ms.merge(result.duration_ms);
         self.cost_usd = match (result.cost_usd, self.cost_usd) {
@@ -110,17 +102,6 @@ impl Results {
             kept.had_error = true;
         } else {
             kept.longest_success.offer(earlier.result.text);
-        }
-    }
-
-    fn skips_one(&self, result: &TurnResult, carried_index: Option<u64>) -> bool {
-        match result.index {
-            Some(0) => false,
-            index if self.count > 0 => index.is_some_and(|index| index != self.next_index),
-            // A notification answers what an earlier turn of the same session started.
-            _ if result.end.origin == Origin::TaskNotification => true,
-            // `/clear` starts a new session, and the numbers go on.
-            index => index.is_some() && index != carried_index,
         }
     }
 

@@ -65,7 +65,7 @@ impl Sessions {
     pub fn observe(&mut self, event: &Event) -> Seen<'_> {
         let position = self.position_for(event);
         let follows = self.slots[position].follows;
-        let carried_index = follows.map(|before| self.slots[before].session.0.results.next_index);
+        let carried_index = follows.map(|before| self.slots[before].session.0.process.next_index());
         self.news.clear();
         let facts = &mut self.slots[position].session.0;
         facts.observe(event, carried_index, &mut self.news);
