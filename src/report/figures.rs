@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::figure::{Figure, Missing, MissingEvidence};
+use super::figure::Figure;
+use super::missing::{Missing, MissingEvidence};
 use super::subagents;
 use crate::claude::denial::DeniedCall;
 use crate::claude::setup::NameList;
@@ -18,13 +19,14 @@ const HIDE_DENIALS: &[Missing] = &[
 ];
 
 summable! {
-    #[derive(Debug, Default, PartialEq)]
+    #[derive(Debug, PartialEq)]
     pub struct Figures {
         pub sessions: Figure<u64>,
         pub results: Figure<u64>,
-        pub turns: Figure<u64>,
-        pub duration_ms: Figure<u64>,
-        pub cost_usd: Figure<f64>,
+        pub turns: Figure<Option<u64>>,
+        pub duration_ms: Figure<Option<u64>>,
+        /// That a killed run reports none lowers no sum, since loops compare the cost after a kill.
+        pub cost_usd: Figure<Option<f64>>,
         pub modes: Figure<Distinct>,
         pub denials: Figure<Vec<DeniedCall>>,
         pub subagents: Figure<Table>,
@@ -47,8 +49,8 @@ impl Figures {
         let results = &facts.results;
         let is_session = facts.substance != Substance::Nothing;
         Self {
-            sessions: missing.figure(Some(is_session.into()), &[]),
-            results: missing.figure(Some(results.count), &[]),
+            sessions: missing.figure(is_session.into(), &[]),
+            results: missing.figure(results.count, &[]),
             turns: missing.figure(results.rounds, &[Missing::SkippedResult]),
             duration_ms: missing.figure(results.duration_ms, &[Missing::SkippedResult]),
             cost_usd: missing.figure(results.cost_usd, &[]),
@@ -58,8 +60,8 @@ impl Figures {
             refusals: missing
                 .figure_needing(facts.subagent_calls.refusals(), Missing::Conversation),
             work: missing.figure_needing(facts.work.totals, Missing::Conversation),
-            denials: missing.figure(Some(facts.denials.into_calls()), HIDE_DENIALS),
-            modes: missing.figure(Some(facts.startup.modes), &[Missing::Mode]),
+            denials: missing.figure(facts.denials.into_calls(), HIDE_DENIALS),
+            modes: missing.figure(facts.startup.modes, &[Missing::Mode]),
             missing: missing.0,
             startup_problems: facts.startup.problems,
             offered_tools: facts.startup.tools,
@@ -118,7 +120,8 @@ impl Figures {
     }
 
     pub fn total_cost_usd(&self) -> Figure<f64> {
-        self.cost_usd.map(|cost| (cost * 1e6).round() / 1e6)
+        self.cost_usd
+            .and_then(|cost| cost.map(|cost| (cost * 1e6).round() / 1e6))
     }
 }
 

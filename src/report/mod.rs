@@ -6,14 +6,16 @@ mod answer;
 pub mod fields;
 mod figure;
 mod figures;
+mod missing;
 mod outcome;
 mod reason;
 mod retry;
 mod status;
 mod subagents;
 
-pub use figure::{Figure, Missing};
+pub use figure::Figure;
 pub use figures::{Figures, by_tool};
+pub use missing::Missing;
 pub use outcome::{Outcome, Success};
 pub use reason::reason;
 pub use status::{Status, status};
@@ -77,18 +79,19 @@ impl Reports {
 
     /// The last session's report, with every session's figures.
     pub fn merged(mut self) -> Report {
-        let mut figures = Figures::default();
-        let mut other_failed_sessions = 0;
-        for (index, report) in self.each.iter_mut().enumerate() {
-            figures.merge(std::mem::take(&mut report.figures));
-            if index != self.last && report.outcome.status != Status::Ok {
-                other_failed_sessions += 1;
-            }
+        let mut merged = self.each.remove(self.last);
+        let has_failed = |report: &&Report| report.outcome.status != Status::Ok;
+        merged.other_failed_sessions = self.each.iter().filter(has_failed).count();
+
+        // Lists keep the order of the input, where the last session need not have begun last.
+        let mut others = self.each.into_iter().map(|report| report.figures);
+        let mut earlier = others.by_ref().take(self.last);
+        if let Some(mut sum) = earlier.next() {
+            earlier.for_each(|figures| sum.merge(figures));
+            sum.merge(merged.figures);
+            merged.figures = sum;
         }
-        Report {
-            figures,
-            other_failed_sessions,
-            ..self.each.swap_remove(self.last)
-        }
+        others.for_each(|figures| merged.figures.merge(figures));
+        merged
     }
 }

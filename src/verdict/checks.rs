@@ -22,7 +22,7 @@ pub fn is_exempt(denial: &DeniedCall, allowed: &[&str], forbidden: &SubagentType
 }
 
 pub fn unseen_denials(figures: &Figures) -> Option<String> {
-    let missing = figures.denials.lowered_by()?;
+    let missing = figures.denials.missing()?;
     if missing.is_loss() {
         return Some(CANNOT_CHECK.into());
     }
@@ -63,7 +63,7 @@ pub fn forbidden_subagents(forbidden: &SubagentTypes, figures: &Figures) -> Opti
     let mut ran = figures.subagents.value().cloned().unwrap_or_default();
     ran.retain(|name, _| forbidden.include(name));
     let Some(first) = ran.keys().next() else {
-        return figures.subagents.lowered_by().map(cannot_tell);
+        return figures.subagents.missing().map(cannot_tell);
     };
     Some(format!(
         "forbidden subagents ran ({}); claude's deny rule Agent({first}) prevents that",
@@ -81,7 +81,7 @@ pub fn absent_subagents(required: &SubagentTypes, figures: &Figures) -> Option<S
     if absent.is_empty() {
         return None;
     }
-    Some(match figures.subagents.lowered_by() {
+    Some(match figures.subagents.missing() {
         Some(missing) => cannot_tell(missing),
         None => format!("no subagent of type {} ran", absent.join(" or ")),
     })
@@ -107,7 +107,7 @@ pub fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {
             required.join(" or ")
         ));
     }
-    if let Some(missing) = figures.modes.lowered_by() {
+    if let Some(missing) = figures.modes.missing() {
         return Some(cannot_tell(missing));
     }
     if modes.is_empty() {

@@ -73,7 +73,7 @@ impl Comparison {
 
     /// Why it does not hold of what its path `found`, if it does not.
     pub fn failure(&self, found: &Figure<String>) -> Option<String> {
-        let is_lower_bound = found.lowered_by().is_some();
+        let is_lower_bound = found.missing().is_some();
         // The true figure may be any larger one.
         let can_be_shown = !is_lower_bound || matches!(self.operator, Greater | AtLeast);
         let shown = match found.value() {

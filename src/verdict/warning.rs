@@ -175,7 +175,7 @@ fn failed_subagents(figures: &Figures) -> Option<String> {
 
 fn lost_evidence(figures: &Figures) -> Option<String> {
     let gravest = figures.missing.iter().find(|missing| missing.is_loss())?;
-    Some(gravest.explanation().into())
+    Some(gravest.explanation())
 }
 
 fn other_failed_sessions(report: &Report) -> Option<String> {

@@ -1,0 +1,151 @@
+//! The evidence that a session's input lacks, and the figures that this makes uncertain.
+//!
+//! A count over input that lacks some evidence is only a lower bound, and a gate must not pass on
+//! it. So a count becomes a [`Figure`] here, by naming the kinds of lost evidence that lower it.
+
+use std::collections::BTreeSet;
+
+use super::figure::Figure;
+use crate::run::Facts;
+
+/// Evidence that is not in the input. Where several kinds apply, a message names the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Missing {
+    Head,
+    DamagedLine,
+    SkippedResult,
+    AnyResult,
+    TurnsResult,
+    DenialList,
+    /// There are only results, as in `--output-format json`.
+    Conversation,
+    /// The same, and they give no counts of subagents.
+    SubagentCounts,
+    /// A session got somewhere, and does not show its permission mode.
+    Mode,
+    /// No event states the value, or there is none to state.
+    Value,
+}
+
+impl Missing {
+    /// A gap may hide anything.
+    fn is_gap(self) -> bool {
+        match self {
+            Self::Head | Self::DamagedLine => true,
+            Self::SkippedResult
+            | Self::AnyResult
+            | Self::TurnsResult
+            | Self::DenialList
+            | Self::Conversation
+            | Self::SubagentCounts
+            | Self::Mode
+            | Self::Value => false,
+        }
+    }
+
+    /// Whether it was lost, as opposed to never there or yet to come.
+    pub fn is_loss(self) -> bool {
+        match self {
+            Self::Head | Self::DamagedLine | Self::SkippedResult => true,
+            Self::AnyResult
+            | Self::TurnsResult
+            | Self::DenialList
+            | Self::Conversation
+            | Self::SubagentCounts
+            | Self::Mode
+            | Self::Value => false,
+        }
+    }
+
+    pub fn explanation(self) -> String {
+        match self {
+            Self::Head => "the start of a run is cut off; give the filter the whole log".into(),
+            Self::DamagedLine => "an event is cut off or is not valid JSON".into(),
+            Self::SkippedResult => "an earlier result is not in the input; \
+                 use --output-format stream-json --verbose, and keep all of it"
+                .into(),
+            Self::AnyResult => "a run has no result to list its denials".into(),
+            Self::TurnsResult => "a turn has no result to list its denials".into(),
+            Self::DenialList => "a result has no permission_denials list".into(),
+            Self::Conversation => "the input does not show the conversation".into(),
+            Self::SubagentCounts => "the input does not show which subagents ran".into(),
+            Self::Mode => "the input does not show the permission mode".into(),
+            Self::Value => "the input does not give it".into(),
+        }
+    }
+}
+
+/// All that one session's input lacks.
+pub struct MissingEvidence(pub BTreeSet<Missing>);
+
+impl MissingEvidence {
+    pub fn of(facts: &Facts) -> Self {
+        let Facts {
+            evidence,
+            results,
+            turns,
+            ..
+        } = facts;
+        let has_only_results = !evidence.saw_conversation;
+        let has_subagent_counts = results.subagent_stats.by_type.is_some();
+        let has_mode = !facts.startup.modes.is_empty();
+        let mut missing = BTreeSet::new();
+        for (kind, applies) in [
+            (Missing::Head, evidence.head_is_cut),
+            (Missing::DamagedLine, evidence.has_damaged_line),
+            (Missing::SkippedResult, facts.process.skipped_a_result),
+            (Missing::AnyResult, results.count == 0),
+            (Missing::TurnsResult, turns.begun > turns.ended),
+            (Missing::DenialList, results.one_lacked_denial_list),
+            (Missing::Conversation, has_only_results),
+            (
+                Missing::SubagentCounts,
+                has_only_results && !has_subagent_counts,
+            ),
+            (Missing::Mode, results.had_success && !has_mode),
+        ] {
+            if applies {
+                missing.insert(kind);
+            }
+        }
+        Self(missing)
+    }
+
+    /// A figure that is lowered by a gap, as every count is, and by the `others`.
+    pub fn figure<T>(&self, value: T, others: &[Missing]) -> Figure<T> {
+        Figure::new(Some(value), self.first_gap_or(others))
+    }
+
+    /// A figure that cannot be known at all without `needed`.
+    pub fn figure_needing<T>(&self, value: T, needed: Missing) -> Figure<T> {
+        if self.0.contains(&needed) {
+            Figure::new(None, self.first_gap_or(&[needed]))
+        } else {
+            self.figure(value, &[])
+        }
+    }
+
+    fn first_gap_or(&self, others: &[Missing]) -> Option<Missing> {
+        let lowers = |kind: &Missing| kind.is_gap() || others.contains(kind);
+        self.0.iter().copied().find(lowers)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gap_lowers_every_count_and_other_kinds_only_those_that_name_them() {
+        let figure = |kind, others| MissingEvidence([kind].into()).figure(1, others);
+        assert_eq!(
+            figure(Missing::Head, &[]),
+            Figure::AtLeast(1, Missing::Head)
+        );
+        assert_eq!(figure(Missing::DenialList, &[]), Figure::Exact(1));
+        assert_eq!(
+            figure(Missing::DenialList, &[Missing::DenialList]),
+            Figure::AtLeast(1, Missing::DenialList)
+        );
+    }
+}
