@@ -172,20 +172,28 @@ impl Status {
 
     /// Whether the run is over, well or badly, so that no more events are to be expected.
     pub fn is_final(self) -> bool {
-        use Why::*;
-        !matches!(
-            self,
-            Self::Incomplete(
-                NoResult
-                    | DamageAfterResult
-                    | ConversationWentOn
-                    | CompactionNeverEnded
-                    | ResultStillOwed
-                    | PromptStillQueued
-                    | OnlyOpensResumedRun
-                    | SubagentUnheard
-            )
-        )
+        let why = match self {
+            Self::Ok | Self::Error | Self::Retryable => return true,
+            Self::Incomplete(why) => why,
+        };
+        match why {
+            Why::NoResult
+            | Why::DamageAfterResult
+            | Why::ConversationWentOn
+            | Why::CompactionNeverEnded
+            | Why::ResultStillOwed
+            | Why::PromptStillQueued
+            | Why::OnlyOpensResumedRun
+            | Why::SubagentUnheard => false,
+            Why::CliStoppedEarly
+            | Why::ModelStoppedEarly
+            | Why::ContinuationNeverCame
+            | Why::StopHookUnanswered
+            | Why::PartOfReplyMayBeLost
+            | Why::CommandGaveNoReport
+            | Why::CallWrittenAsText
+            | Why::ModelNeverReplied => true,
+        }
     }
 
     pub fn is_incomplete(self) -> bool {

@@ -72,41 +72,40 @@ fn message(code: Code, report: &Report, denied: &[&DeniedCall]) -> Option<String
         Code::SubagentFailed => failed_subagents(figures),
         Code::EvidenceMissing => lost_evidence(figures),
         Code::OtherSessionFailed => other_failed_sessions(report),
-        Code::TimedOut if report.timed_out => {
-            Some("no input came within --idle-timeout; claude may still be running".into())
-        }
+        Code::TimedOut => when(
+            report.timed_out,
+            "no input came within --idle-timeout; claude may still be running",
+        ),
         Code::TaskUnfinished => unfinished_task(success?),
-        Code::EmptyAnswer if success?.answer.trim().is_empty() => Some(
-            "the answer is empty; --get last_message prints the model's last text, if it wrote any"
-                .into(),
+        Code::EmptyAnswer => when(
+            success?.answer.trim().is_empty(),
+            "the answer is empty; --get last_message prints the model's last text, if it wrote any",
         ),
-        Code::EarlierStructuredOutput if success?.structured_output_is_earlier => {
-            Some(earlier_structured_output(report).into())
-        }
-        Code::EarlierError if success?.last_prompt_failed => Some(
-            "the last prompt ended in an error, and the answer only follows up a background task; \
- --trace shows the error"
-                .into(),
+        Code::EarlierStructuredOutput => when(
+            success?.structured_output_is_earlier,
+            earlier_structured_output(report),
         ),
-        Code::EarlierError if success?.had_earlier_error => {
-            Some("an earlier result of this session was an error".into())
-        }
+        Code::EarlierError => earlier_error(success?),
         Code::StartupProblem => startup_problems(figures),
-        Code::AnswerDisplaced if success?.displaced_answer.is_some() => Some(
+        Code::AnswerDisplaced => when(
+            success?.displaced_answer.is_some(),
             "a late remark may have taken the place of a longer answer; \
- --get displaced_answer prints that"
-                .into(),
+             --get displaced_answer prints that",
         ),
-        Code::NoModelReply if success?.answer_is_the_clis => {
-            Some("no model ran, so the answer is the CLI's own text, and may be a complaint".into())
-        }
-        Code::NoStructuredOutput if success?.lacks_structured_output => Some(
+        Code::NoModelReply => when(
+            success?.answer_is_the_clis,
+            "no model ran, so the answer is the CLI's own text, and may be a complaint",
+        ),
+        Code::NoStructuredOutput => when(
+            success?.lacks_structured_output,
             "structured output was asked for, and the model gave none; \
- --get structured_output fails on that"
-                .into(),
+             --get structured_output fails on that",
         ),
-        _ => None,
     }
+}
+
+fn when(applies: bool, message: &str) -> Option<String> {
+    if applies { Some(message.into()) } else { None }
 }
 
 /// These are common in healthy runs, and would make cron send mail every night.
@@ -115,7 +114,18 @@ fn is_report_only(code: Code, report: &Report) -> bool {
     match code {
         Code::StartupProblem => true,
         Code::EarlierError => !success.is_some_and(|success| success.last_prompt_failed),
-        _ => false,
+        Code::Denied
+        | Code::SubagentRefused
+        | Code::SubagentFailed
+        | Code::EvidenceMissing
+        | Code::OtherSessionFailed
+        | Code::TimedOut
+        | Code::TaskUnfinished
+        | Code::EmptyAnswer
+        | Code::EarlierStructuredOutput
+        | Code::AnswerDisplaced
+        | Code::NoModelReply
+        | Code::NoStructuredOutput => false,
     }
 }
 
@@ -200,6 +210,20 @@ fn unfinished_task(success: &Success) -> Option<String> {
         return Some("the model scheduled a cron job, which dies with the run".into());
     }
     None
+}
+
+fn earlier_error(success: &Success) -> Option<String> {
+    if success.last_prompt_failed {
+        return Some(
+            "the last prompt ended in an error, and the answer only follows up a background task; \
+             --trace shows the error"
+                .into(),
+        );
+    }
+    when(
+        success.had_earlier_error,
+        "an earlier result of this session was an error",
+    )
 }
 
 fn earlier_structured_output(report: &Report) -> &'static str {
