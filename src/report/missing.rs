@@ -95,7 +95,7 @@ impl MissingEvidence {
             (Missing::DamagedLine, evidence.has_damaged_line),
             (Missing::SkippedResult, facts.process.skipped_a_result),
             (Missing::AnyResult, results.count == 0),
-            (Missing::TurnsResult, turns.begun > turns.ended),
+            (Missing::TurnsResult, turns.begun > results.count),
             (Missing::DenialList, results.one_lacked_denial_list),
             (Missing::Conversation, has_only_results),
             (

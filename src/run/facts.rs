@@ -71,8 +71,7 @@ impl Facts {
         if matches!(body, Body::Other | Body::ToolSucceeded | Body::Hook(_)) {
             return;
         }
-        let is_repeat = self.repeats.is_repeat(body);
-        if is_repeat && matches!(body, Body::Assistant(_)) {
+        if self.repeats.is_repeat(event) {
             news.is_repeat = true;
             return;
         }
@@ -91,15 +90,13 @@ impl Facts {
             .observe(body, &self.recent_calls, &mut news.denials);
         self.work.observe(body, &self.tasks, &self.subagent_calls);
         if let Body::Result(result) = body {
-            self.take_result(result, is_repeat, carried_index);
+            self.take_result(result, carried_index);
         }
     }
 
-    fn take_result(&mut self, result: &TurnResult, is_repeat: bool, carried_index: Option<u64>) {
+    fn take_result(&mut self, result: &TurnResult, carried_index: Option<u64>) {
         self.process.take_result(result, carried_index);
-        let outcome = self
-            .turns
-            .settle(result, is_repeat, &self.replies, &self.tasks);
+        let outcome = self.turns.settle(result, &self.replies, &self.tasks);
         self.results.add(result, outcome);
         if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
             // No call is in flight, and a log may hold thousands of finished sessions.

@@ -1,33 +1,26 @@
-//! Spots an event that a log shipper delivered twice.
+//! Spots an event that a log shipper delivered twice, which would double the answer or a count.
 
-use crate::claude::event::Body;
+use crate::claude::event::{Body, Event};
 
 #[derive(Default)]
 pub struct Repeats {
-    previous_message: String,
-    /// If no turn has begun since.
-    previous_result: Option<String>,
+    /// Of the latest `init`, assistant event or result.
+    previous_uuid: String,
 }
 
 impl Repeats {
-    pub fn is_repeat(&mut self, body: &Body) -> bool {
-        match body {
-            Body::Assistant(message) => {
-                let is_repeat = message.uuid == Some(&self.previous_message);
-                let uuid = message.uuid.unwrap_or_default();
-                uuid.clone_into(&mut self.previous_message);
-                is_repeat
-            }
-            Body::Result(result) => {
-                let is_repeat = result.uuid.is_some() && result.uuid == self.previous_result;
-                self.previous_result.clone_from(&result.uuid);
-                is_repeat
-            }
-            Body::Init(_) => {
-                self.previous_result = None;
-                false
-            }
-            _ => false,
+    pub fn is_repeat(&mut self, event: &Event) -> bool {
+        if !matches!(
+            event.body,
+            Body::Init(_) | Body::Assistant(_) | Body::Result(_)
+        ) {
+            return false;
         }
+        if event.uuid == Some(&self.previous_uuid) {
+            return true;
+        }
+        let uuid = event.uuid.unwrap_or_default();
+        uuid.clone_into(&mut self.previous_uuid);
+        false
     }
 }

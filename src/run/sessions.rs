@@ -69,16 +69,23 @@ impl Sessions {
         self.news.clear();
         let facts = &mut self.slots[position].session.0;
         facts.observe(event, carried_index, &mut self.news);
-        if let Body::Init(_) = event.body {
-            self.inits += 1;
-        }
-        if event.role == Role::Leads && !self.slots[position].is_phantom(self.inits) {
-            self.last = position;
+        if !self.news.is_repeat {
+            self.follow(event, position);
         }
         Seen {
             session: &self.slots[position].session,
             position,
             news: &self.news,
+        }
+    }
+
+    /// Keeps track of which session is the last.
+    fn follow(&mut self, event: &Event, position: usize) {
+        if let Body::Init(_) = event.body {
+            self.inits += 1;
+        }
+        if event.role == Role::Leads && !self.slots[position].is_phantom(self.inits) {
+            self.last = position;
         }
     }
 

@@ -48,8 +48,6 @@ struct Turn {
 pub struct Turns {
     /// The number of `init` events.
     pub begun: u64,
-    /// The number of results, without any that was delivered twice.
-    pub ended: u64,
     /// Turns begun, less results seen; cleared by a result that is known to be the last.
     owed: u64,
     newest: Turn,
@@ -120,20 +118,10 @@ impl Turns {
     }
 
     /// Takes a result in payment, and pairs it with what the newest turn showed.
-    pub fn settle(
-        &mut self,
-        event: &TurnResult,
-        is_repeat: bool,
-        replies: &Replies,
-        tasks: &Tasks,
-    ) -> TurnOutcome {
+    pub fn settle(&mut self, event: &TurnResult, replies: &Replies, tasks: &Tasks) -> TurnOutcome {
         let result = &event.end;
-        // A result that was delivered twice must not pay for a turn whose own is missing.
-        let payment = if is_repeat { 0 } else { 1 };
-        self.ended += payment;
-
         let mut signs = self.newest.signs.clone();
-        let may_be_held_back = self.owed > payment && !replies.end_in(result);
+        let may_be_held_back = self.owed > 1 && !replies.end_in(result);
         // A result that was held back knows nothing of a later prompt that was blocked.
         if may_be_held_back && result.rounds.is_some_and(|rounds| rounds > 0) {
             signs.blocked = None;
@@ -149,7 +137,7 @@ impl Turns {
         };
 
         if may_be_held_back && !outcome.is_error() {
-            self.owed -= payment;
+            self.owed -= 1;
             return outcome;
         }
         self.owed = 0;

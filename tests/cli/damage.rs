@@ -128,3 +128,16 @@ fn a_continued_reply_that_a_call_follows_is_not_the_answer_and_a_gap_does_not_sp
     ];
     assert_eq!(on_events("", &without_init).outcome(), (0, "true\n"));
 }
+
+#[test]
+fn an_init_or_a_result_that_was_delivered_twice_is_ignored() {
+    for name in ["fork", "2.1.358/skill-without-reply"] {
+        let whole = run("--json", &fixtures::bytes(name));
+        for (at, event) in fixtures::events(name).iter().enumerate() {
+            if event["subtype"] == "init" || event["type"] == "result" {
+                let doubled = with_line(name, at, |line| line.repeat(2));
+                assert_eq!(run("--json", &doubled), whole, "{name}, line {at}");
+            }
+        }
+    }
+}

@@ -18,8 +18,6 @@ pub struct Child<'a> {
 /// Some blocks of a message. The CLI writes an event for each block, all with the message's id.
 pub struct Assistant<'a> {
     pub child: Option<Child<'a>>,
-    /// Of this event alone.
-    pub uuid: Option<&'a str>,
     pub message_id: Option<&'a str>,
     /// Written by the CLI, not by a model.
     pub synthetic: bool,

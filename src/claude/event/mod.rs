@@ -16,6 +16,8 @@ use super::setup::{Identity, NameList};
 
 pub struct Event<'a> {
     pub session_id: Option<&'a str>,
+    /// Of this event alone.
+    pub uuid: Option<&'a str>,
     pub role: Role,
     /// As the CLI wrote it.
     pub time: Option<&'a str>,
@@ -29,6 +31,7 @@ impl Event<'static> {
     pub fn bare(body: Body<'static>) -> Self {
         Self {
             session_id: None,
+            uuid: None,
             role: Role::Follows,
             time: None,
             body,

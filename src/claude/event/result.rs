@@ -6,7 +6,6 @@ use crate::claude::denial::DeniedCall;
 use crate::claude::turn_end::TurnEnd;
 
 pub struct TurnResult {
-    pub uuid: Option<String>,
     pub end: TurnEnd,
     /// Its place among the results of one CLI process, from 0.
     pub index: Option<u64>,

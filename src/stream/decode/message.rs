@@ -19,7 +19,6 @@ pub fn assistant<'a>(object: &'a Object) -> Assistant<'a> {
     let outcome = object.command_outcome.field("kind").str();
     Assistant {
         child: child(object),
-        uuid: object.uuid.get(),
         message_id: message.id.get(),
         synthetic: &*message.model == "<synthetic>",
         model: message.model.get(),

@@ -40,6 +40,7 @@ pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>) -> Option<Event<'a>> {
     };
     Some(Event {
         session_id: object.session_id.get(),
+        uuid: object.uuid.get(),
         role,
         time: object.written_at.get().or(object.timestamp.get()),
         body,

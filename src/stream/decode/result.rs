@@ -16,7 +16,6 @@ use crate::stream::json::shape::Shape;
 
 pub fn result(object: &Object) -> TurnResult {
     TurnResult {
-        uuid: object.uuid.get().map(Into::into),
         end: turn_end(object),
         index: object.result_index.count(),
         duration_ms: object.duration_ms.count(),
