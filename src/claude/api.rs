@@ -21,6 +21,14 @@ pub struct Tokens {
     pub cache_creation: u64,
 }
 
+impl Tokens {
+    /// Those that went to a model, cached ones too.
+    pub fn sent(self) -> u64 {
+        let cached = self.cache_read.saturating_add(self.cache_creation);
+        self.input.saturating_add(cached)
+    }
+}
+
 /// How the account stands against its usage limits.
 #[derive(Clone, Copy)]
 pub struct RateLimit {

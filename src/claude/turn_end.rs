@@ -1,7 +1,6 @@
 //! What a result says of how its turn ended.
 
 use super::SharedText;
-use super::api::Tokens;
 
 #[derive(Clone)]
 pub struct TurnEnd {
@@ -29,8 +28,6 @@ pub struct TurnEnd {
     pub queued_prompts: u64,
     /// It lists the models that its turn used, and there were none.
     pub used_no_model: bool,
-    /// The session's running total.
-    pub tokens: Option<Tokens>,
 }
 
 /// What started a turn.

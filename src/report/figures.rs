@@ -5,26 +5,19 @@ use std::collections::BTreeSet;
 use super::figure::Figure;
 use super::missing::{Missing, MissingEvidence};
 use super::subagents;
+use crate::claude::api::Tokens;
 use crate::claude::denial::DeniedCall;
 use crate::claude::setup::NameList;
 use crate::run::tally::{Distinct, Merge, Table, summable, tally};
 use crate::run::{Facts, Refusal, Substance, Work};
-
-/// Each result lists only its own turn's denials.
-const HIDE_DENIALS: &[Missing] = &[
-    Missing::SkippedResult,
-    Missing::AnyResult,
-    Missing::TurnsResult,
-    Missing::DenialList,
-];
 
 summable! {
     #[derive(Debug, PartialEq)]
     pub struct Figures {
         pub sessions: Figure<u64>,
         pub results: Figure<u64>,
-        pub turns: Figure<Option<u64>>,
-        pub duration_ms: Figure<Option<u64>>,
+        pub turns: Figure<u64>,
+        pub duration_ms: Figure<u64>,
         /// That a killed run reports none lowers no sum, since loops compare the cost after a kill.
         pub cost_usd: Figure<Option<f64>>,
         pub modes: Figure<Distinct>,
@@ -36,6 +29,7 @@ summable! {
 
         /// This and the rest are not published. Warnings and gates act on what they hold.
         pub missing: BTreeSet<Missing>,
+        pub cost_is_too_low: bool,
         pub failed_subagents: Table,
         pub startup_problems: BTreeSet<String>,
         pub offered_tools: BTreeSet<NameList>,
@@ -51,16 +45,18 @@ impl Figures {
         Self {
             sessions: missing.figure(is_session.into(), &[]),
             results: missing.figure(results.count, &[]),
-            turns: missing.figure(results.rounds, &[Missing::SkippedResult]),
-            duration_ms: missing.figure(results.duration_ms, &[Missing::SkippedResult]),
-            cost_usd: missing.figure(results.cost_usd, &[]),
+            turns: missing.sum_over_results(results.rounds, Missing::Rounds),
+            duration_ms: missing.sum_over_results(results.duration_ms, Missing::Duration),
+            cost_usd: missing.figure(facts.spending.cost_usd, &[]),
+            cost_is_too_low: cost_is_too_low(&facts),
             subagents: missing.figure_needing(subagents::ran(&facts), Missing::SubagentCounts),
             subagent_tokens: subagents::tokens(&facts),
             failed_subagents: subagents::failed(&facts),
             refusals: missing
                 .figure_needing(facts.subagent_calls.refusals(), Missing::Conversation),
             work: missing.figure_needing(facts.work.totals, Missing::Conversation),
-            denials: missing.figure(facts.denials.into_calls(), HIDE_DENIALS),
+            denials: missing
+                .sum_over_results(Some(facts.denials.into_calls()), Missing::DenialList),
             modes: missing.figure(facts.startup.modes, &[Missing::Mode]),
             missing: missing.0,
             startup_problems: facts.startup.problems,
@@ -123,6 +119,13 @@ impl Figures {
         self.cost_usd
             .and_then(|cost| cost.map(|cost| (cost * 1e6).round() / 1e6))
     }
+}
+
+/// After SIGTERM the next process carries the cost on, and after SIGKILL it does not.
+fn cost_is_too_low(facts: &Facts) -> bool {
+    let lacks_result = facts.turns.begun > facts.results.count;
+    let counted = facts.spending.tokens.map_or(0, Tokens::sent);
+    facts.spending.started_again || (lacks_result && facts.work.totals.tokens_sent() > counted)
 }
 
 pub fn by_tool<'a>(denials: impl IntoIterator<Item = &'a DeniedCall>) -> Table {

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::figure::Figure;
+use super::status::more_was_coming;
 use crate::run::Facts;
 
 /// Evidence that is not in the input. Where several kinds apply, a message names the first.
@@ -14,9 +15,14 @@ pub enum Missing {
     Head,
     DamagedLine,
     SkippedResult,
+    /// A turn has no result, and the session has moved on without it.
+    AbandonedTurn,
     AnyResult,
+    /// A turn has no result, which may yet have come.
     TurnsResult,
     DenialList,
+    Rounds,
+    Duration,
     /// There are only results, as in `--output-format json`.
     Conversation,
     /// The same, and they give no counts of subagents.
@@ -33,9 +39,12 @@ impl Missing {
         match self {
             Self::Head | Self::DamagedLine => true,
             Self::SkippedResult
+            | Self::AbandonedTurn
             | Self::AnyResult
             | Self::TurnsResult
             | Self::DenialList
+            | Self::Rounds
+            | Self::Duration
             | Self::Conversation
             | Self::SubagentCounts
             | Self::Mode
@@ -46,10 +55,12 @@ impl Missing {
     /// Whether it was lost, as opposed to never there or yet to come.
     pub fn is_loss(self) -> bool {
         match self {
-            Self::Head | Self::DamagedLine | Self::SkippedResult => true,
+            Self::Head | Self::DamagedLine | Self::SkippedResult | Self::AbandonedTurn => true,
             Self::AnyResult
             | Self::TurnsResult
             | Self::DenialList
+            | Self::Rounds
+            | Self::Duration
             | Self::Conversation
             | Self::SubagentCounts
             | Self::Mode
@@ -64,6 +75,11 @@ impl Missing {
             Self::SkippedResult => "an earlier result is not in the input; \
                  use --output-format stream-json --verbose, and keep all of it"
                 .into(),
+            Self::AbandonedTurn => "an earlier turn has no result, so its denials, turns and time \
+                 are not counted; claude was killed and resumed, or an old version dropped it"
+                .into(),
+            Self::Rounds => "a result has no num_turns".into(),
+            Self::Duration => "a result has no duration_ms".into(),
             Self::AnyResult => "a run has no result to list its denials".into(),
             Self::TurnsResult => "a turn has no result to list its denials".into(),
             Self::DenialList => "a result has no permission_denials list".into(),
@@ -89,13 +105,18 @@ impl MissingEvidence {
         let has_only_results = !evidence.saw_conversation;
         let has_subagent_counts = results.subagent_stats.by_type.is_some();
         let has_mode = !facts.startup.modes.is_empty();
+        let lacks_result = turns.begun > results.count;
+        let has_last_word = results.count > 0 && more_was_coming(facts).is_none();
         let mut missing = BTreeSet::new();
         for (kind, applies) in [
             (Missing::Head, evidence.head_is_cut),
             (Missing::DamagedLine, evidence.has_damaged_line),
             (Missing::SkippedResult, facts.process.skipped_a_result),
             (Missing::AnyResult, results.count == 0),
-            (Missing::TurnsResult, turns.begun > results.count),
+            (Missing::TurnsResult, lacks_result),
+            (Missing::AbandonedTurn, lacks_result && has_last_word),
+            (Missing::Rounds, results.one_lacked_rounds),
+            (Missing::Duration, results.one_lacked_duration),
             (Missing::DenialList, results.one_lacked_denial_list),
             (Missing::Conversation, has_only_results),
             (
@@ -114,6 +135,18 @@ impl MissingEvidence {
     /// A figure that is lowered by a gap, as every count is, and by the `others`.
     pub fn figure<T>(&self, value: T, others: &[Missing]) -> Figure<T> {
         Figure::new(Some(value), self.first_gap_or(others))
+    }
+
+    /// A figure to which each result adds its own turn's part, unless it lacks its `field`.
+    pub fn sum_over_results<T>(&self, value: Option<T>, field: Missing) -> Figure<T> {
+        let others = [
+            Missing::SkippedResult,
+            Missing::AbandonedTurn,
+            Missing::AnyResult,
+            Missing::TurnsResult,
+            field,
+        ];
+        Figure::new(value, self.first_gap_or(&others))
     }
 
     /// A figure that cannot be known at all without `needed`.

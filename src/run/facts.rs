@@ -9,6 +9,7 @@ use super::repeats::Repeats;
 use super::replies::{Replies, Speech};
 use super::results::Results;
 use super::schedule::Schedule;
+use super::spending::Spending;
 use super::startup::Startup;
 use super::subagent_calls::SubagentCalls;
 use super::tasks::Tasks;
@@ -25,6 +26,7 @@ pub struct Facts {
     pub turns: Turns,
     pub process: Process,
     pub results: Results,
+    pub spending: Spending,
     pub replies: Replies,
     pub api: ApiState,
     pub schedule: Schedule,
@@ -96,6 +98,7 @@ impl Facts {
 
     fn take_result(&mut self, result: &TurnResult, carried_index: Option<u64>) {
         self.process.take_result(result, carried_index);
+        self.spending.take_result(result);
         let outcome = self.turns.settle(result, &self.replies, &self.tasks);
         self.results.add(result, outcome);
         if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {

@@ -55,6 +55,7 @@ mod results;
 mod schedule;
 mod session;
 mod sessions;
+mod spending;
 mod startup;
 mod subagent_calls;
 pub mod tally;

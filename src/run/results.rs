@@ -33,6 +33,8 @@ pub struct Results {
     pub since_last: SinceResult,
     pub count: u64,
     pub one_lacked_denial_list: bool,
+    pub one_lacked_rounds: bool,
+    pub one_lacked_duration: bool,
     pub had_success: bool,
     /// A result before the last was an error.
     pub had_earlier_error: bool,
@@ -40,7 +42,6 @@ pub struct Results {
     /// The latest that answers the newest prompt.
     pub structured_output: Option<SharedText>,
     pub had_structured_output: bool,
-    pub cost_usd: Option<f64>,
     pub rounds: Option<u64>,
     pub duration_ms: Option<u64>,
     /// The highest counts that any result gave, but the latest for `unfinished`.
@@ -74,18 +75,13 @@ impl Results {
     }
 
     pub fn add(&mut self, result: &TurnResult, outcome: TurnOutcome) {
-        if result.denials.is_none() {
-            self.one_lacked_denial_list = true;
-        }
+        self.one_lacked_denial_list |= result.denials.is_none();
+        self.one_lacked_rounds |= result.end.rounds.is_none();
+        self.one_lacked_duration |= result.duration_ms.is_none();
         self.had_success |= !outcome.is_error();
         self.count += 1;
         self.rounds.merge(result.end.rounds);
         self.duration_ms.merge(result.duration_ms);
-        self.cost_usd = match (result.cost_usd, self.cost_usd) {
-            // A crash reports a cost of 0.
-            (Some(0.0), Some(earlier)) => Some(earlier),
-            (latest, _) => latest,
-        };
         self.keep_structured_output(result);
         self.keep_stats(&result.stats);
         if let Some(earlier) = self.last.replace(outcome) {

@@ -74,7 +74,7 @@ impl Session {
     }
 
     pub fn cost_usd(&self) -> Option<f64> {
-        self.0.results.cost_usd
+        self.0.spending.cost_usd
     }
 
     pub fn duration_ms(&self) -> Option<u64> {

@@ -87,6 +87,13 @@ impl Merge for u64 {
     }
 }
 
+/// What holds of any part holds of the whole.
+impl Merge for bool {
+    fn merge(&mut self, later: Self) {
+        *self |= later;
+    }
+}
+
 impl Merge for f64 {
     fn merge(&mut self, later: Self) {
         *self += later;

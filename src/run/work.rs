@@ -34,6 +34,19 @@ pub struct Usage {
     peak: u64,
 }
 
+impl Work {
+    /// All the tokens that were sent to a model, cached ones too.
+    pub fn tokens_sent(&self) -> u64 {
+        let mut sent = 0;
+        for usage in self.subagent_usage.values().chain([&self.main_usage]) {
+            sent.merge(usage.input);
+            sent.merge(usage.cache_read);
+            sent.merge(usage.cache_creation);
+        }
+        sent
+    }
+}
+
 impl From<RequestSize> for Usage {
     fn from(request: RequestSize) -> Self {
         let cached = request.cache_read.saturating_add(request.cache_creation);

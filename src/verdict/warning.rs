@@ -30,6 +30,7 @@ pub enum Code {
     AnswerDisplaced,
     NoModelReply,
     NoStructuredOutput,
+    CostUncounted,
 }
 
 impl fmt::Display for Code {
@@ -101,6 +102,11 @@ fn message(code: Code, report: &Report, denied: &[&DeniedCall]) -> Option<String
             "structured output was asked for, and the model gave none; \
              --get structured_output fails on that",
         ),
+        Code::CostUncounted => when(
+            success.is_some() && figures.cost_is_too_low,
+            "the cost is too low, since it leaves out a part of the work, as after a kill; \
+             --get main_usage,subagent_usage counts what was sent",
+        ),
     }
 }
 
@@ -125,7 +131,8 @@ fn is_report_only(code: Code, report: &Report) -> bool {
         | Code::EarlierStructuredOutput
         | Code::AnswerDisplaced
         | Code::NoModelReply
-        | Code::NoStructuredOutput => false,
+        | Code::NoStructuredOutput
+        | Code::CostUncounted => false,
     }
 }
 

@@ -421,7 +421,7 @@ fn a_cron_job_counts_unless_it_is_durable_failed_or_a_subagents() {
             ],
             true,
         ),
-        (vec![create("c1", false), init()], true),
+        (vec![create("c1", false), result("later"), init()], true),
         (vec![create("c1", false), failed], false),
         (vec![create("c1", true)], false),
         (vec![child_of("c0", create("c1", false))], false),

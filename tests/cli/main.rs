@@ -17,6 +17,7 @@ mod manual;
 mod output;
 mod recordings;
 mod require;
+mod restarts;
 mod sessions;
 mod status;
 mod trace;

@@ -500,11 +500,13 @@ fn a_wakeup_counts_until_it_is_stopped_or_fails() {
         codes(&report_of_turn(&[wakeup("c1", false)])["warnings"]),
         ["task-unfinished"]
     );
-    for end in [wakeup("c2", true), tool_result("c1", true, "no"), init()] {
-        assert_eq!(
-            report_of_turn(&[wakeup("c1", false), end])["warnings"],
-            json!([])
-        );
+    for end in [
+        vec![wakeup("c2", true)],
+        vec![tool_result("c1", true, "no")],
+        vec![result("later"), init()],
+    ] {
+        let events = [vec![wakeup("c1", false)], end].concat();
+        assert_eq!(report_of_turn(&events)["warnings"], json!([]));
     }
 }
 

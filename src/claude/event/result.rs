@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::claude::api::Tokens;
 use crate::claude::denial::DeniedCall;
 use crate::claude::turn_end::TurnEnd;
 
@@ -12,6 +13,8 @@ pub struct TurnResult {
     pub duration_ms: Option<u64>,
     /// The session's running total.
     pub cost_usd: Option<f64>,
+    /// A running total too.
+    pub tokens: Option<Tokens>,
     /// Those of this turn alone.
     pub denials: Option<Vec<DeniedCall>>,
     pub stats: SubagentStats,

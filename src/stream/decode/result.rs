@@ -20,6 +20,7 @@ pub fn result(object: &Object) -> TurnResult {
         index: object.result_index.count(),
         duration_ms: object.duration_ms.count(),
         cost_usd: object.total_cost_usd.number(),
+        tokens: object.model_usage.0.as_deref().and_then(tokens),
         denials: denials(object.permission_denials),
         stats: subagent_stats(&object.subagent_stats),
     }
@@ -43,7 +44,6 @@ fn turn_end(object: &Object) -> TurnEnd {
         rounds: object.num_turns.count(),
         queued_prompts: object.queued_turn_count.count().unwrap_or(0),
         used_no_model: used_no_model(object),
-        tokens: object.model_usage.0.as_deref().and_then(tokens),
     }
 }
 

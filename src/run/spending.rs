@@ -1,0 +1,27 @@
+//! What a session's results say that it cost.
+//!
+//! Each gives a running total. A crash reports 0, and a process that takes over after a kill may
+//! start again from 0, so the costliest result is the one to go by.
+
+use crate::claude::api::Tokens;
+use crate::claude::event::TurnResult;
+
+#[derive(Default)]
+pub struct Spending {
+    pub cost_usd: Option<f64>,
+    /// Of the latest result with that cost.
+    pub tokens: Option<Tokens>,
+    /// A later result counted anew, so its cost is not in the total.
+    pub started_again: bool,
+}
+
+impl Spending {
+    pub fn take_result(&mut self, result: &TurnResult) {
+        if result.cost_usd >= self.cost_usd {
+            self.cost_usd = result.cost_usd;
+            self.tokens = result.tokens;
+        } else if result.cost_usd > Some(0.0) {
+            self.started_again = true;
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Runs that were killed, and taken up again by another process.
+
+use ordered_json::{Value, json};
+
+use crate::events::*;
+use crate::harness::{codes, on_events, on_fixture, report};
+
+const KILLED: &str = "2.1.358/sigkill-in-tool-then-continue";
+const TERMINATED: &str = "2.1.358/sigterm-in-tool-then-continue";
+const KILLED_AFTER_RESULT: &str = "2.1.358/sigkill-after-result-then-continue";
+const KILLED_THEN_FRESH: &str = "2.1.358/sigkill-in-tool-then-fresh-run";
+
+#[test]
+fn a_lost_result_makes_turns_and_time_lower_bounds() {
+    for name in [KILLED, TERMINATED, KILLED_THEN_FRESH] {
+        let code = |test| on_fixture(&format!("--require {test}"), name).code;
+        let tests = ["turns<3", "duration_ms<4000", "turns>=1"];
+        assert_eq!(tests.map(code), [1, 1, 0], "{name}");
+    }
+    let whole = on_fixture("--fail-on any --require turns<9", "2.1.358/resumed");
+    assert_eq!((whole.code, &*whole.stderr), (0, ""));
+}
+
+#[test]
+fn so_does_a_result_that_lacks_the_figure() {
+    let whole = with(result("hi"), json!({"duration_ms": 5}));
+    for (lacking, codes) in [("num_turns", [1, 0]), ("duration_ms", [0, 1])] {
+        let events = [whole.clone(), with(whole.clone(), json!({lacking: null}))];
+        let code = |test| on_events(&format!("--require {test}"), &events).code;
+        assert_eq!(["turns<9", "duration_ms<99"].map(code), codes);
+    }
+}
+
+#[test]
+fn a_result_is_lost_only_once_the_session_has_moved_on() {
+    let warnings = |events: &[Value]| report(events)["warnings"].clone();
+    let moved_on = [init(), init(), says("hi"), result("hi")];
+    assert_eq!(codes(&warnings(&moved_on)), ["evidence-missing"]);
+    assert_eq!(warnings(&moved_on[..3]), json!([]));
+    assert_eq!(warnings(&[init(), result("hi"), init()]), json!([]));
+}
+
+#[test]
+fn a_cost_limit_passes_after_a_kill_and_a_warning_tells_if_the_cost_is_too_low() {
+    for (name, is_too_low) in [
+        (KILLED, true),
+        (KILLED_AFTER_RESULT, true),
+        (KILLED_THEN_FRESH, true),
+        (TERMINATED, false),
+    ] {
+        assert_eq!(on_fixture("--require total_cost_usd<5", name).code, 0);
+        let ran = on_fixture("--fail-on cost-uncounted", name);
+        assert_eq!(ran.code, i32::from(is_too_low), "{name}");
+    }
+}
+
+#[test]
+fn cached_input_counts_on_both_sides_of_that_warning() {
+    let mut request = says("Working.");
+    request["message"]["usage"] = json!({"input_tokens": 1, "cache_read_input_tokens": 9});
+    let code = |cached: u64| {
+        let usage = json!({"m": {"inputTokens": 2, "cacheCreationInputTokens": cached}});
+        let last = with(result("hi"), json!({"modelUsage": usage}));
+        let events = [init(), request.clone(), init(), says("hi"), last];
+        on_events("--fail-on cost-uncounted", &events).code
+    };
+    assert_eq!([7, 8].map(code), [1, 0]);
+}
+
+#[test]
+fn cost_and_tokens_are_the_costliest_results() {
+    let ran = on_fixture("-g cost_usd,tokens.input", KILLED_AFTER_RESULT);
+    assert_eq!(ran.stdout, "0.2253\t450000\n");
+
+    let costing = |(cost, tokens): (Value, u64)| {
+        let usage = json!({"m": {"inputTokens": tokens}});
+        with(
+            result("hi"),
+            json!({"total_cost_usd": cost, "modelUsage": usage}),
+        )
+    };
+    let results = [
+        (json!(2), 1),
+        (json!(2), 2),
+        (json!(0), 3),
+        (json!(null), 4),
+    ];
+    let ran = on_events("-g cost_usd,tokens.input", &results.map(costing));
+    assert_eq!((&*ran.stdout, &*ran.stderr), ("2\t2\n", ""));
+}
