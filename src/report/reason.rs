@@ -99,8 +99,10 @@ fn incomplete(why: Why, result: &TurnEnd, facts: &Facts) -> String {
 }
 
 fn unheard_type(facts: &Facts) -> &str {
-    let unheard = facts.tasks.all().filter(|task| task.is_unheard());
-    unheard
+    facts
+        .tasks
+        .all()
+        .filter(|task| task.is_unheard() && task.turn >= facts.process.first_turn)
         .filter_map(Task::subagent_type)
         .min()
         .unwrap_or("background")

@@ -141,7 +141,7 @@ fn only_opens_resumed_run(result: &TurnEnd) -> bool {
 
 fn subagent_is_unheard(facts: &Facts) -> bool {
     if facts.tasks.saw_start_event {
-        facts.tasks.has_unheard()
+        facts.tasks.has_unheard_since(facts.process.first_turn)
     } else {
         facts.results.subagent_stats.unfinished > 0
     }

@@ -85,7 +85,8 @@ impl Facts {
         self.replies.observe(body, &mut news.speech);
         self.api.observe(body);
         self.schedule.observe(body);
-        self.tasks.observe(body, &self.subagent_calls);
+        self.tasks
+            .observe(body, self.turns.of_new_task(), &self.subagent_calls);
         self.subagent_calls.observe(body);
         self.recent_calls.observe(body);
         self.denials
@@ -97,9 +98,12 @@ impl Facts {
     }
 
     fn take_result(&mut self, result: &TurnResult, carried_index: Option<u64>) {
-        self.process.take_result(result, carried_index);
+        self.process
+            .take_result(result, self.turns.begun, carried_index);
         self.spending.take_result(result);
-        let outcome = self.turns.settle(result, &self.replies, &self.tasks);
+        let outcome = self
+            .turns
+            .settle(result, &self.replies, &self.tasks, &self.process);
         self.results.add(result, outcome);
         if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
             // No call is in flight, and a log may hold thousands of finished sessions.

@@ -43,6 +43,7 @@
 //! each subject, and each fact is kept by one subject alone.
 
 mod api_state;
+mod census;
 mod denials;
 mod evidence;
 mod facts;

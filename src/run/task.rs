@@ -30,6 +30,8 @@ pub(super) enum State {
 pub struct Task {
     pub(super) kind: Kind,
     pub(super) state: State,
+    /// The number of the turn in which it last started.
+    pub turn: u64,
     pub(super) given_type: Option<String>,
     /// The size of its latest request.
     pub tokens: Option<u64>,

@@ -1,36 +1,14 @@
 //! The one table of subagents, workflows and commands, with the state of each.
-//!
-//! A run may have tens of thousands, so no event walks the table: what is asked while events
-//! arrive is counted as each task changes.
 
 use std::collections::HashMap;
 
+use super::census::Census;
 use super::subagent_calls::SubagentCalls;
 use super::task::{Kind, State, Task};
 use crate::claude::event::{
     AgentResult, Assistant, Body, Child, TaskStarted, TaskType, TaskUpdate, WorkflowAgent,
 };
 use crate::claude::names::DEFAULT_SUBAGENT;
-
-/// How many tasks are in each state that is asked about.
-#[derive(Default)]
-struct Census {
-    running_subagents: usize,
-    unheard: usize,
-    background_commands: usize,
-}
-
-impl Census {
-    fn move_task(&mut self, task: &mut Task, state: State) {
-        self.running_subagents -= usize::from(task.is_running_subagent());
-        self.unheard -= usize::from(task.is_unheard());
-        self.background_commands -= usize::from(task.is_background_command());
-        task.state = state;
-        self.running_subagents += usize::from(task.is_running_subagent());
-        self.unheard += usize::from(task.is_unheard());
-        self.background_commands += usize::from(task.is_background_command());
-    }
-}
 
 #[derive(Default)]
 pub struct Tasks {
@@ -46,9 +24,10 @@ pub struct Tasks {
 }
 
 impl Tasks {
-    pub fn observe(&mut self, body: &Body, calls: &SubagentCalls) {
+    /// `turn` is the one that a new task belongs to.
+    pub fn observe(&mut self, body: &Body, turn: u64, calls: &SubagentCalls) {
         match body {
-            Body::TaskStarted(started) => self.start(started, calls),
+            Body::TaskStarted(started) => self.start(started, turn, calls),
             Body::TaskUpdate(update) => self.update(update),
             Body::Init(_) => self.hear_all(),
             Body::Assistant(message) => {
@@ -66,7 +45,7 @@ impl Tasks {
         }
     }
 
-    fn start(&mut self, started: &TaskStarted, calls: &SubagentCalls) {
+    fn start(&mut self, started: &TaskStarted, turn: u64, calls: &SubagentCalls) {
         self.saw_start_event = true;
         let requested_type = calls.requested_type(started.call_id);
         let kind = match started.task_type {
@@ -90,7 +69,10 @@ impl Tasks {
         } else {
             State::Background
         };
-        self.set_state(started.task_id, state);
+        self.change(started.task_id, |task| {
+            task.state = state;
+            task.turn = turn;
+        });
     }
 
     fn update(&mut self, update: &TaskUpdate) {
@@ -112,8 +94,8 @@ impl Tasks {
         if update.notifies {
             task.out_of_turns = update.out_of_turns;
         }
-        let state = task.state_after(update);
-        self.census.move_task(task, state);
+        self.census
+            .change(task, |task| task.state = task.state_after(update));
         if task.kind == Kind::Command && update.end.is_some() {
             self.by_id.remove(update.task_id);
         } else if update.notifies {
@@ -163,6 +145,7 @@ impl Tasks {
         self.by_id.entry(id.into()).or_insert(Task {
             kind,
             state: State::Settled,
+            turn: 0,
             given_type: None,
             tokens: None,
             failed: false,
@@ -171,9 +154,9 @@ impl Tasks {
         })
     }
 
-    fn set_state(&mut self, id: &str, state: State) {
+    fn change(&mut self, id: &str, change: impl FnOnce(&mut Task)) {
         if let Some(task) = self.by_id.get_mut(id) {
-            self.census.move_task(task, state);
+            self.census.change(task, change);
         }
     }
 
@@ -184,12 +167,11 @@ impl Tasks {
     }
 
     fn hear(&mut self, id: &str) {
-        if self
-            .get(id)
-            .is_some_and(|task| task.state == State::Notified)
-        {
-            self.set_state(id, State::Settled);
-        }
+        self.change(id, |task| {
+            if task.state == State::Notified {
+                task.state = State::Settled;
+            }
+        });
     }
 
     pub fn get(&self, id: &str) -> Option<&Task> {
@@ -212,12 +194,12 @@ impl Tasks {
         self.census.running_subagents
     }
 
-    pub fn has_unheard(&self) -> bool {
-        self.census.unheard > 0
+    pub fn has_unheard_since(&self, turn: u64) -> bool {
+        self.census.unheard.any_since(turn)
     }
 
-    pub fn has_background_command(&self) -> bool {
-        self.census.background_commands > 0
+    pub fn has_background_command_since(&self, turn: u64) -> bool {
+        self.census.background_commands.any_since(turn)
     }
 }
 

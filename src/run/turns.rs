@@ -1,5 +1,6 @@
 //! What the newest turn has shown, and whether each turn has had its result.
 
+use super::process::Process;
 use super::replies::Replies;
 use super::tasks::Tasks;
 use super::turn_outcome::{CommandSubagent, TurnOutcome};
@@ -50,6 +51,8 @@ pub struct Turns {
     pub begun: u64,
     /// Turns begun, less results seen; cleared by a result that is known to be the last.
     owed: u64,
+    /// A result or a slash command's subagent has come since the newest `init`.
+    is_past_newest: bool,
     newest: Turn,
 }
 
@@ -80,7 +83,9 @@ impl Turns {
                 signs.limit = Some(*limit);
                 signs.needs_credits |= limit.needs_credits;
             }
+            Body::Result(_) => self.is_past_newest = true,
             Body::TaskStarted(task) if task.is_command_subagent() => {
+                self.is_past_newest = true;
                 let turn = self.open_turn();
                 turn.signs.command_task = Some(task.task_id.into());
                 if turn.phase == Phase::Running {
@@ -113,12 +118,19 @@ impl Turns {
             Phase::Running | Phase::Answered => TurnSigns::default(),
         };
         self.newest.phase = Phase::Running;
+        self.is_past_newest = false;
         self.begun += 1;
         self.owed += 1;
     }
 
     /// Takes a result in payment, and pairs it with what the newest turn showed.
-    pub fn settle(&mut self, event: &TurnResult, replies: &Replies, tasks: &Tasks) -> TurnOutcome {
+    pub fn settle(
+        &mut self,
+        event: &TurnResult,
+        replies: &Replies,
+        tasks: &Tasks,
+        process: &Process,
+    ) -> TurnOutcome {
         let result = &event.end;
         let mut signs = self.newest.signs.clone();
         let may_be_held_back = self.owed > 1 && !replies.end_in(result);
@@ -133,7 +145,7 @@ impl Turns {
             },
             command_subagent: command_subagent(&signs, tasks),
             turn: signs,
-            left_command_running: tasks.has_background_command(),
+            left_command_running: tasks.has_background_command_since(process.first_turn),
         };
 
         if may_be_held_back && !outcome.is_error() {
@@ -151,6 +163,11 @@ impl Turns {
     /// When the usage limit that stopped the newest turn ends.
     pub fn limit_resets_at(&self) -> Option<u64> {
         self.newest.signs.limit?.blocks_until()
+    }
+
+    /// The number of the turn that a task belongs to if it starts now. The first turn is 1.
+    pub fn of_new_task(&self) -> u64 {
+        self.begun + u64::from(self.is_past_newest)
     }
 
     pub fn owes_result(&self) -> bool {

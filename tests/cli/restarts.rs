@@ -88,3 +88,36 @@ fn cost_and_tokens_are_the_costliest_results() {
     let ran = on_events("-g cost_usd,tokens.input", &results.map(costing));
     assert_eq!((&*ran.stdout, &*ran.stderr), ("2\t2\n", ""));
 }
+
+/// A turn that ends in a result with this `result_index`.
+fn turn(text: &str, index: u64) -> Vec<Value> {
+    let numbered = with(result(text), json!({"result_index": index}));
+    vec![init(), says(text), numbered]
+}
+
+#[test]
+fn a_task_dies_with_its_process() {
+    let nested = on_fixture("", "2.1.358/sigkill-in-nested-subagent-then-continue");
+    assert_eq!(nested.outcome(), (0, "FINAL\n"));
+
+    for (task_type, code_while_it_lives) in [("local_agent", 4), ("local_bash", 1)] {
+        let code = |next_index| {
+            let mut events = [turn("one", 0), turn("two", next_index)].concat();
+            events.insert(1, task("t1", task_type, json!({})));
+            on_events("--fail-on task-unfinished", &events).code
+        };
+        assert_eq!([0, 1].map(code), [0, code_while_it_lives], "{task_type}");
+    }
+}
+
+#[test]
+fn a_task_that_starts_just_before_an_init_is_of_that_turn() {
+    let subagent = task("t1", "local_agent", json!({}));
+    let after_result = [turn("one", 0), vec![subagent.clone()]].concat();
+    let after_command = vec![init(), command_task("t0"), subagent.clone()];
+    let started_again = [vec![init(), subagent], after_result.clone()].concat();
+    for before in [after_result, after_command, started_again] {
+        let events = [before, turn("two", 0)].concat();
+        assert_eq!(on_events("", &events).code, 4, "{events:?}");
+    }
+}
