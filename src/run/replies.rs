@@ -6,6 +6,7 @@ use super::longest::Longest;
 use crate::claude::event::{Assistant, Block, Body, Purpose, User};
 use crate::claude::turn_end::TurnEnd;
 use crate::claude::{SharedText, phrases};
+use crate::stream::json;
 
 /// What an event adds to the model's replies.
 pub enum Speech {
@@ -28,6 +29,8 @@ pub struct Replies {
     /// Of the model's latest message.
     message_id: String,
     last_text_message: TextMessage,
+    /// What the newest turn gave to its last `StructuredOutput` call, as JSON.
+    given_output: Option<String>,
 }
 
 /// The latest reply that had text.
@@ -76,6 +79,7 @@ impl Replies {
         self.awaits_answer_to_hook = false;
         self.longest_displaced = Longest::default();
         self.last_text_message = TextMessage::default();
+        self.given_output = None;
     }
 
     fn observe_model(&mut self, message: &Assistant, speech: &mut Vec<Speech>) {
@@ -94,6 +98,9 @@ impl Replies {
                     self.end_reply(speech);
                     if call.purpose != Purpose::Bookkeeping {
                         self.latest.may_be_answer = false;
+                    }
+                    if let Purpose::GiveOutput(output) = call.purpose {
+                        self.given_output = Some(output.into());
                     }
                 }
             }
@@ -162,6 +169,11 @@ impl Replies {
 
     /// Whether `result` holds what the newest turn ended with, and so is that turn's own.
     pub fn end_in(&self, result: &TurnEnd) -> bool {
+        if let (Some(given), Some(output)) = (&self.given_output, &result.structured_output)
+            && json::is_same_value(given, output)
+        {
+            return true;
+        }
         let message = &self.last_text_message.blocks[..];
         let Some(last_block) = message.last() else {
             return result.structured_output.is_some();

@@ -121,3 +121,28 @@ fn a_task_that_starts_just_before_an_init_is_of_that_turn() {
         assert_eq!(on_events("", &events).code, 4, "{events:?}");
     }
 }
+
+#[test]
+fn structured_output_is_the_newest_turns_if_that_turn_gave_it() {
+    let resumed = on_fixture("", "2.1.358/schema-after-kill");
+    assert_eq!(resumed.outcome(), (0, "{\"approved\":true}\n"));
+
+    let gives = |output| calls("c1", "StructuredOutput", output);
+    let same = gives(json!({"b": [2], "a": 1}));
+    let other = gives(json!({"a": 1, "b": [3]}));
+    let last = with(result(""), json!({"structured_output": {"a": 1, "b": [2]}}));
+    for (middle, code) in [
+        (vec![other.clone(), same.clone()], 0),
+        (vec![same.clone(), other], 4),
+        (vec![child_of("c0", same.clone())], 4),
+        (vec![same, init(), says("A later turn.")], 4),
+    ] {
+        let events = [
+            vec![init(), init(), says("Here.")],
+            middle,
+            vec![last.clone()],
+        ]
+        .concat();
+        assert_eq!(on_events("", &events).code, code, "{events:?}");
+    }
+}

@@ -3,6 +3,7 @@
 
 mod damage;
 mod streams;
+mod types;
 
 use std::io::{self, Read};
 use std::sync::LazyLock;

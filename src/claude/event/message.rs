@@ -77,7 +77,7 @@ pub enum Gist<'a> {
     /// The to-do that the call marks as in progress.
     Todo(Cow<'a, str>),
     /// For a call with no target: the names and values of its first few plain arguments.
-    Arguments(Vec<(&'a str, Cow<'a, str>)>),
+    Arguments(Vec<(String, Cow<'a, str>)>),
 }
 
 /// What a call is for, where a rule depends on it.
@@ -86,6 +86,8 @@ pub enum Purpose<'a> {
     /// With the type asked for.
     Subagent(&'a str),
     Skill(&'a str),
+    /// With the structured output, as JSON.
+    GiveOutput(&'a str),
     ScheduleWakeup,
     CancelWakeup,
     /// A cron job that dies with the session.

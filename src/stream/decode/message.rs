@@ -1,28 +1,27 @@
 //! Assistant and user events.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::call::tool_call;
-use super::wire::{self, Object, Usage};
+use super::wire::{self, Content, Object, Usage};
 use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
 use crate::claude::event::*;
 use crate::claude::phrases;
 use crate::stream::json::Json;
 
-pub fn assistant<'a>(object: &'a Object) -> Assistant<'a> {
+pub fn assistant<'a>(object: &'a Object, json: Json<'a>) -> Assistant<'a> {
     let message = &object.message;
-    let mut blocks = Vec::from_iter(message.content.blocks.iter().filter_map(block));
-    blocks.extend(message.content.text.get().map(text_block));
     let outcome = object.command_outcome.field("kind").str();
     Assistant {
         child: child(object),
         message_id: message.id.get(),
         synthetic: &*message.model == "<synthetic>",
         model: message.model.get(),
-        blocks,
+        blocks: blocks(&message.content, json),
         request: request(&message.usage),
         error: object.error.get(),
         command_failed: matches!(
@@ -32,14 +31,30 @@ pub fn assistant<'a>(object: &'a Object) -> Assistant<'a> {
     }
 }
 
-fn block<'a>(block: &'a wire::Block) -> Option<Block<'a>> {
-    let call = || tool_call(&block.id, block.name.get(), &block.input);
-    match &*block.kind {
-        "text" => block.text.get().map(text_block),
-        "tool_use" => Some(Block::Call(call())),
-        "server_tool_use" => Some(Block::ServerCall(call())),
-        _ => None,
+fn blocks<'a>(content: &'a Content, event: Json<'a>) -> Vec<Block<'a>> {
+    let whole_inputs = LazyCell::new(|| whole_inputs(event));
+    let mut blocks = Vec::new();
+    for (position, block) in content.blocks.iter().enumerate() {
+        let whole_input = || whole_inputs.get(position).copied().unwrap_or_default();
+        let call = || tool_call(&block.id, block.name.get(), &block.input, whole_input);
+        match &*block.kind {
+            "text" => blocks.extend(block.text.get().map(text_block)),
+            "tool_use" => blocks.push(Block::Call(call())),
+            "server_tool_use" => blocks.push(Block::ServerCall(call())),
+            _ => {}
+        }
     }
+    blocks.extend(content.text.get().map(text_block));
+    blocks
+}
+
+/// The `input` of each block that has a type, which are those that [`Content`] keeps.
+fn whole_inputs(event: Json<'_>) -> Vec<Json<'_>> {
+    let content = event.field("message").field("content");
+    content.filter_items(|block| {
+        let [kind, input] = block.fields(["type", "input"]);
+        kind.text().and(Some(input))
+    })
 }
 
 fn text_block(text: &str) -> Block<'static> {

@@ -21,7 +21,7 @@ pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>) -> Option<Event<'a>> {
     }
     let (role, body) = match object.kind.get()? {
         "assistant" => {
-            let message = message::assistant(object);
+            let message = message::assistant(object, json);
             let role = if message.is_main_thread() {
                 Role::Leads
             } else {

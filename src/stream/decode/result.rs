@@ -85,7 +85,7 @@ fn denial(entry: Json) -> DeniedCall {
     let mut fields = Input::default();
     // An input that is absent leaves them empty.
     let _ = fields.fill(input.as_str());
-    let call = tool_call(&id, name.as_deref(), &fields);
+    let call = tool_call(&id, name.as_deref(), &fields, || input);
 
     // What the entry leaves out stays unknown, so that the call itself can supply it.
     let mut denial = DeniedCall {

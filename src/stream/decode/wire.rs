@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use serde::de::{IgnoredAny, MapAccess, SeqAccess};
 
 use crate::stream::json::Json;
-use crate::stream::json::shape::{Filling, Members, Shape, Str, shape};
+use crate::stream::json::shape::{Filling, Shape, Str, shape};
 
 pub const EVENT_TYPES: [&str; 6] = [
     "assistant",
@@ -144,7 +144,9 @@ shape! {
         query: Str = "query",
         skill: Str = "skill",
         subagent_type: Str = "subagent_type",
-        ..others
+        description = "description",
+        stop = "stop",
+        durable = "durable",
     }
 }
 

@@ -40,6 +40,12 @@ pub fn compact(valid: &str) -> String {
     Json(valid).compact()
 }
 
+/// Whether two valid values differ in nothing but their spacing, escapes and order of keys.
+pub fn is_same_value(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(serde_json::from_str::<serde_json::Value>);
+    matches!((one, other), (Ok(one), Ok(other)) if one == other)
+}
+
 /// `text` as a JSON string.
 pub fn quote(text: &str) -> String {
     serde_json::to_string(text).unwrap_or_default()

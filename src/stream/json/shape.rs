@@ -38,14 +38,13 @@ pub trait Shape<'a>: Default {
 }
 
 /// Declares a struct with the key of each field. A field is a `Json` unless it is given a shape.
-/// A last `..name` keeps the other [`Members`]. Further methods of [`Shape`] may follow.
+/// Further methods of [`Shape`] may follow.
 macro_rules! shape {
-    ($(#[$doc:meta])* $name:ident { $($field:ident $(: $inner:ident)? = $key:literal,)* $(..$rest:ident)? } $($method:item)*) => {
+    ($(#[$doc:meta])* $name:ident { $($field:ident $(: $inner:ident)? = $key:literal,)* } $($method:item)*) => {
         $(#[$doc])*
         #[derive(Default)]
         pub struct $name<'a> {
             $(pub $field: shape!(@type 'a $($inner)?),)*
-            $(pub $rest: Members<'a>,)?
         }
 
         impl<'a> Shape<'a> for $name<'a> {
@@ -54,7 +53,7 @@ macro_rules! shape {
                 while members.next_key_seed(Filling(&mut key))?.is_some() {
                     match &*key {
                         $($key => shape!(@take members self.$field $(, $inner)?),)*
-                        _ => shape!(@other members key $(self.$rest)?),
+                        _ => _ = members.next_value::<IgnoredAny>()?,
                     }
                 }
                 Ok(())
@@ -63,8 +62,6 @@ macro_rules! shape {
             $($method)*
         }
     };
-    (@other $members:ident $key:ident) => { _ = $members.next_value::<IgnoredAny>()? };
-    (@other $members:ident $key:ident $rest:expr) => { $rest.add(std::mem::take(&mut $key), $members.next_value()?) };
     (@type $life:lifetime) => { Json<$life> };
     (@type $life:lifetime $inner:ident) => { $inner<$life> };
     (@take $members:ident $field:expr) => { $field = $members.next_value()? };
@@ -94,30 +91,6 @@ impl Deref for Str<'_> {
 
     fn deref(&self) -> &str {
         &self.0
-    }
-}
-
-/// The members of an object that its shape has no field for, in their order.
-#[derive(Default)]
-pub struct Members<'a>(Vec<(Str<'a>, Json<'a>)>);
-
-impl<'a> Members<'a> {
-    /// An object with countless keys must not take many times its size in memory.
-    const MOST: usize = 64;
-
-    pub fn add(&mut self, key: Str<'a>, value: Json<'a>) {
-        if self.0.len() < Self::MOST {
-            self.0.push((key, value));
-        }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&str, Json<'a>)> {
-        self.0.iter().map(|(key, value)| (&**key, *value))
-    }
-
-    pub fn get(&self, name: &str) -> Json<'a> {
-        let member = self.0.iter().rfind(|(key, _)| **key == *name);
-        member.map_or(Json::default(), |(_, value)| *value)
     }
 }
 
