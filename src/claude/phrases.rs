@@ -21,7 +21,15 @@ pub fn is_failed_command(text: &str) -> bool {
     let disabled_skill = text
         .strip_prefix("Skill \"")
         .and_then(|name| after(name, "\""));
-    starts_with_any(text, &[API_ERROR, "Unknown command: ", "Unknown skill: "])
+    let starts = [
+        API_ERROR,
+        "Unknown command: ",
+        "Unknown skill: ",
+        "Shell command failed for pattern \"",
+        "Error during compaction",
+    ];
+    starts_with_any(text, &starts)
+        || is_denied_skill_command(text)
         || disabled_skill.is_some_and(|rest| rest.starts_with(" is disabled"))
 }
 
@@ -158,9 +166,19 @@ pub fn limit_reset(text: &str) -> Option<u64> {
         .ok()
 }
 
-/// A tool's error that is a denial, though some versions put it in no list and no event.
-pub fn is_unlisted_denial(error: &str) -> bool {
-    is_unlisted_denial_by_rule(error) || is_denied_skill_command(error)
+/// A tool's error that is a denial. Some versions put it in no list and no event, and any list is
+/// lost with a killed run's result.
+pub fn is_denial(error: &str) -> bool {
+    let starts = [
+        "Claude requested permissions to ",
+        "Permission to use ",
+        "This command requires approval",
+        "This Bash command contains multiple operations",
+    ];
+    starts_with_any(error, &starts)
+        || is_denial_by_hook(error)
+        || is_unlisted_denial_by_rule(error)
+        || is_denied_skill_command(error)
 }
 
 /// A skill ran a shell command to fill in its prompt. The reason for the denial follows.

@@ -19,6 +19,10 @@ pub struct TurnEnd {
     pub terminal_reason: Option<String>,
     pub api_error: Option<String>,
     pub api_error_status: Option<u64>,
+    /// Auto mode could not check some of the turn's calls, which therefore did not run.
+    pub unchecked_calls: Option<Unchecked>,
+    /// The CLI's name for what kept it from starting.
+    pub startup_failure: Option<String>,
     /// The kind of slash command that it answers.
     pub local_command: Option<String>,
     pub origin: Origin,
@@ -30,10 +34,19 @@ pub struct TurnEnd {
     pub used_no_model: bool,
 }
 
+/// Why auto mode could not check calls.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unchecked {
+    /// For each of them, its classifier was asked and gave no verdict.
+    Outage,
+    Other,
+}
+
 /// What started a turn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     Prompt,
-    TaskNotification,
+    /// A task's end or a subagent's message. Such a turn answers no prompt.
+    FollowUp,
     Other,
 }

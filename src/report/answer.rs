@@ -28,7 +28,7 @@ pub fn displaced_answer(answer: &str, facts: &Facts) -> Option<SharedText> {
     if facts.results.structured_output.is_some() {
         return None;
     }
-    let of_earlier_turn = &facts.results.before_notifications.longest_success;
+    let of_earlier_turn = &facts.results.before_follow_ups.longest_success;
     let of_this_turn = &facts.replies.longest_displaced;
     let longest = std::cmp::max_by_key(of_this_turn, of_earlier_turn, |text| text.chars);
     if longest.chars < LEAST_DISPLACED_CHARS || longest.chars <= 2 * answer.chars().count() {

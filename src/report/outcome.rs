@@ -41,7 +41,7 @@ pub struct Success {
     /// It was asked for, and no result has any.
     pub lacks_structured_output: bool,
     pub had_earlier_error: bool,
-    /// Only notifications were answered after that error.
+    /// Only follow-ups came after that error.
     pub last_prompt_failed: bool,
 }
 
@@ -93,7 +93,7 @@ impl Success {
             lacks_structured_output: facts.startup.wants_structured_output
                 && !results.had_structured_output,
             had_earlier_error: results.had_earlier_error,
-            last_prompt_failed: results.before_notifications.had_error,
+            last_prompt_failed: results.before_follow_ups.had_error,
         }
     }
 }

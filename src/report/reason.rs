@@ -48,6 +48,9 @@ fn incomplete(why: Why, result: &TurnEnd, facts: &Facts) -> String {
         Why::CompactionNeverEnded => {
             format!("a compaction began after the last result, and never ended; {RESUME}")
         }
+        Why::CompactionFailed => {
+            format!("a compaction failed after the last result, and no result followed; {RESUME}")
+        }
         Why::ResultStillOwed => format!("the newest turn has no result; {KEEP_ALL}"),
         Why::CliStoppedEarly if was_interrupted(result) => {
             format!("{}; {RESUME}", interruption(result))
@@ -70,6 +73,14 @@ fn incomplete(why: Why, result: &TurnEnd, facts: &Facts) -> String {
             .into(),
         Why::PartOfReplyMayBeLost => format!(
             "the reply came in parts, and one may be in a line that is damaged or missing; {KEEP_ALL}"
+        ),
+        Why::PartOfCommandMayBeLost => format!(
+            "a slash command's result does not show whether it worked, and a line that may have \
+             shown that is damaged; {KEEP_ALL}"
+        ),
+        Why::ReplyAborted => format!(
+            "the model's last message was interrupted; --get last_message prints what came, and \
+             {RESUME}"
         ),
         Why::PromptStillQueued => {
             "a prompt was still waiting at the last result; give claude time to answer it".into()
@@ -129,7 +140,8 @@ fn error(last: &TurnOutcome) -> String {
         return errors.join("; ");
     }
     let blocked = last.turn.blocked.as_deref().unwrap_or_default();
-    for words in [result.text.as_str(), blocked] {
+    let of_compaction = last.compact_command_error().unwrap_or_default();
+    for words in [result.text.as_str(), blocked, of_compaction] {
         if !words.is_empty() {
             return phrases::without_blocked_prompt(words).into();
         }
@@ -151,12 +163,18 @@ pub fn remedy(status: Status, facts: &Facts) -> Option<&'static str> {
         Some("error_max_budget_usd") => "raise claude's --max-budget-usd",
         Some("error_max_structured_output_retries") => "simplify claude's --json-schema",
         _ if was_interrupted(&last.result) => RESUME,
+        _ if retry::unchecked_calls(&last.result).is_some() => {
+            "choose another --permission-mode for claude"
+        }
         _ if retry::is_out_of_money(last) => "add credit, or raise the account's limit",
         _ if retry::is_certificate_fault(&last.result) => {
             "check the certificate, or name its issuer in NODE_EXTRA_CA_CERTS"
         }
         _ if is_login_fault(last) => "check claude's login or API key",
         _ if last.model_refused() => "the model refused, so reword the prompt",
+        _ if last.compact_command_error().is_some() => {
+            "the compaction failed, so run /compact again"
+        }
         _ if last.result.local_command.is_some() => "check the slash command or skill",
         _ if last.turn.blocked.is_some() => "check the prompt, and any hook that reads it",
         _ => "--trace shows what led to it",

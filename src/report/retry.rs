@@ -2,23 +2,49 @@
 
 use crate::claude::api::RateLimit;
 use crate::claude::phrases;
-use crate::claude::turn_end::TurnEnd;
+use crate::claude::turn_end::{TurnEnd, Unchecked};
 use crate::run::TurnOutcome;
 
 pub fn is_retryable(error: &TurnOutcome) -> bool {
-    !is_permanent(error) && may_pass(error)
+    if let Some(unchecked) = unchecked_calls(&error.result) {
+        return unchecked == Unchecked::Outage;
+    }
+    may_start_later(&error.result) || (!is_permanent(error) && may_pass(error))
+}
+
+/// Why auto mode could not check calls, where that is all that made this result an error.
+pub fn unchecked_calls(error: &TurnEnd) -> Option<Unchecked> {
+    if error.subtype.as_deref() != Some("success") || error.api_error_status.is_some() {
+        return None;
+    }
+    error.unchecked_calls
+}
+
+fn may_start_later(error: &TurnEnd) -> bool {
+    matches!(
+        error.startup_failure.as_deref(),
+        Some("org_config_required_unavailable" | "worktree_unverified")
+    )
+}
+
+/// After unchecked calls the text is the model's own, and an error in it is only its subject.
+fn clis_words(error: &TurnEnd) -> &str {
+    match unchecked_calls(error) {
+        Some(_) => "",
+        None => &error.text,
+    }
 }
 
 /// A failed slash command gives its status only in its text.
 pub fn http_status(error: &TurnEnd) -> Option<u64> {
     error
         .api_error_status
-        .or_else(|| phrases::api_status(&error.text))
+        .or_else(|| phrases::api_status(clis_words(error)))
 }
 
 /// When an old CLI's text says that its usage limit ends.
 pub fn stated_reset(error: &TurnEnd) -> Option<u64> {
-    phrases::limit_reset(&error.text)
+    phrases::limit_reset(clis_words(error))
 }
 
 /// These come with a 429 or a network error, and still fail the same way tomorrow.
@@ -95,6 +121,51 @@ mod tests {
         let text = "API Error: Connection refused";
         assert!(is_retryable(&[error(text)]));
         assert!(!is_retryable(&[with_status(403, text)]));
+    }
+
+    fn unchecked(reasons: &[&str], text: &str) -> Value {
+        let entries = reasons
+            .iter()
+            .map(|reason| json!({"auto_mode_unchecked": reason}));
+        let list = Vec::from_iter(entries.chain([json!({"tool_name": "Write"})]));
+        with(error(text), json!({"permission_denials": list}))
+    }
+
+    #[test]
+    fn unchecked_calls_may_pass_only_if_each_got_no_verdict_whatever_the_model_says() {
+        assert!(is_retryable(&[unchecked(
+            &["no_verdict"; 2],
+            "A certificate."
+        )]));
+        assert!(!is_retryable(&[unchecked(
+            &["no_verdict", "new"],
+            "API Error: 503"
+        )]));
+    }
+
+    #[test]
+    fn another_error_beside_unchecked_calls_is_judged_by_itself() {
+        for other in [
+            json!({"api_error_status": 401}),
+            json!({"subtype": "error_max_turns"}),
+        ] {
+            assert!(!is_retryable(&[with(
+                unchecked(&["no_verdict"], ""),
+                other
+            )]));
+        }
+    }
+
+    #[test]
+    fn two_failures_to_start_may_pass() {
+        let retryable =
+            |name| is_retryable(&[with(error(""), json!({"startup_failure_reason": name}))]);
+        let names = [
+            "org_config_required_unavailable",
+            "worktree_unverified",
+            "new",
+        ];
+        assert_eq!(names.map(retryable), [true, true, false]);
     }
 
     #[test]

@@ -27,6 +27,7 @@ pub enum Why {
     DamageAfterResult,
     ConversationWentOn,
     CompactionNeverEnded,
+    CompactionFailed,
     ResultStillOwed,
 
     // The last result is a success, yet the work was not done.
@@ -35,6 +36,8 @@ pub enum Why {
     ContinuationNeverCame,
     StopHookUnanswered,
     PartOfReplyMayBeLost,
+    PartOfCommandMayBeLost,
+    ReplyAborted,
     PromptStillQueued,
     CommandGaveNoReport,
     OnlyOpensResumedRun,
@@ -68,7 +71,8 @@ pub(super) fn more_was_coming(facts: &Facts) -> Option<Why> {
     match facts.results.since_last {
         SinceResult::Damage => Some(Why::DamageAfterResult),
         SinceResult::Conversation => Some(Why::ConversationWentOn),
-        SinceResult::Compaction => Some(Why::CompactionNeverEnded),
+        SinceResult::OpenCompaction => Some(Why::CompactionNeverEnded),
+        SinceResult::FailedCompaction => Some(Why::CompactionFailed),
         SinceResult::Nothing if facts.turns.owes_result() => Some(Why::ResultStillOwed),
         SinceResult::Nothing => None,
     }
@@ -91,6 +95,12 @@ fn unfinished(last: &TurnOutcome, facts: &Facts) -> Option<Why> {
     }
     if facts.replies.closing_was_continued() && last.turn.has_gap {
         return Some(Why::PartOfReplyMayBeLost);
+    }
+    if result.local_command.is_some() && last.turn.since_result.has_damaged_line {
+        return Some(Why::PartOfCommandMayBeLost);
+    }
+    if last.turn.ends_aborted {
+        return Some(Why::ReplyAborted);
     }
     if result.queued_prompts > 0 {
         return Some(Why::PromptStillQueued);
@@ -181,6 +191,7 @@ impl Status {
             | Why::DamageAfterResult
             | Why::ConversationWentOn
             | Why::CompactionNeverEnded
+            | Why::CompactionFailed
             | Why::ResultStillOwed
             | Why::PromptStillQueued
             | Why::OnlyOpensResumedRun
@@ -190,6 +201,8 @@ impl Status {
             | Why::ContinuationNeverCame
             | Why::StopHookUnanswered
             | Why::PartOfReplyMayBeLost
+            | Why::PartOfCommandMayBeLost
+            | Why::ReplyAborted
             | Why::CommandGaveNoReport
             | Why::CallWrittenAsText
             | Why::ModelNeverReplied => true,

@@ -1,7 +1,7 @@
 //! How the API is treating a session: a request that failed, and how near a usage limit is.
 
 use crate::claude::api::Retry;
-use crate::claude::event::Body;
+use crate::claude::event::{Body, Compaction};
 
 #[derive(Default)]
 pub struct ApiState {
@@ -17,6 +17,11 @@ impl ApiState {
             Body::Retry(retry) => self.pending_retry = Some(*retry),
             Body::Init(_) | Body::Assistant(_) => self.pending_retry = None,
             Body::TaskStarted(task) if task.is_command_subagent() => self.pending_retry = None,
+            Body::Compacted
+            | Body::Status {
+                compaction: Compaction::Succeeded | Compaction::Failed(_),
+                ..
+            } => self.pending_retry = None,
             // The CLI gave the request up, and its result says more than its retries.
             Body::Result(result) if result.end.api_error_status.is_some() => {
                 self.pending_retry = None

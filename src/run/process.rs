@@ -46,8 +46,8 @@ impl Process {
         if self.next_index.is_some() {
             return result.index.is_some() && result.index != self.next_index;
         }
-        // A notification answers what an earlier turn of the same session started.
-        if result.end.origin == Origin::TaskNotification {
+        // A follow-up answers what an earlier turn of the same session started.
+        if result.end.origin == Origin::FollowUp {
             return true;
         }
         // `/clear` starts a new session in the same process, so the numbers go on.

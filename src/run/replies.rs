@@ -40,7 +40,7 @@ struct Reply {
     /// Further text would belong to a new reply.
     has_ended: bool,
     was_continued: bool,
-    /// It is of the newest turn, and no work has followed it.
+    /// It is of the newest turn, no work has followed it, and the CLI has not withdrawn it.
     may_be_answer: bool,
 }
 
@@ -65,8 +65,13 @@ impl Replies {
                     self.observe_model(message, speech);
                 }
             }
-            Body::User(user) if user.is_main_thread() && user.synthetic => {
-                self.observe_cli(user, speech);
+            Body::User(user) if user.is_main_thread() => {
+                if user.withdraws_draft {
+                    self.latest.may_be_answer = false;
+                }
+                if user.synthetic {
+                    self.observe_cli(user, speech);
+                }
             }
             _ => {}
         }

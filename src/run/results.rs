@@ -4,7 +4,7 @@ use super::longest::Longest;
 use super::tally::{Merge, raise_to};
 use super::turn_outcome::TurnOutcome;
 use crate::claude::SharedText;
-use crate::claude::event::{Body, SubagentStats, TurnResult};
+use crate::claude::event::{Body, Compaction, SubagentStats, TurnResult};
 use crate::claude::turn_end::Origin;
 
 /// The most telling thing seen since the last result, or since the start.
@@ -12,17 +12,17 @@ use crate::claude::turn_end::Origin;
 pub enum SinceResult {
     #[default]
     Nothing,
-    /// One that has not ended.
-    Compaction,
+    OpenCompaction,
+    FailedCompaction,
     /// A new turn, or more of the main thread.
     Conversation,
     Damage,
 }
 
-/// The earlier results that only notifications' results have followed. They, and not the last
+/// The earlier results that only follow-ups have followed. They, and not the last
 /// result, are what became of the newest prompt.
 #[derive(Default)]
-pub struct BeforeNotifications {
+pub struct BeforeFollowUps {
     pub longest_success: Longest,
     pub had_error: bool,
 }
@@ -38,7 +38,7 @@ pub struct Results {
     pub had_success: bool,
     /// A result before the last was an error.
     pub had_earlier_error: bool,
-    pub before_notifications: BeforeNotifications,
+    pub before_follow_ups: BeforeFollowUps,
     /// The latest that answers the newest prompt.
     pub structured_output: Option<SharedText>,
     pub had_structured_output: bool,
@@ -56,19 +56,12 @@ impl Results {
             (Body::Init(_), _) => Conversation,
             (Body::Assistant(message), _) if message.is_main_thread() => Conversation,
             (Body::TaskStarted(task), _) if task.is_command_subagent() => Conversation,
-            (
-                Body::Status {
-                    compacting: true, ..
-                },
-                Nothing,
-            ) => Compaction,
-            (
-                Body::Status {
-                    compacting: false, ..
-                }
-                | Body::Compacted,
-                Compaction,
-            ) => Nothing,
+            (Body::Status { compaction, .. }, Nothing | OpenCompaction) => match compaction {
+                Compaction::Running => OpenCompaction,
+                Compaction::Failed(_) => FailedCompaction,
+                Compaction::NotRunning | Compaction::Succeeded => Nothing,
+            },
+            (Body::Compacted, OpenCompaction) => Nothing,
             (Body::Damaged { .. }, _) => Damage,
             (_, unchanged) => unchanged,
         };
@@ -91,9 +84,9 @@ impl Results {
 
     fn keep_earlier(&mut self, earlier: TurnOutcome, followed_by: Origin) {
         self.had_earlier_error |= earlier.is_error();
-        let kept = &mut self.before_notifications;
-        if followed_by != Origin::TaskNotification {
-            *kept = BeforeNotifications::default();
+        let kept = &mut self.before_follow_ups;
+        if followed_by != Origin::FollowUp {
+            *kept = BeforeFollowUps::default();
         } else if earlier.is_error() {
             kept.had_error = true;
         } else {
@@ -101,11 +94,10 @@ impl Results {
         }
     }
 
-    /// A notification's turn often ends in prose, which leaves the prompt's answer standing.
+    /// A follow-up often ends in prose, which leaves the prompt's answer standing.
     fn keep_structured_output(&mut self, result: &TurnResult) {
         // Versions that number no results give no origin either.
-        let answers_new_prompt =
-            result.index.is_some() && result.end.origin != Origin::TaskNotification;
+        let answers_new_prompt = result.index.is_some() && result.end.origin != Origin::FollowUp;
         if let Some(output) = &result.end.structured_output {
             self.structured_output = Some(output.clone());
             self.had_structured_output = true;

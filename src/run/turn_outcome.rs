@@ -30,6 +30,7 @@ impl TurnOutcome {
         self.result.flagged_error
             || self.model_refused()
             || self.command_failed()
+            || self.compact_command_error().is_some()
             || self.turn.blocked.is_some()
     }
 
@@ -49,6 +50,14 @@ impl TurnOutcome {
             // Text with a `stop_reason` is the model's own.
             _ => self.result.stop_reason.is_none() && phrases::is_failed_command(&self.result.text),
         }
+    }
+
+    /// A compaction that the CLI began by itself may fail without harm.
+    pub fn compact_command_error(&self) -> Option<&str> {
+        if self.result.local_command.as_deref() != Some("compact") {
+            return None;
+        }
+        self.turn.since_result.compaction_error.as_deref()
     }
 
     pub fn model_ran(&self) -> bool {

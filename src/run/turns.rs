@@ -5,7 +5,7 @@ use super::replies::Replies;
 use super::tasks::Tasks;
 use super::turn_outcome::{CommandSubagent, TurnOutcome};
 use crate::claude::api::RateLimit;
-use crate::claude::event::{Assistant, Body, TurnResult};
+use crate::claude::event::{Assistant, Body, Compaction, TurnResult};
 use crate::claude::phrases;
 use crate::claude::turn_end::TurnEnd;
 
@@ -25,6 +25,18 @@ pub struct TurnSigns {
     pub needs_credits: bool,
     /// Its start is cut off, or it has a damaged line.
     pub has_gap: bool,
+    /// Its latest main-thread message was interrupted.
+    pub ends_aborted: bool,
+    pub since_result: CommandSigns,
+}
+
+/// What may tell of a slash command's work. That comes before the command's `init`, where it looks
+/// like the end of a killed turn, so these reach back to the previous result.
+#[derive(Clone, Default)]
+pub struct CommandSigns {
+    pub has_damaged_line: bool,
+    /// The CLI's words, if the latest compaction failed.
+    pub compaction_error: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -71,7 +83,23 @@ impl Turns {
                     self.open_turn().signs.blocked = Some(error.into());
                 }
             }
-            Body::Damaged { is_gap: true } => self.open_turn().signs.has_gap = true,
+            Body::Damaged { is_gap: true } => {
+                let signs = &mut self.open_turn().signs;
+                signs.has_gap = true;
+                signs.since_result.has_damaged_line = true;
+            }
+            Body::Status {
+                compaction: Compaction::Failed(error),
+                ..
+            } => {
+                self.open_turn().signs.since_result.compaction_error = Some(error.to_string());
+            }
+            Body::Status {
+                compaction: Compaction::Succeeded,
+                ..
+            } => {
+                self.open_turn().signs.since_result.compaction_error = None;
+            }
             Body::ContinuationPrevented { reason } => {
                 let turn = self.open_turn();
                 if !turn.has_reply {
@@ -113,9 +141,14 @@ impl Turns {
             Phase::Overtaken => TurnSigns {
                 blocked: None,
                 reply_error: None,
+                ends_aborted: false,
                 ..before.signs
             },
-            Phase::Running | Phase::Answered => TurnSigns::default(),
+            Phase::Running => TurnSigns {
+                since_result: before.signs.since_result,
+                ..TurnSigns::default()
+            },
+            Phase::Answered => TurnSigns::default(),
         };
         self.newest.phase = Phase::Running;
         self.is_past_newest = false;
@@ -179,6 +212,7 @@ impl Turn {
     fn observe_reply(&mut self, message: &Assistant) {
         self.phase = Phase::Running;
         self.has_reply = true;
+        self.signs.ends_aborted = message.aborted;
         if message.command_failed {
             self.signs.blocked.get_or_insert_default();
         }

@@ -231,3 +231,15 @@ fn only_the_newest_turns_schema_wants_structured_output() {
         "no-structured-output"
     );
 }
+
+#[test]
+fn a_subagents_message_is_a_follow_up_and_another_sessions_is_a_prompt() {
+    let review = "word ".repeat(50);
+    let displaced = |origin| {
+        let remark = with(result("Noted."), json!({"origin": origin}));
+        on_events("-g displaced_answer", &[result(&review), remark]).stdout
+    };
+    let from_subagent = json!({"kind": "peer", "senderTaskId": "t1"});
+    assert_eq!(displaced(from_subagent), format!("{review}\n"));
+    assert_eq!(displaced(json!({"kind": "peer"})), "");
+}

@@ -54,7 +54,7 @@ fn a_denial_that_only_the_result_lists_keeps_its_place_and_reason_in_a_long_run(
     let mut events = vec![
         init(),
         calls("c1", "Bash", json!({})),
-        tool_result("c1", true, "PreToolUse:Bash no"),
+        tool_result("c1", true, "It needs approval"),
     ];
     events.push(system(
         "permission_denied",
@@ -64,7 +64,7 @@ fn a_denial_that_only_the_result_lists_keeps_its_place_and_reason_in_a_long_run(
     events.push(with(result("hi"), json!({"permission_denials": listed})));
     assert_eq!(
         on_events("--denials", &events).stdout,
-        "Bash\ta\\tb\tPreToolUse:Bash no\nWrite\tnull\tnull\n"
+        "Bash\ta\\tb\tIt needs approval\nWrite\tnull\tnull\n"
     );
 }
 
@@ -244,5 +244,26 @@ fn the_advice_fits_what_stood_in_the_way() {
     ] {
         let ran = on_events("", &[init(), error, result("hi")]);
         assert!(ran.stderr.contains(advice), "{ran}");
+    }
+}
+
+#[test]
+fn a_killed_runs_denials_are_known_by_their_words() {
+    for words in [
+        "Claude requested permissions to write to a, but you haven't granted it yet.",
+        "Permission to use Bash has been denied.",
+        "This command requires approval",
+        "This Bash command contains multiple operations. One requires approval",
+        "PreToolUse:Bash hook error: no",
+    ] {
+        let rows = |text| {
+            on_events(
+                "--denials",
+                &[init(), runs("a"), tool_result("c1", true, text)],
+            )
+            .stdout
+        };
+        assert_eq!(rows(words), format!("Bash\ta\t{words}\n"));
+        assert_eq!(rows(&format!("Exit code 1\n{words}")), "");
     }
 }

@@ -7,6 +7,7 @@ use support::{events, fixtures, forms};
 mod harness;
 
 mod answer;
+mod commands;
 mod damage;
 mod denials;
 mod faults;

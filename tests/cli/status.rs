@@ -656,3 +656,16 @@ fn a_reason_leaves_out_the_clis_diagnostics_and_a_blocked_prompt() {
     );
     assert_eq!(report(&[init(), stop, result("")])["reason"], "Not now.");
 }
+
+#[test]
+fn only_the_last_main_thread_message_can_be_aborted_for_the_run() {
+    let aborted = with(says("ha"), json!({"aborted": true}));
+    for (messages, code) in [
+        ([says("hi"), aborted.clone()], 4),
+        ([aborted.clone(), says("hi")], 0),
+        ([says("hi"), child_of("c1", aborted)], 0),
+    ] {
+        let events = [&[init()], &messages[..], &[result("hi")]].concat();
+        assert_eq!(exit(&events), code, "{events:?}");
+    }
+}

@@ -222,3 +222,63 @@ fn a_notification_does_not_mend_a_failed_prompt() {
         "error-then-continue",
     );
 }
+
+#[test]
+fn nor_does_a_subagents_message() {
+    assert_warns(
+        "error-then-subagent-message",
+        "earlier-error",
+        "three-reviewers",
+    );
+}
+
+#[test]
+fn a_draft_that_the_cli_withdrew_was_never_the_answer() {
+    assert_warns(
+        "review-then-hook-remark",
+        "answer-displaced",
+        "draft-withdrawn",
+    );
+}
+
+#[test]
+fn a_command_that_fails_after_continue_shows_only_in_its_words() {
+    let faulty = "preamble-fails-after-continue-json.json";
+    assert_ends(
+        faulty,
+        3,
+        "Shell command failed",
+        "continue-plain-j.json",
+        0,
+    );
+}
+
+#[test]
+fn a_compact_command_must_compact() {
+    assert_ends("compact-command-interrupted", 3, "aborted", "compacted", 0);
+}
+
+#[test]
+fn an_aborted_message_is_no_answer() {
+    assert_ends(
+        "reported/aborted-message",
+        4,
+        "interrupted",
+        "2.1.302/plain",
+        0,
+    );
+}
+
+#[test]
+fn only_an_outage_of_auto_mode_may_pass() {
+    let outage = "auto-classifier-overloaded";
+    assert_ends(
+        "auto-check-not-passed-through",
+        3,
+        "--permission-mode",
+        outage,
+        5,
+    );
+    let prose = on_fixture("-g api_error_status", "reported/unchecked-call-and-prose");
+    assert_eq!(prose.outcome(), (3, ""));
+}

@@ -28,6 +28,8 @@ pub struct Assistant<'a> {
     pub error: Option<&'a str>,
     /// A slash command could not run.
     pub command_failed: bool,
+    /// It was interrupted as it was being written.
+    pub aborted: bool,
 }
 
 impl<'a> Assistant<'a> {
@@ -103,6 +105,8 @@ pub struct User<'a> {
     /// Written by the CLI, not by a person.
     pub synthetic: bool,
     pub text: &'a str,
+    /// The CLI takes back what the model has just said, and asks again.
+    pub withdraws_draft: bool,
 }
 
 impl User<'_> {

@@ -56,7 +56,7 @@ pub enum Body<'a> {
     Init(Box<Init<'a>>),
     Status {
         mode: Option<&'a str>,
-        compacting: bool,
+        compaction: Compaction<'a>,
     },
     /// The conversation was replaced by a summary.
     Compacted,
@@ -94,6 +94,16 @@ pub enum Body<'a> {
         is_gap: bool,
     },
     Other,
+}
+
+/// What a status event says of the work of summarising the conversation.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Compaction<'a> {
+    NotRunning,
+    Running,
+    Succeeded,
+    /// With the CLI's words, if it gave any. One that was cancelled has failed too.
+    Failed(&'a str),
 }
 
 pub struct Init<'a> {

@@ -24,6 +24,7 @@ pub fn assistant<'a>(object: &'a Object, json: Json<'a>) -> Assistant<'a> {
         blocks: blocks(&message.content, json),
         request: request(&message.usage),
         error: object.error.get(),
+        aborted: object.aborted.is_true(),
         command_failed: matches!(
             outcome.as_deref(),
             Some("failed" | "unavailable_headless" | "unknown" | "disabled")
@@ -104,6 +105,7 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
             child: child(object),
             synthetic: object.is_synthetic.is_true(),
             text,
+            withdraws_draft: object.retracted.item(0).is_present(),
         });
     };
     let rejections = rejections(object.tool_result_meta);
@@ -151,7 +153,7 @@ fn rejections(meta: Json<'_>) -> Rejections<'_> {
 fn error<'a>(block: &'a wire::Block, rejections: &Rejections) -> ToolError<'a> {
     let text = error_text(block.content);
     let rejection = rejections.get(&*block.call_id);
-    let is_denial = rejection.is_some() || phrases::is_unlisted_denial(&text);
+    let is_denial = rejection.is_some() || phrases::is_denial(&text);
     let mut obstacle = obstacle(rejection.map_or("", |kind| kind), &text);
     if is_denial {
         obstacle.get_or_insert(Obstacle::Other);

@@ -10,7 +10,7 @@ use crate::claude::SharedText;
 use crate::claude::api::Tokens;
 use crate::claude::denial::DeniedCall;
 use crate::claude::event::{SubagentStats, TurnResult};
-use crate::claude::turn_end::{Origin, TurnEnd};
+use crate::claude::turn_end::{Origin, TurnEnd, Unchecked};
 use crate::stream::json::Json;
 use crate::stream::json::shape::Shape;
 
@@ -39,6 +39,8 @@ fn turn_end(object: &Object) -> TurnEnd {
         terminal_reason: object.terminal_reason.str().map(Into::into),
         api_error: object.api_error.owned_text(),
         api_error_status: object.api_error_status.count(),
+        unchecked_calls: unchecked_calls(object.permission_denials),
+        startup_failure: object.startup_failure.owned_text(),
         local_command: object.local_command.str().map(Into::into),
         origin: origin(object.origin),
         rounds: object.num_turns.count(),
@@ -63,11 +65,24 @@ fn structured_output(output: Json) -> Option<SharedText> {
 
 fn origin(origin: Json) -> Origin {
     if !origin.is_object() {
-        Origin::Prompt
-    } else if origin.field("kind").is_str("task-notification") {
-        Origin::TaskNotification
+        return Origin::Prompt;
+    }
+    let [kind, sender] = origin.fields(["kind", "senderTaskId"]);
+    if kind.is_str("task-notification") || sender.text().is_some() {
+        Origin::FollowUp
     } else {
         Origin::Other
+    }
+}
+
+fn unchecked_calls(denials: Json) -> Option<Unchecked> {
+    let reasons = denials.filter_items(|entry| entry.field("auto_mode_unchecked").text());
+    if reasons.is_empty() {
+        None
+    } else if reasons.iter().all(|reason| reason == "no_verdict") {
+        Some(Unchecked::Outage)
+    } else {
+        Some(Unchecked::Other)
     }
 }
 

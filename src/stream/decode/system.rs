@@ -16,7 +16,7 @@ pub fn event<'a>(object: &'a Object) -> Body<'a> {
         "init" => Body::Init(Box::new(init(object))),
         "status" => Body::Status {
             mode: object.mode.get(),
-            compacting: &*object.status == "compacting",
+            compaction: compaction(object),
         },
         "compact_boundary" => Body::Compacted,
         "permission_denied" => Body::Denied {
@@ -43,6 +43,15 @@ pub fn event<'a>(object: &'a Object) -> Body<'a> {
             reason: object.content.owned_text(),
         },
         _ => Body::Other,
+    }
+}
+
+fn compaction<'a>(object: &'a Object) -> Compaction<'a> {
+    match object.compact_result.get() {
+        Some("failed") => Compaction::Failed(&object.compact_error),
+        _ if &*object.status == "compacting" => Compaction::Running,
+        Some("success") => Compaction::Succeeded,
+        _ => Compaction::NotRunning,
     }
 }
 

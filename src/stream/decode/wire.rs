@@ -37,6 +37,8 @@ shape! {
         error: Str = "error",
         command_outcome = "local_command_outcome",
         is_synthetic = "isSynthetic",
+        aborted = "aborted",
+        retracted = "retracted_message_uuids",
         tool_details: ToolDetails = "tool_use_result",
         tool_result_meta = "tool_result_meta",
 
@@ -53,6 +55,8 @@ shape! {
         server_errors = "mcp_server_errors",
         plugin_errors = "plugin_errors",
         status: Str = "status",
+        compact_result: Str = "compact_result",
+        compact_error: Str = "compact_error",
 
         // Tasks.
         task_id: Str = "task_id",
@@ -93,6 +97,7 @@ shape! {
         terminal_reason = "terminal_reason",
         api_error = "api_error",
         api_error_status = "api_error_status",
+        startup_failure = "startup_failure_reason",
         local_command = "local_command",
         origin = "origin",
         result_index = "result_index",
