@@ -12,8 +12,9 @@ use crate::run::Facts;
 /// Evidence that is not in the input. Where several kinds apply, a message names the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Missing {
+    /// With its number.
+    DamagedLine(u64),
     Head,
-    DamagedLine,
     SkippedResult,
     /// A turn has no result, and the session has moved on without it.
     AbandonedTurn,
@@ -37,7 +38,7 @@ impl Missing {
     /// A gap may hide anything.
     fn is_gap(self) -> bool {
         match self {
-            Self::Head | Self::DamagedLine => true,
+            Self::DamagedLine(_) | Self::Head => true,
             Self::SkippedResult
             | Self::AbandonedTurn
             | Self::AnyResult
@@ -55,7 +56,7 @@ impl Missing {
     /// Whether it was lost, as opposed to never there or yet to come.
     pub fn is_loss(self) -> bool {
         match self {
-            Self::Head | Self::DamagedLine | Self::SkippedResult | Self::AbandonedTurn => true,
+            Self::DamagedLine(_) | Self::Head | Self::SkippedResult | Self::AbandonedTurn => true,
             Self::AnyResult
             | Self::TurnsResult
             | Self::DenialList
@@ -71,7 +72,9 @@ impl Missing {
     pub fn explanation(self) -> String {
         match self {
             Self::Head => "the start of a run is cut off; give the filter the whole log".into(),
-            Self::DamagedLine => "an event is cut off or is not valid JSON".into(),
+            Self::DamagedLine(line) => {
+                format!("the event on line {line} is cut off or is not valid JSON")
+            }
             Self::SkippedResult => "an earlier result is not in the input; \
                  use --output-format stream-json --verbose, and keep all of it"
                 .into(),
@@ -108,9 +111,11 @@ impl MissingEvidence {
         let lacks_result = turns.begun > results.count;
         let has_last_word = results.count > 0 && more_was_coming(facts).is_none();
         let mut missing = BTreeSet::new();
+        if let Some(line) = evidence.damaged_line {
+            missing.insert(Missing::DamagedLine(line));
+        }
         for (kind, applies) in [
             (Missing::Head, evidence.head_is_cut),
-            (Missing::DamagedLine, evidence.has_damaged_line),
             (Missing::SkippedResult, facts.process.skipped_a_result),
             (Missing::AnyResult, results.count == 0),
             (Missing::TurnsResult, lacks_result),

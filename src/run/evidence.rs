@@ -9,8 +9,8 @@ pub struct Evidence {
     pub saw_conversation: bool,
     /// The model spoke before any turn began.
     pub head_is_cut: bool,
-    /// A damaged line may have held evidence.
-    pub has_damaged_line: bool,
+    /// The number of the first damaged line that may have held evidence.
+    pub damaged_line: Option<u64>,
 }
 
 impl Evidence {
@@ -23,7 +23,9 @@ impl Evidence {
                     self.head_is_cut = true;
                 }
             }
-            Body::Damaged { is_gap: true } => self.has_damaged_line = true,
+            Body::Damaged { is_gap: true, line } => {
+                self.damaged_line.get_or_insert(*line);
+            }
             _ => {}
         }
     }

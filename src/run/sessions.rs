@@ -37,7 +37,7 @@ impl Slot {
         facts.substance == Substance::OnlyResumeHooks
             && inits > self.inits_before
             // It was the last session for a while, and a damaged line must not vanish with it.
-            && !facts.evidence.has_damaged_line
+            && facts.evidence.damaged_line.is_none()
     }
 }
 

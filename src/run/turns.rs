@@ -83,7 +83,7 @@ impl Turns {
                     self.open_turn().signs.blocked = Some(error.into());
                 }
             }
-            Body::Damaged { is_gap: true } => {
+            Body::Damaged { is_gap: true, .. } => {
                 let signs = &mut self.open_turn().signs;
                 signs.has_gap = true;
                 signs.since_result.has_damaged_line = true;

@@ -88,8 +88,10 @@ fn may_hold_evidence(event: &[u8]) -> bool {
 }
 
 /// Within one compact event, an object opens only after `:`, `[` or `,`. A string that ends in `{`
-/// opens none.
+/// opens none. A killed run's last line may end anywhere, with the next run's first behind it.
 fn may_open_second_event(event: &[u8], brace: usize) -> bool {
-    !matches!(event[..brace], [.., b':' | b'[' | b','])
-        && matches!(event[brace + 1..], [b'"', next, ..] if !matches!(next, b',' | b']' | b'}'))
+    if matches!(event[..brace], [.., b':' | b'[' | b',']) {
+        return event[brace..].starts_with(br#"{"type":"system""#);
+    }
+    matches!(event[brace + 1..], [b'"', next, ..] if !matches!(next, b',' | b']' | b'}'))
 }

@@ -1,6 +1,6 @@
 //! Lines to JSON objects, whether bare, prefixed, in an array or pretty-printed.
 
-use super::decode::wire::{Object, opens_as_event};
+use super::decode::wire::{Object, opens_as, opens_as_event};
 use super::lines::{LIMIT, ReadError};
 use super::pretty::{OpenObject, Step};
 use crate::claude::event::Body;
@@ -12,8 +12,12 @@ pub enum Frame<'a> {
     Object(&'a Object<'a>, Json<'a>),
     /// A line that the fast path recognised.
     Noise(Body<'static>),
-    /// What is left of an object; empty when it is an array that broke off.
-    Damaged(&'a str),
+    Damaged {
+        /// What is left of an object; empty when it is an array that broke off.
+        text: &'a str,
+        /// The number of the line on which it begins.
+        line: u64,
+    },
     /// A line, or a pretty-printed object, with no event in it.
     Text(&'a str),
 }
@@ -30,6 +34,8 @@ enum Array {
 pub struct Framer {
     array: Array,
     open: Option<OpenObject>,
+    /// The number of the line on which the object at hand begins.
+    first_line: u64,
     /// After a pretty-printed event breaks, the objects nested in it look like events of their own.
     saw_broken_object: bool,
 }
@@ -39,11 +45,19 @@ impl Framer {
         self.open.is_none() && self.array == Array::Outside
     }
 
-    pub fn line(&mut self, line: &str, take: &mut impl FnMut(Frame)) -> Result<(), ReadError> {
+    pub fn line(
+        &mut self,
+        number: u64,
+        line: &str,
+        take: &mut impl FnMut(Frame),
+    ) -> Result<(), ReadError> {
         let unread = match self.open.take() {
             Some(open) => self.continue_object(open, line, take)?,
             None => line,
         };
+        if self.open.is_none() {
+            self.first_line = number;
+        }
         self.scan(unread, unread.len() == line.len(), take);
         Ok(())
     }
@@ -156,7 +170,7 @@ impl Framer {
             {
                 self.open = Some(open);
             }
-            Err(_) => self.damaged(text, take),
+            Err(_) => self.damaged_to_end_of_line(text, take),
         }
         ""
     }
@@ -217,8 +231,8 @@ impl Framer {
                     return Some(rest);
                 }
                 Ok(quoted) => at += quoted.as_str().len(),
-                Err(_) if follows_event || opens_as_event(candidate) => {
-                    self.damaged(candidate, take);
+                Err(_) if follows_event || opens_as_event(before_next_object(candidate)) => {
+                    self.damaged_to_end_of_line(candidate, take);
                     return Some("");
                 }
                 // Going on from the fault keeps time linear, and passes over nested look-alikes.
@@ -252,20 +266,43 @@ impl Framer {
         }
     }
 
+    /// A killed run leaves half a line, and the next run's first event is appended to that.
+    fn damaged_to_end_of_line(&mut self, text: &str, take: &mut impl FnMut(Frame)) {
+        let mut braces = memchr::memrchr_iter(b'{', text.as_bytes());
+        let mut object = Object::default();
+        if let Some(at) = braces.find(|at| opens_as("system", &text[*at..]))
+            && let Ok(json) = object.fill(&text[at..])
+            && object.is_session_event()
+            && text[at..].trim_ascii_end() == json.as_str()
+        {
+            self.damaged(&text[..at], take);
+            take(Frame::Object(&object, json));
+        } else {
+            self.damaged(text, take);
+        }
+    }
+
     fn damaged(&mut self, text: &str, take: &mut impl FnMut(Frame)) {
         // The rest of a broken array is lost with it, results and all.
         let array = std::mem::take(&mut self.array);
-        take(Frame::Damaged(if array == Array::Outside {
-            text
-        } else {
-            ""
-        }));
+        take(Frame::Damaged {
+            text: if array == Array::Outside { text } else { "" },
+            line: self.first_line,
+        });
     }
 }
 
 /// Logs are full of braces, so a key must follow, and behind a prefix it must be an event's.
 fn began_as_event(open: &OpenObject) -> bool {
     opens_object(&open.text) && (!open.is_prefixed() || opens_as_event(&open.text))
+}
+
+/// Another event may have been appended to what is left of this one.
+fn before_next_object(text: &str) -> &str {
+    match text[1..].find('{') {
+        Some(length) => &text[..=length],
+        None => text,
+    }
 }
 
 fn opens_object(text: &str) -> bool {
@@ -290,13 +327,13 @@ mod tests {
             found.push(match frame {
                 Frame::Object(object, _) => object.kind.to_string(),
                 Frame::Noise(_) => "noise".into(),
-                Frame::Damaged(_) => "damaged".into(),
+                Frame::Damaged { .. } => "damaged".into(),
                 Frame::Text(_) => "text".into(),
             });
         };
         let mut framer = Framer::default();
-        for line in input.lines() {
-            framer.line(line, &mut take).unwrap();
+        for (number, line) in (1..).zip(input.lines()) {
+            framer.line(number, line, &mut take).unwrap();
         }
         framer.finish(&mut take);
         found

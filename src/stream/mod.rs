@@ -67,10 +67,14 @@ pub fn read_skipping(
             }
             Frame::Noise(Body::Other) | Frame::Text(_) => {}
             Frame::Noise(body) => observe(&Event::bare(body)),
-            Frame::Damaged(text) => observe(&Event::bare(decode::damage::event(text))),
+            Frame::Damaged { text, line } => {
+                observe(&Event::bare(decode::damage::event(text, line)))
+            }
         }
     };
+    let mut number = 0;
     while let Some(line) = lines.next_whole()? {
+        number += 1;
         if framer.is_between_events()
             && let Some(noise) = fast_path(line)
         {
@@ -80,10 +84,12 @@ pub fn read_skipping(
                 take(Frame::Noise(noise));
             }
         } else {
-            framer.line(&json::well_formed(line), &mut take)?;
+            framer.line(number, &json::well_formed(line), &mut take)?;
         }
     }
-    framer.line(&json::well_formed(lines.remainder()), &mut take)?;
+    if !lines.remainder().is_empty() {
+        framer.line(number + 1, &json::well_formed(lines.remainder()), &mut take)?;
+    }
     framer.finish(&mut take);
     Ok(clues.conclude())
 }

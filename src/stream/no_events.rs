@@ -40,8 +40,8 @@ impl Clues {
                 self.saw_event = true;
                 return;
             }
-            Frame::Damaged(text) if text.contains('\0') => NoEvents::Binary,
-            Frame::Damaged(_) => NoEvents::Damaged,
+            Frame::Damaged { text, .. } if text.contains('\0') => NoEvents::Binary,
+            Frame::Damaged { .. } => NoEvents::Damaged,
             // Colour, a bell or a backspace is at home in text; the codes below those are not.
             Frame::Text(line) if line.bytes().any(|byte| byte < 0x07) => NoEvents::Binary,
             Frame::Text(line) if self.may_be_json(line) => NoEvents::OtherJson,

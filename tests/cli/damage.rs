@@ -141,3 +141,43 @@ fn an_init_or_a_result_that_was_delivered_twice_is_ignored() {
         }
     }
 }
+
+#[test]
+fn the_warning_names_the_first_damaged_line() {
+    let lines = [torn("2.1.358/tests-fail", 2, 60), torn("fork", 1, 60)].concat();
+    let pretty = format!("text\n{:#}\n{}\n", says("hi"), result("hi")).replace(": null", ": nul");
+    for (input, line) in [(lines, "line 3 "), (pretty.into_bytes(), "line 2 ")] {
+        let ran = run("", &input);
+        assert!(ran.stderr.contains(line), "{ran}");
+    }
+}
+
+#[test]
+fn a_slash_commands_turn_must_have_no_damaged_line() {
+    for name in ["2.1.358/skill-without-reply", "2.1.358/skill-succeeds"] {
+        assert_eq!(run("", &torn(name, 0, 60)).outcome(), (4, ""), "{name}");
+    }
+}
+
+#[test]
+fn a_run_that_is_appended_to_half_a_line_is_read_whole() {
+    let partial = r#"{"type":"stream_event","event":{"a":[1,"#;
+    let output = tool_result("c1", false, "a, b").to_string();
+    let halves = [
+        r#"{""#,
+        r#"12:00 {"type":"assi"#,
+        partial,
+        output.split_once(" b").unwrap().0,
+    ];
+    for name in ["2.1.358/output-limit", "2.1.358/skill-without-reply"] {
+        let alone = run("-g status,answer,subagents", &fixtures::bytes(name)).stdout;
+        for half in halves {
+            let killed = format!("{}\n{half}", init());
+            let log = [killed.into_bytes(), fixtures::bytes(name)].concat();
+            let rows = run("--each-session -g status,answer,subagents", &log).stdout;
+            let (first, second) = rows.split_once('\n').unwrap();
+            assert!(first.starts_with("incomplete"), "{rows}");
+            assert_eq!(second, alone, "{name} after {half}");
+        }
+    }
+}

@@ -126,7 +126,7 @@ fn damage_hides_denials_unless_it_took_only_a_partial_message() {
     assert_eq!(around(&format!("{head}\n{tail}")), ("0".into(), 0));
     for lost in [
         format!("{head}{}\n{tail}", result("lost")),
-        format!("{head}{}", init()),
+        format!("{head}{}", says("lost")),
         result("lost").to_string()[..60].into(),
         says("hi").to_string()[..35].into(),
         tool_result("c1", true, "in {braces} too")

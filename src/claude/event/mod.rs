@@ -92,6 +92,8 @@ pub enum Body<'a> {
     Damaged {
         /// It may have held evidence.
         is_gap: bool,
+        /// Where it begins in the input, from 1.
+        line: u64,
     },
     Other,
 }

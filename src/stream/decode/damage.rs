@@ -9,10 +9,11 @@ use crate::claude::event::Body;
 /// The error of a denial is shorter than this, so its `is_error` would be in sight.
 pub const TELLING_LENGTH: usize = 4 << 10;
 
-pub fn event(text: &str) -> Body<'static> {
+pub fn event(text: &str, line: u64) -> Body<'static> {
     let is_harmless = opens_as("stream_event", text) || is_head_of_long_output(text);
     Body::Damaged {
         is_gap: !is_harmless || holds_another_event(text),
+        line,
     }
 }
 
@@ -52,7 +53,7 @@ mod tests {
     use super::*;
 
     fn is_gap(text: &str) -> bool {
-        matches!(event(text), Body::Damaged { is_gap: true })
+        matches!(event(text, 1), Body::Damaged { is_gap: true, .. })
     }
 
     fn tool_result(length: usize, end: &str) -> String {
