@@ -52,8 +52,10 @@ impl Figures {
             subagents: missing.figure_needing(subagents::ran(&facts), Missing::SubagentCounts),
             subagent_tokens: subagents::tokens(&facts),
             failed_subagents: subagents::failed(&facts),
-            refusals: missing
-                .figure_needing(facts.subagent_calls.refusals(), Missing::Conversation),
+            refusals: missing.figure_needing(
+                facts.subagent_calls.refusals(&facts.denials),
+                Missing::Conversation,
+            ),
             work: missing.figure_needing(facts.work.totals, Missing::Conversation),
             denials: missing
                 .sum_over_results(Some(facts.denials.into_calls()), Missing::DenialList),

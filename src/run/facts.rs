@@ -1,10 +1,10 @@
 //! All that is known of one session, by subject.
 
 use super::api_state::ApiState;
+use super::calls::{Calls, Keys};
 use super::denials::{DenialNews, Denials};
 use super::evidence::Evidence;
 use super::process::Process;
-use super::recent_calls::RecentCalls;
 use super::repeats::Repeats;
 use super::replies::{Replies, Speech};
 use super::results::Results;
@@ -29,10 +29,10 @@ pub struct Facts {
     pub spending: Spending,
     pub replies: Replies,
     pub api: ApiState,
+    pub calls: Calls,
     pub schedule: Schedule,
     pub tasks: Tasks,
     pub subagent_calls: SubagentCalls,
-    pub recent_calls: RecentCalls,
     pub denials: Denials,
     pub work: WorkLog,
     repeats: Repeats,
@@ -52,6 +52,7 @@ pub enum Substance {
 pub struct News {
     /// The event was delivered twice, and added nothing.
     pub is_repeat: bool,
+    pub keys: Keys,
     pub speech: Vec<Speech>,
     pub denials: Vec<DenialNews>,
 }
@@ -59,6 +60,7 @@ pub struct News {
 impl News {
     pub(super) fn clear(&mut self) {
         self.is_repeat = false;
+        self.keys.clear();
         self.speech.clear();
         self.denials.clear();
     }
@@ -84,14 +86,16 @@ impl Facts {
         self.results.observe(body);
         self.replies.observe(body, &mut news.speech);
         self.api.observe(body);
-        self.schedule.observe(body);
+        self.calls.observe(body, &mut news.keys);
+        let keys = &news.keys;
+        self.schedule.observe(body, keys);
         self.tasks
-            .observe(body, self.turns.of_new_task(), &self.subagent_calls);
-        self.subagent_calls.observe(body);
-        self.recent_calls.observe(body);
+            .observe(body, keys, self.turns.of_new_task(), &self.subagent_calls);
+        self.subagent_calls.observe(body, keys);
         self.denials
-            .observe(body, &self.recent_calls, &mut news.denials);
-        self.work.observe(body, &self.tasks, &self.subagent_calls);
+            .observe(body, keys, &mut self.calls, &mut news.denials);
+        self.work
+            .observe(body, keys, &self.tasks, &self.subagent_calls);
         if let Body::Result(result) = body {
             self.take_result(result, carried_index);
         }
@@ -106,9 +110,7 @@ impl Facts {
             .settle(result, &self.replies, &self.tasks, &self.process);
         self.results.add(result, outcome);
         if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
-            // No call is in flight, and a log may hold thousands of finished sessions.
-            self.recent_calls = RecentCalls::default();
-            self.denials.expect_no_more_lists();
+            self.calls.come_to_rest();
         }
     }
 }

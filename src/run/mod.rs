@@ -43,13 +43,13 @@
 //! each subject, and each fact is kept by one subject alone.
 
 mod api_state;
+mod calls;
 mod census;
 mod denials;
 mod evidence;
 mod facts;
 mod longest;
 mod process;
-mod recent_calls;
 mod repeats;
 mod replies;
 mod results;
@@ -66,6 +66,7 @@ mod turn_outcome;
 mod turns;
 mod work;
 
+pub use calls::{CallKey, Keys};
 pub use denials::DenialNews;
 pub use facts::{Facts, News, Substance};
 pub use replies::Speech;

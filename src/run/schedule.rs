@@ -2,63 +2,54 @@
 
 use std::collections::BTreeSet;
 
+use super::calls::{CallKey, Keys};
 use crate::claude::event::{Body, Purpose, ToolCall};
 
 #[derive(Default)]
 pub struct Schedule {
     /// The call with which the newest turn scheduled a wake-up.
-    wakeup: Option<String>,
-    jobs_made: usize,
+    wakeup: Option<CallKey>,
+    /// The calls that made jobs, less those that failed.
+    jobs_made: BTreeSet<CallKey>,
     jobs_cancelled: usize,
-    /// The calls that made those jobs, any of which may yet fail.
-    job_calls: BTreeSet<String>,
 }
 
 impl Schedule {
-    pub fn observe(&mut self, body: &Body) {
+    pub fn observe(&mut self, body: &Body, keys: &Keys) {
         match body {
             Body::Init(_) => self.wakeup = None,
             Body::Assistant(message) if message.is_main_thread() => {
-                for call in message.calls() {
-                    self.observe_call(call);
-                }
-            }
-            Body::ToolResults(results) => {
-                for error in &results.errors {
-                    self.take_back(error.call_id);
+                for (call, made) in message.calls().zip(&keys.made) {
+                    self.observe_call(call, made.key);
                 }
             }
             _ => {}
         }
+        for key in &keys.failed {
+            self.take_back(*key);
+        }
     }
 
-    fn observe_call(&mut self, call: &ToolCall) {
-        // Some gateways use an id again.
-        self.job_calls.remove(call.id);
+    fn observe_call(&mut self, call: &ToolCall, key: CallKey) {
         match call.purpose {
-            Purpose::ScheduleWakeup => self.wakeup = Some(call.id.into()),
+            Purpose::ScheduleWakeup => self.wakeup = Some(key),
             Purpose::CancelWakeup => self.wakeup = None,
-            Purpose::ScheduleJob => {
-                self.jobs_made += 1;
-                self.job_calls.insert(call.id.into());
-            }
+            Purpose::ScheduleJob => _ = self.jobs_made.insert(key),
             Purpose::CancelJob => self.jobs_cancelled += 1,
             _ => {}
         }
     }
 
     /// A call that failed scheduled nothing.
-    fn take_back(&mut self, call_id: &str) {
-        if self.wakeup.as_deref() == Some(call_id) {
+    fn take_back(&mut self, key: CallKey) {
+        if self.wakeup == Some(key) {
             self.wakeup = None;
         }
-        if self.job_calls.remove(call_id) {
-            self.jobs_made -= 1;
-        }
+        self.jobs_made.remove(&key);
     }
 
     pub fn has_job(&self) -> bool {
-        self.jobs_made > self.jobs_cancelled
+        self.jobs_made.len() > self.jobs_cancelled
     }
 
     pub fn has_wakeup(&self) -> bool {

@@ -1,8 +1,7 @@
 //! One session, and the questions that a live output may ask of it while it runs.
 
-use super::denials::DenialNews;
+use super::calls::{Call, CallKey};
 use super::facts::Facts;
-use super::recent_calls::RecentCall;
 use super::task::Task;
 use super::tasks::type_of_child;
 use crate::claude::api::Retry;
@@ -52,21 +51,18 @@ impl Session {
         self.0.tasks.get(task_id).and_then(Task::subagent_type)
     }
 
-    pub fn type_of_child<'a>(&'a self, child: &'a Child) -> &'a str {
-        type_of_child(child, &self.0.tasks, &self.0.subagent_calls)
+    /// `parent` is the call that started it.
+    pub fn type_of_child<'a>(&'a self, child: &'a Child, parent: Option<CallKey>) -> &'a str {
+        type_of_child(child, parent, &self.0.tasks, &self.0.subagent_calls)
     }
 
-    pub fn recent_call(&self, call_id: &str) -> Option<&RecentCall> {
-        self.0.recent_calls.find(call_id)
+    pub fn recent_call(&self, key: CallKey) -> Option<&Call> {
+        self.0.calls.get(key)
     }
 
     /// What is known of a call that was denied, or looks it.
-    pub fn denial(&self, call_id: &str) -> Option<&DeniedCall> {
-        self.0.denials.find(call_id)
-    }
-
-    pub fn denial_in(&self, news: &DenialNews) -> &DeniedCall {
-        self.0.denials.in_news(news)
+    pub fn denial(&self, key: CallKey) -> Option<&DeniedCall> {
+        self.0.denials.find(key)
     }
 
     pub fn denial_count(&self) -> usize {

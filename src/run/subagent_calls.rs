@@ -5,8 +5,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::calls::{CallKey, Keys, Made};
+use super::denials::Denials;
 use crate::claude::denial::Obstacle;
-use crate::claude::event::{Body, Child, TaskStarted, TaskType, ToolCall, ToolResults};
+use crate::claude::event::{Body, TaskType, ToolResults};
 use crate::stream::excerpt::shorten;
 
 /// A request for a subagent that the CLI turned down.
@@ -18,98 +20,107 @@ pub struct Refusal {
 }
 
 #[derive(Default)]
-struct Call {
+struct Request {
     requested_type: String,
     has_task: bool,
     /// An event came from its subagent.
     has_child: bool,
-    /// Its result has come, so a call with its id is another call.
     has_returned: bool,
-    error: Option<CallError>,
+    error: Option<RequestError>,
 }
 
-struct CallError {
+struct RequestError {
+    key: CallKey,
     text: String,
     obstacle: Option<Obstacle>,
 }
 
-impl Call {
+impl Request {
     /// An error alone is no refusal: the subagent may have run, and then failed.
-    fn refusal(&self) -> Option<Refusal> {
+    fn refused_with(&self) -> Option<&RequestError> {
         if self.has_task || self.has_child {
             return None;
         }
-        let error = self.error.as_ref()?;
-        let reason = match error.obstacle {
-            Some(Obstacle::Hook | Obstacle::Other) => None,
-            _ => Some(error.text.clone()),
+        self.error.as_ref()
+    }
+
+    fn refusal(&self, denials: &Denials) -> Option<Refusal> {
+        let error = self.refused_with()?;
+        let may_be_hooks = match error.obstacle {
+            Some(Obstacle::Hook | Obstacle::Other) => true,
+            Some(Obstacle::Approval | Obstacle::Rule) => false,
+            // Older versions do not mark a hook's denial, so its words pass for any other error's.
+            None => denials.get(error.key).is_some(),
         };
         Some(Refusal {
-            reason,
             subagent_type: self.requested_type.clone(),
+            reason: if may_be_hooks {
+                None
+            } else {
+                Some(error.text.clone())
+            },
         })
     }
 }
 
 #[derive(Default)]
 pub struct SubagentCalls {
-    all: Vec<Call>,
+    all: Vec<Request>,
     /// Indexes into `all`.
-    by_id: HashMap<String, usize>,
+    by_key: HashMap<CallKey, usize>,
     /// A forked skill's calls are replayed after the tasks that they started.
-    started_before_call: HashSet<String>,
+    started_before_call: HashSet<CallKey>,
 }
 
 impl SubagentCalls {
-    pub fn observe(&mut self, body: &Body) {
+    pub fn observe(&mut self, body: &Body, keys: &Keys) {
+        if let Some(request) = self.find_mut(keys.parent) {
+            request.has_child = true;
+        }
         match body {
             Body::Assistant(message) => {
-                self.observe_child(&message.child);
-                for call in message.calls() {
-                    self.observe_call(call);
+                for (call, made) in message.calls().zip(&keys.made) {
+                    if let Some(requested_type) = call.subagent_type() {
+                        self.add(*made, requested_type);
+                    }
                 }
             }
-            Body::User(user) => self.observe_child(&user.child),
-            Body::ToolResults(results) => self.observe_results(results),
-            Body::TaskStarted(task) => self.observe_start(task),
-            Body::Result(result) => {
-                for denial in result.denials.iter().flatten() {
-                    self.observe_listed_denial(&denial.call_id);
+            Body::ToolResults(results) => self.observe_results(results, keys),
+            Body::TaskStarted(task) => {
+                if let Some(request) = self.find_mut(keys.subject) {
+                    request.has_task = true;
+                } else if task.task_type == TaskType::Subagent {
+                    self.started_before_call.extend(keys.subject);
                 }
             }
             _ => {}
         }
     }
 
-    fn observe_call(&mut self, call: &ToolCall) {
-        let Some(requested_type) = call.subagent_type() else {
-            // Some gateways use an id again, here for another tool.
-            self.by_id.remove(call.id);
-            return;
-        };
-        let earlier = self.find(call.id);
-        if earlier.is_some_and(|earlier| {
-            earlier.requested_type == requested_type && !earlier.has_returned
-        }) {
+    fn add(&mut self, made: Made, requested_type: &str) {
+        // Nothing that follows could tell two such calls apart, so only their tasks can count twice.
+        let is_same =
+            |earlier: &Request| earlier.requested_type == requested_type && !earlier.has_returned;
+        if let Some(index) = self.index_of(made.namesake)
+            && is_same(&self.all[index])
+        {
+            self.by_key.insert(made.key, index);
             return;
         }
-        let has_task = self.started_before_call.remove(call.id);
-        if !call.id.is_empty() {
-            self.by_id.insert(call.id.into(), self.all.len());
-        }
-        self.all.push(Call {
+        self.by_key.insert(made.key, self.all.len());
+        self.all.push(Request {
             requested_type: requested_type.into(),
-            has_task,
-            ..Call::default()
+            has_task: self.started_before_call.remove(&made.key),
+            ..Request::default()
         });
     }
 
-    fn observe_results(&mut self, results: &ToolResults) {
-        self.observe_child(&results.child);
-        for error in &results.errors {
-            if let Some(call) = self.find_mut(error.call_id) {
-                call.has_returned = true;
-                call.error = Some(CallError {
+    fn observe_results(&mut self, results: &ToolResults, keys: &Keys) {
+        for (error, &key) in results.errors.iter().zip(&keys.failed) {
+            if let Some(request) = self.find_mut(Some(key)) {
+                request.has_returned = true;
+                request.error = Some(RequestError {
+                    key,
                     text: shorten(&error.text).into(),
                     obstacle: error.obstacle,
                 });
@@ -117,63 +128,46 @@ impl SubagentCalls {
         }
         if let Some(result) = &results.agent
             && result.succeeded
-            && let Some(call) = self.find_mut(result.call_id)
+            && let Some(request) = self.find_mut(keys.subject)
         {
-            call.has_returned = true;
-            call.has_task = true;
+            request.has_returned = true;
+            request.has_task = true;
         }
     }
 
-    /// Older versions do not mark a hook's denial, so its words pass for any other error's.
-    fn observe_listed_denial(&mut self, call_id: &str) {
-        if let Some(call) = self.find_mut(call_id)
-            && let Some(error) = &mut call.error
-        {
-            error.obstacle.get_or_insert(Obstacle::Other);
-        }
+    fn index_of(&self, call: Option<CallKey>) -> Option<usize> {
+        self.by_key.get(&call?).copied()
     }
 
-    fn observe_child(&mut self, child: &Option<Child>) {
-        if let Some(child) = child
-            && let Some(call) = self.find_mut(child.call_id)
-        {
-            call.has_child = true;
-        }
+    fn find(&self, call: Option<CallKey>) -> Option<&Request> {
+        self.index_of(call).map(|index| &self.all[index])
     }
 
-    fn observe_start(&mut self, task: &TaskStarted) {
-        if let Some(call) = self.find_mut(task.call_id) {
-            call.has_task = true;
-        } else if task.task_type == TaskType::Subagent && !task.call_id.is_empty() {
-            self.started_before_call.insert(task.call_id.into());
-        }
+    fn find_mut(&mut self, call: Option<CallKey>) -> Option<&mut Request> {
+        self.index_of(call).map(|index| &mut self.all[index])
     }
 
-    fn find(&self, id: &str) -> Option<&Call> {
-        self.by_id.get(id).map(|index| &self.all[*index])
+    pub fn requested_type(&self, call: Option<CallKey>) -> Option<&str> {
+        self.find(call)
+            .map(|request| request.requested_type.as_str())
     }
 
-    fn find_mut(&mut self, id: &str) -> Option<&mut Call> {
-        self.by_id.get(id).map(|index| &mut self.all[*index])
+    pub fn lacks_task(&self, call: Option<CallKey>) -> bool {
+        self.find(call).is_some_and(|request| !request.has_task)
     }
 
-    pub fn requested_type(&self, id: &str) -> Option<&str> {
-        self.find(id).map(|call| call.requested_type.as_str())
-    }
-
-    pub fn lacks_task(&self, id: &str) -> bool {
-        self.find(id).is_some_and(|call| !call.has_task)
-    }
-
-    /// The type of each call that was not refused, and has no task to be counted as.
+    /// The type of each request that was not refused, and has no task to be counted as.
     pub fn ran_without_task(&self) -> impl Iterator<Item = &str> {
         self.all
             .iter()
-            .filter(|call| !call.has_task && call.refusal().is_none())
-            .map(|call| call.requested_type.as_str())
+            .filter(|request| !request.has_task && request.refused_with().is_none())
+            .map(|request| request.requested_type.as_str())
     }
 
-    pub fn refusals(&self) -> Vec<Refusal> {
-        self.all.iter().filter_map(Call::refusal).collect()
+    pub fn refusals(&self, denials: &Denials) -> Vec<Refusal> {
+        let requests = self.all.iter();
+        requests
+            .filter_map(|request| request.refusal(denials))
+            .collect()
     }
 }

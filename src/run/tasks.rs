@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::calls::{CallKey, Keys};
 use super::census::Census;
 use super::subagent_calls::SubagentCalls;
 use super::task::{Kind, State, Task};
@@ -15,7 +16,7 @@ pub struct Tasks {
     /// By task or agent id, so that a resumed subagent counts once.
     by_id: HashMap<String, Task>,
     /// The subagent or workflow that each call started.
-    id_by_call: HashMap<String, String>,
+    id_by_call: HashMap<CallKey, String>,
     /// The ids of those that were notified since the conversation last went on.
     notified: Vec<String>,
     census: Census,
@@ -25,36 +26,42 @@ pub struct Tasks {
 
 impl Tasks {
     /// `turn` is the one that a new task belongs to.
-    pub fn observe(&mut self, body: &Body, turn: u64, calls: &SubagentCalls) {
+    pub fn observe(&mut self, body: &Body, keys: &Keys, turn: u64, calls: &SubagentCalls) {
         match body {
-            Body::TaskStarted(started) => self.start(started, turn, calls),
+            Body::TaskStarted(started) => self.start(started, keys.subject, turn, calls),
             Body::TaskUpdate(update) => self.update(update),
             Body::Init(_) => self.hear_all(),
             Body::Assistant(message) => {
                 if message.is_main_thread() {
                     self.hear_all();
                 }
-                self.take_types_from_calls(message);
+                self.take_types_from_calls(message, keys);
             }
             Body::ToolResults(results) => {
                 if let Some(result) = &results.agent {
-                    self.observe_agent_result(result, calls);
+                    self.observe_agent_result(result, keys.subject, calls);
                 }
             }
             _ => {}
         }
     }
 
-    fn start(&mut self, started: &TaskStarted, turn: u64, calls: &SubagentCalls) {
+    fn start(
+        &mut self,
+        started: &TaskStarted,
+        call: Option<CallKey>,
+        turn: u64,
+        calls: &SubagentCalls,
+    ) {
         self.saw_start_event = true;
-        let requested_type = calls.requested_type(started.call_id);
+        let requested_type = calls.requested_type(call);
         let kind = match started.task_type {
             _ if requested_type.is_some() => Kind::Subagent,
             TaskType::Subagent => Kind::Subagent,
             TaskType::Workflow => Kind::Workflow,
             TaskType::Other => Kind::Command,
         };
-        let task = self.find_or_add(started.task_id, kind, started.call_id);
+        let task = self.find_or_add(started.task_id, kind, call);
         // Older versions give the type only in the call.
         if task.given_type.is_none() {
             task.set_type(requested_type);
@@ -105,17 +112,17 @@ impl Tasks {
 
     fn update_workflow_agent(&mut self, agent: &WorkflowAgent) {
         let Some(id) = &agent.agent_id else { return };
-        let task = self.find_or_add(id, Kind::WorkflowAgent, "");
+        let task = self.find_or_add(id, Kind::WorkflowAgent, None);
         task.set_type(agent.subagent_type.as_deref());
         task.set_tokens(agent.tokens);
         task.failed |= agent.failed;
     }
 
     /// A forked skill's calls are replayed after the tasks that they started.
-    fn take_types_from_calls(&mut self, message: &Assistant) {
-        for call in message.calls() {
+    fn take_types_from_calls(&mut self, message: &Assistant, keys: &Keys) {
+        for (call, made) in message.calls().zip(&keys.made) {
             if let Some(requested_type) = call.subagent_type()
-                && let Some(id) = self.id_by_call.get(call.id)
+                && let Some(id) = self.id_by_call.get(&made.key)
                 && let Some(task) = self.by_id.get_mut(id)
             {
                 task.given_type.get_or_insert_with(|| requested_type.into());
@@ -123,24 +130,31 @@ impl Tasks {
         }
     }
 
-    fn observe_agent_result(&mut self, result: &AgentResult, calls: &SubagentCalls) {
+    fn observe_agent_result(
+        &mut self,
+        result: &AgentResult,
+        call: Option<CallKey>,
+        calls: &SubagentCalls,
+    ) {
         // Older versions do not say that a task is in the foreground; this result tells the model.
-        if let Some(id) = self.id_by_call.get(result.call_id).cloned() {
+        if let Some(id) = call.and_then(|key| self.id_by_call.get(&key)).cloned() {
             self.hear(&id);
         }
         // Without task events, only its result names the agent.
-        if result.succeeded && calls.lacks_task(result.call_id) {
-            let task = self.find_or_add(result.agent_id, Kind::Subagent, result.call_id);
+        if result.succeeded && calls.lacks_task(call) {
+            let task = self.find_or_add(result.agent_id, Kind::Subagent, call);
             if task.given_type.is_none() {
-                task.set_type(calls.requested_type(result.call_id));
+                task.set_type(calls.requested_type(call));
             }
             task.set_tokens(result.tokens);
         }
     }
 
-    fn find_or_add(&mut self, id: &str, kind: Kind, call_id: &str) -> &mut Task {
-        if kind != Kind::Command && !call_id.is_empty() {
-            self.id_by_call.insert(call_id.into(), id.into());
+    fn find_or_add(&mut self, id: &str, kind: Kind, call: Option<CallKey>) -> &mut Task {
+        if kind != Kind::Command
+            && let Some(key) = call
+        {
+            self.id_by_call.insert(key, id.into());
         }
         self.by_id.entry(id.into()).or_insert(Task {
             kind,
@@ -179,8 +193,8 @@ impl Tasks {
     }
 
     /// The subagent that a call started.
-    fn subagent_of_call(&self, call_id: &str) -> Option<&Task> {
-        let task = self.get(self.id_by_call.get(call_id)?);
+    fn subagent_of_call(&self, call: Option<CallKey>) -> Option<&Task> {
+        let task = self.get(self.id_by_call.get(&call?)?);
         task.filter(|task| task.is_subagent())
     }
 
@@ -204,17 +218,24 @@ impl Tasks {
 }
 
 /// The type that ran wins over the type asked for, since a hook can rewrite a call.
-pub fn type_of_call<'a>(call_id: &str, tasks: &'a Tasks, calls: &'a SubagentCalls) -> &'a str {
-    let ran_as = tasks
-        .subagent_of_call(call_id)
-        .and_then(Task::subagent_type);
+pub fn type_of_call<'a>(
+    call: Option<CallKey>,
+    tasks: &'a Tasks,
+    calls: &'a SubagentCalls,
+) -> &'a str {
+    let ran_as = tasks.subagent_of_call(call).and_then(Task::subagent_type);
     ran_as
-        .or_else(|| calls.requested_type(call_id))
+        .or_else(|| calls.requested_type(call))
         .unwrap_or(DEFAULT_SUBAGENT)
 }
 
-pub fn type_of_child<'a>(child: &'a Child, tasks: &'a Tasks, calls: &'a SubagentCalls) -> &'a str {
+pub fn type_of_child<'a>(
+    child: &'a Child,
+    parent: Option<CallKey>,
+    tasks: &'a Tasks,
+    calls: &'a SubagentCalls,
+) -> &'a str {
     child
         .subagent_type
-        .unwrap_or_else(|| type_of_call(child.call_id, tasks, calls))
+        .unwrap_or_else(|| type_of_call(parent, tasks, calls))
 }

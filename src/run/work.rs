@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
+use super::calls::{CallKey, Keys};
 use super::subagent_calls::SubagentCalls;
 use super::tally::{Distinct, Merge, Table, add_to, summable};
 use super::tasks::{Tasks, type_of_call, type_of_child};
@@ -82,22 +83,24 @@ pub struct WorkLog {
     pub totals: Work,
     main: LatestRequest,
     /// By the call that started each subagent.
-    children: HashMap<String, LatestRequest>,
+    children: HashMap<CallKey, LatestRequest>,
 }
 
 impl WorkLog {
-    pub fn observe(&mut self, body: &Body, tasks: &Tasks, calls: &SubagentCalls) {
+    pub fn observe(&mut self, body: &Body, keys: &Keys, tasks: &Tasks, calls: &SubagentCalls) {
         match body {
             Body::Assistant(message) => {
                 self.count_calls(message);
                 if !message.synthetic {
-                    self.count_request(message, tasks, calls);
+                    self.count_request(message, keys.parent, tasks, calls);
                 }
             }
             Body::ToolResults(results) => {
                 self.totals.tool_errors += results.errors.len() as u64;
-                if let Some(result) = &results.agent {
-                    self.count_last_request(result, type_of_call(result.call_id, tasks, calls));
+                if let Some(result) = &results.agent
+                    && let Some(call) = keys.subject
+                {
+                    self.count_last_request(result, call, type_of_call(Some(call), tasks, calls));
                 }
             }
             Body::Compacted => self.totals.compactions += 1,
@@ -114,13 +117,19 @@ impl WorkLog {
         }
     }
 
-    fn count_request(&mut self, message: &Assistant, tasks: &Tasks, calls: &SubagentCalls) {
+    fn count_request(
+        &mut self,
+        message: &Assistant,
+        parent: Option<CallKey>,
+        tasks: &Tasks,
+        calls: &SubagentCalls,
+    ) {
         if let Some(model) = message.model {
             self.totals.models.add(model);
         }
         let Some(size) = message.request else { return };
-        let latest = match &message.child {
-            Some(child) => self.children.entry(child.call_id.into()).or_default(),
+        let latest = match parent {
+            Some(call) => self.children.entry(call).or_default(),
             None => &mut self.main,
         };
         // Each block of a message is an event of its own, and repeats the usage. Some gateways
@@ -134,17 +143,17 @@ impl WorkLog {
             .clone_into(&mut latest.message_id);
         latest.size = Some(size);
         match &message.child {
-            Some(child) => self.add_to_subagent(type_of_child(child, tasks, calls), size),
+            Some(child) => self.add_to_subagent(type_of_child(child, parent, tasks, calls), size),
             None => self.totals.main_usage.merge(size.into()),
         }
     }
 
     /// A foreground subagent's last request may show nowhere but in its call's result.
-    fn count_last_request(&mut self, result: &AgentResult, subagent_type: &str) {
+    fn count_last_request(&mut self, result: &AgentResult, call: CallKey, subagent_type: &str) {
         let Some(size) = result.last_request else {
             return;
         };
-        let latest = self.children.entry(result.call_id.into()).or_default();
+        let latest = self.children.entry(call).or_default();
         if latest.size != Some(size) {
             latest.size = Some(size);
             self.add_to_subagent(subagent_type, size);

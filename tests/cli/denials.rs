@@ -267,3 +267,31 @@ fn a_killed_runs_denials_are_known_by_their_words() {
         assert_eq!(rows(&format!("Exit code 1\n{words}")), "");
     }
 }
+
+#[test]
+fn calls_that_are_made_together_under_one_id_are_told_apart_by_their_tools() {
+    let denied = |tool| {
+        system(
+            "permission_denied",
+            json!({"tool_use_id": "c1", "tool_name": tool}),
+        )
+    };
+    let events = [
+        calls("c1", "Write", json!({"file_path": "a"})),
+        runs("b"),
+        denied("Write"),
+        rejected("c1", "one"),
+        denied("Bash"),
+        rejected("c1", "two"),
+    ];
+    assert_eq!(
+        on_events("--denials", &events).stdout,
+        "Write\ta\tone\nBash\tb\ttwo\n"
+    );
+}
+
+#[test]
+fn a_subagents_call_with_the_same_id_does_not_take_the_main_threads_denial() {
+    let events = [runs("a"), child_of("c0", runs("b")), rejected("c1", "no")];
+    assert_eq!(on_events("--denials", &events).stdout, "Bash\ta\tno\n");
+}

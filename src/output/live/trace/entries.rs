@@ -16,7 +16,7 @@ use crate::claude::event::{
 use crate::claude::names::UNKNOWN;
 use crate::claude::phrases;
 use crate::report::{Status, reason, status};
-use crate::run::{DenialNews, News, Session};
+use crate::run::{CallKey, DenialNews, Keys, News, Session};
 use crate::stream::excerpt::shorten;
 
 /// Writes the entries of one event.
@@ -32,17 +32,18 @@ pub struct Pen<'a> {
 impl Pen<'_> {
     pub fn event(&mut self, event: &Event, news: &News) {
         self.view.clock.advance(event.time);
-        self.subagent = self.subagent_of(&event.body);
+        let keys = &news.keys;
+        self.subagent = self.subagent_of(&event.body, keys);
         for denial in &news.denials {
             self.denial(denial);
         }
         match &event.body {
             Body::Init(init) => self.start(init),
-            Body::Assistant(message) => self.message(message),
+            Body::Assistant(message) => self.message(message, keys),
             Body::User(user) => self.stop_hook_feedback(user),
-            Body::ToolResults(results) => self.tool_results(results),
+            Body::ToolResults(results) => self.tool_results(results, keys),
             Body::Hook(hook) => self.hook(hook),
-            Body::TaskStarted(task) => self.task_start(task),
+            Body::TaskStarted(task) => self.task_start(task, keys.subject),
             Body::TaskUpdate(update) if update.notifies => self.task_end(update),
             Body::Retry(retry) => self.write(Tone::Notice, "retry", &retry.to_string()),
             Body::ModelFallback { from, to } => {
@@ -62,28 +63,28 @@ impl Pen<'_> {
         }
     }
 
-    fn subagent_of(&mut self, body: &Body) -> Option<Rc<str>> {
+    fn subagent_of(&mut self, body: &Body, keys: &Keys) -> Option<Rc<str>> {
         match body {
-            Body::Assistant(message) => self.name_of_child(message.child.as_ref()?),
-            Body::ToolResults(results) => self.name_of_child(results.child.as_ref()?),
-            Body::Denied { agent_id, .. } => self.name_of_task((*agent_id)?, ""),
+            Body::Assistant(message) => self.name_of_child(message.child.as_ref()?, keys.parent),
+            Body::ToolResults(results) => self.name_of_child(results.child.as_ref()?, keys.parent),
+            Body::Denied { agent_id, .. } => self.name_of_task((*agent_id)?, None),
             _ => None,
         }
     }
 
-    fn name_of_child(&mut self, child: &Child) -> Option<Rc<str>> {
-        let ids = [child.agent_id.unwrap_or_default(), child.call_id];
+    fn name_of_child(&mut self, child: &Child, parent: Option<CallKey>) -> Option<Rc<str>> {
+        let subagent_type = self.session.type_of_child(child, parent);
         Some(
             self.view
                 .subagents
-                .name(&ids, self.session.type_of_child(child)),
+                .name(child.agent_id, parent, subagent_type),
         )
     }
 
     /// None for a task that is a command.
-    fn name_of_task(&mut self, task_id: &str, call_id: &str) -> Option<Rc<str>> {
+    fn name_of_task(&mut self, task_id: &str, call: Option<CallKey>) -> Option<Rc<str>> {
         let subagent_type = self.session.type_of_task(task_id)?;
-        Some(self.view.subagents.name(&[task_id, call_id], subagent_type))
+        Some(self.view.subagents.name(Some(task_id), call, subagent_type))
     }
 
     /// Each turn repeats `init`, so only a change is news.
@@ -123,7 +124,8 @@ impl Pen<'_> {
         }
     }
 
-    fn message(&mut self, message: &Assistant) {
+    fn message(&mut self, message: &Assistant, keys: &Keys) {
+        let mut keys = keys.made.iter().map(|made| made.key);
         for block in &message.blocks {
             match block {
                 Block::Text(text) if message.synthetic => {
@@ -133,32 +135,32 @@ impl Pen<'_> {
                 Block::Text(text) => {
                     self.write(Tone::Speech, ">", text.trim_start_matches('\n').trim_end())
                 }
-                Block::Call(call) | Block::ServerCall(call) => self.call(call),
+                Block::Call(call) => self.call(call, keys.next()),
+                Block::ServerCall(call) => self.call(call, None),
             }
         }
     }
 
-    fn call(&mut self, call: &ToolCall) {
-        self.view.subagents.forget_call(call.id);
+    fn call(&mut self, call: &ToolCall, key: Option<CallKey>) {
         let room = self.page.layout.room().unwrap_or(wording::LONGEST_LINE);
         let (text, shows_target) = wording::call(call, self.session.working_folder(), room);
         self.write(Tone::Routine, "tool", &text);
         if shows_target {
-            self.page.call_id = Some(call.id.into());
+            self.page.call = key;
         }
     }
 
-    fn tool_results(&mut self, results: &ToolResults) {
-        for error in &results.errors {
-            if self.session.denial(error.call_id).is_none() {
-                self.failed_call(error);
+    fn tool_results(&mut self, results: &ToolResults, keys: &Keys) {
+        for (error, &key) in results.errors.iter().zip(&keys.failed) {
+            if self.session.denial(key).is_none() {
+                self.failed_call(error, key);
             }
         }
         // Without task events, its call is a subagent's start, and this is its end.
         if let Some(result) = &results.agent
             && result.completed
             && !self.session.has_task_events()
-            && let Some(name) = self.name_of_task(result.agent_id, result.call_id)
+            && let Some(name) = self.name_of_task(result.agent_id, keys.subject)
         {
             self.write(
                 Tone::Milestone,
@@ -168,21 +170,17 @@ impl Pen<'_> {
         }
     }
 
-    fn failed_call(&mut self, error: &ToolError) {
-        let call = self.session.recent_call(error.call_id);
+    fn failed_call(&mut self, error: &ToolError, key: CallKey) {
+        let call = self.session.recent_call(key);
         let tool = call.map_or(UNKNOWN, |call| &call.tool);
         let target = call.and_then(|call| call.target.as_deref());
-        self.trouble(
-            "FAILED",
-            error.call_id,
-            tool,
-            target,
-            &wording::error(&error.text),
-        );
+        self.trouble("FAILED", key, tool, target, &wording::error(&error.text));
     }
 
     fn denial(&mut self, news: &DenialNews) {
-        let call = self.session.denial_in(news);
+        let Some(call) = self.session.denial(news.key) else {
+            return;
+        };
         let target = call.target.as_deref();
         if news.is_rewrite {
             let denied =
@@ -190,7 +188,7 @@ impl Pen<'_> {
             self.note(&format!("a denied call had been rewritten to: {denied}"));
         } else {
             let reason = shorten(call.reason.as_deref().map_or("", phrases::bare_error));
-            self.trouble("DENIED", &call.call_id, call.tool_name(), target, &reason);
+            self.trouble("DENIED", news.key, call.tool_name(), target, &reason);
         }
     }
 
@@ -198,12 +196,12 @@ impl Pen<'_> {
     fn trouble(
         &mut self,
         label: &'static str,
-        call_id: &str,
+        key: CallKey,
         tool: &str,
         target: Option<&str>,
         words: &str,
     ) {
-        let is_above = self.page.call_id.as_deref() == Some(call_id);
+        let is_above = self.page.call == Some(key);
         let text = if words.is_empty() || (target.is_some() && !is_above) {
             let call = wording::with_target(tool, target, self.session.working_folder());
             format!("{call}\n{words}")
@@ -247,8 +245,8 @@ impl Pen<'_> {
         }
     }
 
-    fn task_start(&mut self, task: &TaskStarted) {
-        let Some(name) = self.name_of_task(task.task_id, task.call_id) else {
+    fn task_start(&mut self, task: &TaskStarted, call: Option<CallKey>) {
+        let Some(name) = self.name_of_task(task.task_id, call) else {
             return;
         };
         let mut text = format!("{} started", one_line(&name));
@@ -259,7 +257,7 @@ impl Pen<'_> {
     }
 
     fn task_end(&mut self, update: &TaskUpdate) {
-        let Some(name) = self.name_of_task(update.task_id, "") else {
+        let Some(name) = self.name_of_task(update.task_id, None) else {
             return;
         };
         let name = one_line(&name);
@@ -325,7 +323,7 @@ impl Pen<'_> {
             self.page.session = Some(self.position);
             self.name_session();
         }
-        self.page.call_id = None;
+        self.page.call = None;
         let subagent = self.subagent.as_deref();
         self.page.layout.write(
             self.view.clock.now,

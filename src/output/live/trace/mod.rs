@@ -10,7 +10,7 @@ mod view;
 mod wording;
 
 use crate::claude::event::Event;
-use crate::run::{Seen, Session, Sessions};
+use crate::run::{CallKey, Seen, Session, Sessions};
 use entries::Pen;
 use layout::Layout;
 use view::View;
@@ -27,7 +27,7 @@ struct Page {
     /// By its position.
     session: Option<usize>,
     /// The call whose target the latest entry shows.
-    call_id: Option<String>,
+    call: Option<CallKey>,
 }
 
 impl Trace {
@@ -36,7 +36,7 @@ impl Trace {
             page: Page {
                 layout: Layout::for_stderr(),
                 session: None,
-                call_id: None,
+                call: None,
             },
             views: Vec::new(),
         }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use crate::output::live::clock::Clock;
+use crate::run::CallKey;
 use crate::stream::excerpt::shorten_to;
 
 const LONGEST_TYPE: usize = 24;
@@ -52,26 +53,30 @@ impl View {
 #[derive(Default)]
 pub struct SubagentNames {
     /// Events name a subagent by its task or by its call, so it is here under both.
-    by_id: HashMap<String, Rc<str>>,
+    by_task: HashMap<String, Rc<str>>,
+    by_call: HashMap<CallKey, Rc<str>>,
     count_by_type: HashMap<String, u64>,
 }
 
 impl SubagentNames {
-    /// The name of the subagent that has any of these `ids`.
-    pub fn name(&mut self, ids: &[&str], subagent_type: &str) -> Rc<str> {
-        let known = ids.iter().find_map(|id| self.by_id.get(*id)).cloned();
+    pub fn name(
+        &mut self,
+        task_id: Option<&str>,
+        call: Option<CallKey>,
+        subagent_type: &str,
+    ) -> Rc<str> {
+        let of_task = task_id.and_then(|id| self.by_task.get(id));
+        let known = of_task.or_else(|| self.by_call.get(&call?)).cloned();
         let name = known.unwrap_or_else(|| self.next_name(subagent_type));
-        for id in ids {
-            if !id.is_empty() && !self.by_id.contains_key(*id) {
-                self.by_id.insert(id.to_string(), Rc::clone(&name));
-            }
+        if let Some(id) = task_id
+            && !self.by_task.contains_key(id)
+        {
+            self.by_task.insert(id.into(), Rc::clone(&name));
+        }
+        if let Some(call) = call {
+            self.by_call.entry(call).or_insert_with(|| Rc::clone(&name));
         }
         name
-    }
-
-    /// Some gateways use a call's id again.
-    pub fn forget_call(&mut self, call_id: &str) {
-        self.by_id.remove(call_id);
     }
 
     fn next_name(&mut self, subagent_type: &str) -> Rc<str> {

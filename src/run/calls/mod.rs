@@ -1,0 +1,277 @@
+//! Knows each tool call by its id, and gives it a key that no other call of its session has.
+//!
+//! Ids will not do for that. Some gateways use one again and again, and a forked skill's calls are
+//! replayed after the tasks and denials that name them. So every other subject goes by keys.
+
+mod listed;
+mod recent;
+
+use std::collections::{HashMap, VecDeque};
+
+use crate::claude::event::{Body, Child, TaskStarted, TaskType, ToolCall, ToolError, ToolResults};
+use crate::stream::excerpt::shorten;
+pub use recent::Call;
+use recent::Recent;
+
+/// Keys rise in the order in which the input first names their calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CallKey(u64);
+
+/// The calls that one event names.
+#[derive(Default)]
+pub struct Keys {
+    /// The call that started the subagent which the event comes from.
+    pub parent: Option<CallKey>,
+    /// One for each call of a message.
+    pub made: Vec<Made>,
+    /// One for each error among tool results.
+    pub failed: Vec<CallKey>,
+    /// The call that a denial, a task's start or a subagent's result is about.
+    pub subject: Option<CallKey>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Made {
+    pub key: CallKey,
+    /// The latest call before it that had the same id and a subagent.
+    pub namesake: Option<CallKey>,
+}
+
+impl Keys {
+    pub fn clear(&mut self) {
+        self.parent = None;
+        self.made.clear();
+        self.failed.clear();
+        self.subject = None;
+    }
+}
+
+/// What an id stands for, where that is needed for longer than its call is recent.
+struct Held {
+    latest: CallKey,
+    tool: Option<Box<str>>,
+    /// Other events have named the latest call, and the call itself is yet to come.
+    is_expected: bool,
+    /// The latest that had a subagent, whose own calls may take the id while it runs.
+    with_subagent: Option<CallKey>,
+}
+
+#[derive(Default)]
+pub struct Calls {
+    newest_key: CallKey,
+    recent: Recent,
+    /// The ids of subagents' calls, of denied calls, and of those that are expected.
+    held: HashMap<String, Held>,
+    /// By id, the calls that were denied or look it and that a result may yet list, oldest first.
+    unlisted: HashMap<String, VecDeque<CallKey>>,
+}
+
+impl Calls {
+    pub fn observe(&mut self, body: &Body, keys: &mut Keys) {
+        match body {
+            Body::Assistant(message) => {
+                keys.parent = self.parent_of(&message.child);
+                for call in message.calls() {
+                    keys.made.push(self.make(call, keys.parent));
+                }
+            }
+            Body::User(user) => keys.parent = self.parent_of(&user.child),
+            Body::ToolResults(results) => self.observe_results(results, keys),
+            Body::Denied { call, .. } => {
+                keys.subject = Some(self.deny(&call.call_id, call.tool.as_deref()))
+            }
+            Body::TaskStarted(task) => keys.subject = self.starter_of(task),
+            _ => {}
+        }
+    }
+
+    fn make(&mut self, call: &ToolCall, parent: Option<CallKey>) -> Made {
+        let held = self.held.get(call.id);
+        let namesake = held.and_then(|held| held.with_subagent);
+        let is_held = held.is_some();
+        let key = match held {
+            Some(held)
+                if held.is_expected && may_be_same_tool(held.tool.as_deref(), Some(call.tool)) =>
+            {
+                held.latest
+            }
+            _ => self.new_key(),
+        };
+        if is_held {
+            self.set_latest(call.id, key, Some(call.tool), false);
+        }
+        if !call.id.is_empty() {
+            self.recent.add(Call {
+                key,
+                id: call.id.into(),
+                parent,
+                tool: call.tool.into(),
+                target: call.target.map(Into::into),
+                subagent_type: call.subagent_type().map(Into::into),
+                error: None,
+            });
+        }
+        if call.subagent_type().is_some() {
+            self.hold_with_subagent(call.id);
+        }
+        Made { key, namesake }
+    }
+
+    fn observe_results(&mut self, results: &ToolResults, keys: &mut Keys) {
+        keys.parent = self.parent_of(&results.child);
+        for error in &results.errors {
+            keys.failed.push(self.fail(error, keys.parent));
+        }
+        if let Some(result) = &results.agent {
+            let own = self.of_thread(result.call_id, keys.parent);
+            keys.subject = own.or_else(|| self.with_subagent(result.call_id));
+        }
+    }
+
+    fn fail(&mut self, error: &ToolError, parent: Option<CallKey>) -> CallKey {
+        let id = error.call_id;
+        let looks_denied = error.obstacle.is_some();
+        let key = match self.of_thread(id, parent).or_else(|| self.latest(id)) {
+            Some(key) => key,
+            None if looks_denied => self.expect(id, None),
+            None => self.new_key(),
+        };
+        if looks_denied {
+            self.await_list(id, key);
+        }
+        if let Some(call) = self.recent.get_mut(key) {
+            call.error = Some(shorten(&error.text).into());
+        }
+        key
+    }
+
+    fn deny(&mut self, id: &str, tool: Option<&str>) -> CallKey {
+        let key = self
+            .latest_of_tool(id, tool)
+            .or_else(|| self.turn_to_parallel_call(id, tool?))
+            .unwrap_or_else(|| self.expect(id, tool));
+        self.await_list(id, key);
+        key
+    }
+
+    /// Calls that are made together may share an id. The error that comes next is this one's too.
+    fn turn_to_parallel_call(&mut self, id: &str, tool: &str) -> Option<CallKey> {
+        let is_it = |call: &&Call| &*call.tool == tool && call.error.is_none();
+        let key = self.recent.with_id(id).find(is_it)?.key;
+        self.set_latest(id, key, Some(tool), false);
+        Some(key)
+    }
+
+    fn starter_of(&mut self, task: &TaskStarted) -> Option<CallKey> {
+        let id = task.call_id;
+        if id.is_empty() {
+            return None;
+        }
+        match task.task_type {
+            TaskType::Subagent | TaskType::Workflow => self.hold_with_subagent(id),
+            TaskType::Other => Some(self.latest(id).unwrap_or_else(|| self.expect(id, None))),
+        }
+    }
+
+    fn parent_of(&mut self, child: &Option<Child>) -> Option<CallKey> {
+        self.with_subagent(child.as_ref()?.call_id)
+    }
+
+    fn with_subagent(&mut self, id: &str) -> Option<CallKey> {
+        let known = self.held.get(id).and_then(|held| held.with_subagent);
+        known.or_else(|| self.hold_with_subagent(id))
+    }
+
+    /// Subagents run side by side, and may each have a call with this id.
+    fn of_thread(&self, id: &str, parent: Option<CallKey>) -> Option<CallKey> {
+        let latest = self.latest(id);
+        let of_thread = self.recent.with_id(id).filter(|call| call.parent == parent);
+        let call = of_thread.min_by_key(|call| Some(call.key) != latest)?;
+        Some(call.key)
+    }
+
+    fn latest(&self, id: &str) -> Option<CallKey> {
+        self.latest_of_tool(id, None)
+    }
+
+    /// The latest call with this id, unless it is known to be of another tool.
+    fn latest_of_tool(&self, id: &str, tool: Option<&str>) -> Option<CallKey> {
+        let (key, its_tool) = match self.held.get(id) {
+            Some(held) => (held.latest, held.tool.as_deref()),
+            None => {
+                let call = self.recent.with_id(id).next()?;
+                (call.key, Some(&*call.tool))
+            }
+        };
+        may_be_same_tool(its_tool, tool).then_some(key)
+    }
+
+    /// A key for a call that has not been seen. The next with this id and tool will take it.
+    fn expect(&mut self, id: &str, tool: Option<&str>) -> CallKey {
+        let key = self.new_key();
+        self.set_latest(id, key, tool, true);
+        key
+    }
+
+    fn new_key(&mut self) -> CallKey {
+        self.newest_key.0 += 1;
+        self.newest_key
+    }
+
+    fn set_latest(&mut self, id: &str, key: CallKey, tool: Option<&str>, is_expected: bool) {
+        if id.is_empty() {
+            return;
+        }
+        let held = Held {
+            latest: key,
+            tool: tool.map(Into::into),
+            is_expected,
+            with_subagent: self.held.get(id).and_then(|held| held.with_subagent),
+        };
+        self.held.insert(id.into(), held);
+    }
+
+    /// Keeps what `id` stands for until the end of the input. None for an id that is missing.
+    fn hold(&mut self, id: &str) -> Option<&mut Held> {
+        if !self.held.contains_key(id) {
+            let recent = self.recent.with_id(id).next();
+            match recent.map(|call| (call.key, call.tool.clone())) {
+                Some((key, tool)) => self.set_latest(id, key, Some(&tool), false),
+                None => _ = self.expect(id, None),
+            }
+        }
+        self.held.get_mut(id)
+    }
+
+    fn hold_with_subagent(&mut self, id: &str) -> Option<CallKey> {
+        let held = self.hold(id)?;
+        held.with_subagent = Some(held.latest);
+        held.with_subagent
+    }
+
+    fn await_list(&mut self, id: &str, key: CallKey) {
+        if self.hold(id).is_none() {
+            return;
+        }
+        let unlisted = self.unlisted.entry(id.into()).or_default();
+        if unlisted.back() != Some(&key) {
+            unlisted.push_back(key);
+        }
+    }
+
+    /// Every turn has had its result, so no call is in flight, and a later list is about later
+    /// calls. A log may hold thousands of such sessions.
+    pub fn come_to_rest(&mut self) {
+        self.recent = Recent::default();
+        self.unlisted = HashMap::new();
+    }
+
+    /// None for a call that is no longer recent, or was never seen.
+    pub fn get(&self, key: CallKey) -> Option<&Call> {
+        self.recent.get(key)
+    }
+}
+
+fn may_be_same_tool(one: Option<&str>, other: Option<&str>) -> bool {
+    one.is_none() || other.is_none() || one == other
+}
