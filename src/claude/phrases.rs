@@ -226,6 +226,17 @@ pub fn wants_approval(error: &str) -> bool {
         .is_some_and(|line| holds_any(line, &asks))
 }
 
+/// A tool's error that no other input would have avoided.
+pub fn says_tool_is_broken(error: &str) -> bool {
+    let starts = [
+        "Stream closed",
+        "No suitable shell found",
+        "<tool_use_error>Error calling tool (",
+        "<tool_use_error>Error: No such tool available: mcp__",
+    ];
+    starts_with_any(error, &starts)
+}
+
 /// The CLI rejected the call before it ran. Past its first line, such an error may repeat the
 /// call's input.
 pub fn is_rejected_input(error: &str) -> bool {

@@ -25,6 +25,7 @@ summable! {
         pub subagents: Figure<Table>,
         pub subagent_tokens: Table,
         pub refusals: Figure<Vec<Refusal>>,
+        pub tools: Figure<Table>,
         pub work: Figure<Work>,
 
         /// This and the rest are not published. Warnings and gates act on what they hold.
@@ -56,6 +57,7 @@ impl Figures {
                 facts.subagent_calls.refusals(&facts.denials),
                 Missing::Conversation,
             ),
+            tools: missing.figure_needing(facts.calls.by_tool, Missing::Conversation),
             work: missing.figure_needing(facts.work.totals, Missing::Conversation),
             denials: missing
                 .sum_over_results(Some(facts.denials.into_calls()), Missing::DenialList),

@@ -3,6 +3,7 @@
 //! Everything here is a pure function of what `run` remembered. `status` is the place to start.
 
 mod answer;
+mod failing_tools;
 pub mod fields;
 mod figure;
 mod figures;

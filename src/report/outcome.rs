@@ -1,6 +1,7 @@
 //! How one session ended. Unlike its figures, none of this adds up over sessions.
 
 use super::answer::{answer, displaced_answer};
+use super::failing_tools::failing_tools;
 use super::reason::{cause, reason, remedy};
 use super::retry::{http_status, stated_reset};
 use super::status::{Status, status};
@@ -34,6 +35,7 @@ pub struct Success {
     pub displaced_answer: Option<SharedText>,
     /// A slash command answered without the model.
     pub answer_is_the_clis: bool,
+    pub failing_tools: Vec<String>,
     pub left_command_running: bool,
     pub left_wakeup: bool,
     pub left_job: bool,
@@ -85,6 +87,7 @@ impl Success {
             displaced_answer: displaced_answer(&answer, facts),
             answer,
             answer_is_the_clis: last.result.local_command.is_some() && !last.model_ran(),
+            failing_tools: failing_tools(facts),
             left_command_running: last.left_command_running,
             left_wakeup: facts.schedule.has_wakeup(),
             left_job: facts.schedule.has_job(),

@@ -27,10 +27,11 @@ pub fn ran(facts: &Facts) -> Table {
 
     let mut ran = Table::new();
     for name in with_task.chain(facts.subagent_calls.ran_without_task()) {
-        match spellings.get(&name.to_lowercase()) {
-            Some(spelling) if !reported.contains_key(name) => add_to(&mut ran, spelling, 1),
-            _ => add_to(&mut ran, name, 1),
-        }
+        let spelling = match spellings.get(&name.to_lowercase()) {
+            Some(spelling) if !reported.contains_key(name) => spelling,
+            _ => name,
+        };
+        add_to(&mut ran, spelling, 1);
     }
     raise_to(&mut ran, &reported);
     ran

@@ -13,6 +13,7 @@ use super::spending::Spending;
 use super::startup::Startup;
 use super::subagent_calls::SubagentCalls;
 use super::tasks::Tasks;
+use super::tool_errors::ToolErrors;
 use super::turns::Turns;
 use super::work::WorkLog;
 use crate::claude::event::{Body, Event, Role, TurnResult};
@@ -34,6 +35,7 @@ pub struct Facts {
     pub tasks: Tasks,
     pub subagent_calls: SubagentCalls,
     pub denials: Denials,
+    pub tool_errors: ToolErrors,
     pub work: WorkLog,
     repeats: Repeats,
 }
@@ -88,6 +90,7 @@ impl Facts {
         self.api.observe(body);
         self.calls.observe(body, &mut news.keys);
         let keys = &news.keys;
+        self.tool_errors.observe(body, keys, &self.calls);
         self.schedule.observe(body, keys);
         self.tasks
             .observe(body, keys, self.turns.of_new_task(), &self.subagent_calls);

@@ -62,6 +62,7 @@ mod subagent_calls;
 pub mod tally;
 mod task;
 mod tasks;
+mod tool_errors;
 mod turn_outcome;
 mod turns;
 mod work;

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Counts by name.
 pub type Table = BTreeMap<String, u64>;
 
-pub fn add_to(table: &mut Table, name: &str, amount: u64) {
-    match table.get_mut(name) {
-        Some(total) => total.merge(amount),
-        None => {
-            table.insert(name.into(), amount);
-        }
+/// Gives the new total.
+pub fn add_to(table: &mut Table, name: &str, amount: u64) -> u64 {
+    if let Some(total) = table.get_mut(name) {
+        total.merge(amount);
+        return *total;
     }
+    table.insert(name.into(), amount);
+    amount
 }
 
 pub fn tally<'a>(names: impl IntoIterator<Item = &'a str>) -> Table {

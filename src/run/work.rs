@@ -14,7 +14,6 @@ use crate::claude::event::{AgentResult, Assistant, Body, Purpose};
 summable! {
     #[derive(Debug, Default, PartialEq)]
     pub struct Work {
-        pub tools: Table,
         pub skills: Table,
         pub tool_errors: u64,
         pub compactions: u64,
@@ -90,7 +89,7 @@ impl WorkLog {
     pub fn observe(&mut self, body: &Body, keys: &Keys, tasks: &Tasks, calls: &SubagentCalls) {
         match body {
             Body::Assistant(message) => {
-                self.count_calls(message);
+                self.count_skills(message);
                 if !message.synthetic {
                     self.count_request(message, keys.parent, tasks, calls);
                 }
@@ -108,9 +107,8 @@ impl WorkLog {
         }
     }
 
-    fn count_calls(&mut self, message: &Assistant) {
+    fn count_skills(&mut self, message: &Assistant) {
         for call in message.calls() {
-            add_to(&mut self.totals.tools, call.tool, 1);
             if let Purpose::Skill(skill) = call.purpose {
                 add_to(&mut self.totals.skills, skill, 1);
             }

@@ -31,6 +31,7 @@ pub enum Code {
     NoModelReply,
     NoStructuredOutput,
     CostUncounted,
+    ToolFailing,
 }
 
 impl fmt::Display for Code {
@@ -102,6 +103,7 @@ fn message(code: Code, report: &Report, denied: &[&DeniedCall]) -> Option<String
             "structured output was asked for, and the model gave none; \
              --get structured_output fails on that",
         ),
+        Code::ToolFailing => failing_tools(success?),
         Code::CostUncounted => when(
             success.is_some() && figures.cost_is_too_low,
             "the cost is too low, since it leaves out a part of the work, as after a kill; \
@@ -132,7 +134,8 @@ fn is_report_only(code: Code, report: &Report) -> bool {
         | Code::AnswerDisplaced
         | Code::NoModelReply
         | Code::NoStructuredOutput
-        | Code::CostUncounted => false,
+        | Code::CostUncounted
+        | Code::ToolFailing => false,
     }
 }
 
@@ -217,6 +220,17 @@ fn unfinished_task(success: &Success) -> Option<String> {
         return Some("the model scheduled a cron job, which dies with the run".into());
     }
     None
+}
+
+/// It quotes no error, since those repeat the call's input.
+fn failing_tools(success: &Success) -> Option<String> {
+    if success.failing_tools.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "the last calls of {} failed, so the run may have done without; --calls gives the errors",
+        shorten(&success.failing_tools.join(", "))
+    ))
 }
 
 fn earlier_error(success: &Success) -> Option<String> {

@@ -10,6 +10,7 @@ mod answer;
 mod commands;
 mod damage;
 mod denials;
+mod failing_tools;
 mod faults;
 mod figures;
 mod gates;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Figure, Report};
+use crate::run::tally::Table;
 pub use path::{Path, field_of};
 
 /// JSON text, which keeps a structured output's order and digits, and how sure it is.
@@ -83,7 +84,7 @@ pub const FIELDS: &[Field] = &[
     field("started_at", |r| stated(&r.started_at)),
     field("api_key_source", |r| stated(&r.identity.api_key_source)),
     table("tools", Keys::Tools, |r| {
-        counted(r.figures.work.map(|work| &work.tools))
+        counted(r.figures.tools.map(Table::clone))
     }),
     table("skills", Keys::Names, |r| {
         counted(r.figures.work.map(|work| &work.skills))

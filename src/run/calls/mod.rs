@@ -8,6 +8,7 @@ mod recent;
 
 use std::collections::{HashMap, VecDeque};
 
+use super::tally::{Table, add_to};
 use crate::claude::event::{Body, Child, TaskStarted, TaskType, ToolCall, ToolError, ToolResults};
 use crate::stream::excerpt::shorten;
 pub use recent::Call;
@@ -58,6 +59,8 @@ struct Held {
 
 #[derive(Default)]
 pub struct Calls {
+    /// How many were made of each tool.
+    pub by_tool: Table,
     newest_key: CallKey,
     recent: Recent,
     /// The ids of subagents' calls, of denied calls, and of those that are expected.
@@ -100,12 +103,14 @@ impl Calls {
         if is_held {
             self.set_latest(call.id, key, Some(call.tool), false);
         }
+        let place = add_to(&mut self.by_tool, call.tool, 1);
         if !call.id.is_empty() {
             self.recent.add(Call {
                 key,
                 id: call.id.into(),
                 parent,
                 tool: call.tool.into(),
+                place,
                 target: call.target.map(Into::into),
                 subagent_type: call.subagent_type().map(Into::into),
                 error: None,

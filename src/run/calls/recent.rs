@@ -14,6 +14,8 @@ pub struct Call {
     /// The call that started the subagent which made this one.
     pub(super) parent: Option<CallKey>,
     pub tool: Box<str>,
+    /// Among the calls of its tool, from 1.
+    pub place: u64,
     pub target: Option<Box<str>>,
     pub subagent_type: Option<Box<str>>,
     /// The start of it.
