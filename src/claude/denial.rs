@@ -1,6 +1,7 @@
 //! A tool call that the CLI did not let run.
 
 use super::names::UNKNOWN;
+use super::rule::Subject;
 
 /// One denial may show up in an event, a tool result and a result's list, each knowing part of it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +20,14 @@ pub struct DeniedCall {
 impl DeniedCall {
     pub fn tool_name(&self) -> &str {
         self.tool.as_deref().unwrap_or(UNKNOWN)
+    }
+
+    pub fn subject(&self) -> Subject<'_> {
+        Subject {
+            tool: self.tool_name(),
+            target: self.target.as_deref(),
+            subagent_type: self.subagent_type.as_deref(),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ pub mod denial;
 pub mod event;
 pub mod names;
 pub mod phrases;
+pub mod rule;
 pub mod setup;
 pub mod turn_end;
 

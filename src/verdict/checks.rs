@@ -1,9 +1,9 @@
 //! The gates on denials, subagents and modes. Each check gives the reason why it fails, if it does.
 
-use super::rule;
 use super::subagent_types::{SubagentTypes, is_match, known_types};
 use crate::claude::denial::DeniedCall;
 use crate::claude::names::{matches_tool, same_name, same_tool};
+use crate::claude::rule;
 use crate::claude::setup::NameList;
 use crate::report::{Figures, Missing};
 use crate::run::tally::{Distinct, table_text};
@@ -18,7 +18,9 @@ pub fn is_exempt(denial: &DeniedCall, allowed: &[&str], forbidden: &SubagentType
     // Denying a forbidden subagent is prevention working.
     let is_forbidden = |subagent_type: &String| forbidden.include(subagent_type);
     denial.subagent_type.as_ref().is_some_and(is_forbidden)
-        || allowed.iter().any(|rule| rule::covers(rule, denial))
+        || allowed
+            .iter()
+            .any(|rule| rule::covers(rule, denial.subject()))
 }
 
 pub fn unseen_denials(figures: &Figures) -> Option<String> {

@@ -4,7 +4,7 @@ use clap::{Args, ValueHint};
 
 use super::comparison::Comparison;
 use super::fail_on::{FailOn, FailOnParser};
-use super::rule::{self, List};
+use super::list::{self, List};
 use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
 use super::{Exit, Verdict, checks};
@@ -42,9 +42,9 @@ pub struct Gates {
 impl Gates {
     pub fn judge(&self, report: &Report) -> Verdict {
         let figures = &report.figures;
-        let allowed = rule::all_words(&self.allow_denied);
-        let forbidden = SubagentTypes::resolve(&rule::names(&self.forbid), figures);
-        let required = SubagentTypes::resolve(&rule::names(&self.require_subagent), figures);
+        let allowed = list::all_words(&self.allow_denied);
+        let forbidden = SubagentTypes::resolve(&list::names(&self.forbid), figures);
+        let required = SubagentTypes::resolve(&list::names(&self.require_subagent), figures);
         let denials = figures.denied_calls().iter();
         let denied: Vec<_> = denials
             .filter(|denial| !checks::is_exempt(denial, &allowed, &forbidden))
@@ -72,7 +72,7 @@ impl Gates {
         if let Some(message) = checks::absent_subagents(&required, figures) {
             verdict.fail("require-subagent", message, None);
         }
-        if let Some(message) = checks::wrong_mode(&rule::all_words(&self.require_mode), figures) {
+        if let Some(message) = checks::wrong_mode(&list::all_words(&self.require_mode), figures) {
             verdict.fail("require-mode", message, None);
         }
         for comparison in &self.require {

@@ -8,7 +8,7 @@ mod comparison;
 mod exit;
 mod fail_on;
 mod gates;
-mod rule;
+mod list;
 mod subagent_types;
 mod warning;
 

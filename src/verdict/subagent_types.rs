@@ -2,7 +2,7 @@
 //!
 //! A type may hold spaces, so only the run can tell `code reviewer` from `Explore fork`.
 
-use super::rule;
+use super::list;
 use crate::claude::names::matches_name;
 use crate::claude::setup::NameList;
 use crate::report::Figures;
@@ -24,15 +24,15 @@ impl<'a> SubagentTypes<'a> {
         // Quotes and brackets come along when a list is pasted from JSON or YAML.
         let bare = text.trim_matches([' ', '"', '\'', '[', ']']);
         let is_known = |pattern: &&str| known.iter().any(|name| is_match(pattern, name));
-        let words = rule::words(bare);
+        let words = list::words(bare);
         if let Some(pattern) = [text, bare].into_iter().find(is_known) {
             self.0.push(pattern);
         } else if words.len() > 1 {
             for word in words {
                 self.add(word, known);
             }
-        } else if let Some(inner) = rule::in_agent_rule(bare) {
-            for item in rule::items(inner) {
+        } else if let Some(inner) = list::in_agent_rule(bare) {
+            for item in list::items(inner) {
                 self.add(item, known);
             }
         } else {

@@ -1,8 +1,7 @@
-//! Names in the spelling of the CLI's permission rules: `Write`, `Bash(git push *)`, `Agent(fork)`,
-//! `mcp__server`.
+//! The lists that gates take, as people type them: with commas, spaces or other separators.
 
-use crate::claude::denial::DeniedCall;
-use crate::claude::names::{AGENT_TOOL, is_server_of, matches_exactly, same_tool};
+use crate::claude::names::{AGENT_TOOL, same_tool};
+use crate::claude::rule;
 use crate::error::BadValue;
 
 /// One argument's comma list.
@@ -79,7 +78,7 @@ fn is_balanced(text: &str) -> bool {
 
 /// The `fork` of `Agent(fork)`.
 pub fn in_agent_rule(text: &str) -> Option<&str> {
-    match split(text) {
+    match rule::split(text) {
         (tool, inner) if same_tool(tool, AGENT_TOOL) => inner,
         _ => None,
     }
@@ -97,44 +96,6 @@ pub fn names(lists: &[List]) -> Vec<&str> {
         .flat_map(|list| &list.0)
         .map(String::as_str)
         .collect()
-}
-
-/// A rule's tool, and what it has in parentheses.
-pub fn split(rule: &str) -> (&str, Option<&str>) {
-    let parts = rule.strip_suffix(')').and_then(|open| open.split_once('('));
-    match parts {
-        Some((tool, pattern)) => (tool.trim_end(), Some(pattern)),
-        None => (rule, None),
-    }
-}
-
-pub fn covers(rule: &str, denial: &DeniedCall) -> bool {
-    let (tool, pattern) = split(rule);
-    let matches_target = |pattern: &str| match &denial.subagent_type {
-        // A subagent's type is a name, so its letter case does not matter.
-        Some(subagent_type) => {
-            matches_whole(&pattern.to_lowercase(), &subagent_type.to_lowercase())
-        }
-        None => matches_whole(pattern, denial.target.as_deref().unwrap_or_default()),
-    };
-    names_tool(tool, denial.tool_name()) && pattern.is_none_or(matches_target)
-}
-
-/// As in the CLI's own rules, a wildcard stands only for the tools of one server.
-fn names_tool(name: &str, tool: &str) -> bool {
-    same_tool(name, tool) || is_server_of(name.strip_suffix("__*").unwrap_or(name), tool)
-}
-
-fn matches_whole(pattern: &str, target: &str) -> bool {
-    match pattern
-        .strip_suffix(":*")
-        .or_else(|| pattern.strip_suffix(" *"))
-    {
-        Some(command) => {
-            matches_exactly(command, target) || matches_exactly(&format!("{command} *"), target)
-        }
-        None => matches_exactly(pattern, target),
-    }
 }
 
 #[cfg(test)]
@@ -158,30 +119,5 @@ mod tests {
         );
         assert_eq!(words("Bash(echo :) Write x)"), ["Bash(echo :) Write x)"]);
         assert_eq!(words("|"), ["|"]);
-    }
-
-    #[test]
-    fn a_pattern_matches_the_whole_target() {
-        for (pattern, target, matches) in [
-            ("git push *", "git push", true),
-            ("git push:*", "git push -f", true),
-            ("git push *", "git pushy", false),
-            ("git push", "git push -f", false),
-            ("*.md", "docs/a.md", true),
-            ("l?", "ls", false),
-        ] {
-            assert_eq!(
-                matches_whole(pattern, target),
-                matches,
-                "{pattern} on {target}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_server_names_its_own_tools_only() {
-        let names = |rule| names_tool(rule, "mcp__tickets__add");
-        assert_eq!(["mcp__tickets", "MCP__tickets__*"].map(names), [true; 2]);
-        assert_eq!(["mcp__ticket", "mcp__*", "mcp"].map(names), [false; 3]);
     }
 }
