@@ -7,7 +7,9 @@ use clap::{ArgAction, ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
 
 use crate::error::{BadValue, Error};
 use crate::output::{Output, Style, When};
-use crate::report::fields::Path;
+use crate::report::fields::{EVENT, INIT, Path, STARTED_AT};
+use crate::run::Extras;
+use crate::stream::Detail;
 use crate::sys::terminal::{Stream, is_terminal};
 use crate::verdict::Gates;
 
@@ -33,6 +35,7 @@ Exit status (the first of 2, 4, 3, 5, 1 that applies):
 Examples:
   cc-last-result --require-no-denials --forbid fork run.jsonl > review.md
   cc-last-result --require structured_output.approved=true run.jsonl
+  cc-last-result --require-call 'Bash(*pytest*)' run.jsonl
   cc-last-result --trace run.jsonl
   cc-last-result --each-session -g started_at,status,cost_usd cron.jsonl
 
@@ -62,6 +65,9 @@ struct Arguments {
     /// Print all that the model says, as it arrives
     #[arg(long, group = "output", help_heading = PRINT)]
     text: bool,
+    /// Print a row for each tool call, with its outcome
+    #[arg(long, group = "output", help_heading = PRINT)]
+    calls: bool,
     /// Print a row for each denied tool call
     #[arg(long, group = "output", help_heading = PRINT)]
     denials: bool,
@@ -134,6 +140,38 @@ pub struct Config {
     pub style: Style,
 }
 
+impl Config {
+    /// What must be remembered, beyond what every verdict needs.
+    pub fn extras(&self) -> Extras {
+        Extras {
+            call_rows: matches!(self.style.output, Output::Calls),
+            call_rules: self.gates.call_rules(),
+            init_event: self.names_field(INIT),
+            result_event: self.names_field(EVENT),
+        }
+    }
+
+    pub fn detail(&self) -> Detail {
+        // In old logs only tool results have times.
+        let shows_start = matches!(self.style.output, Output::Json) || self.names_field(STARTED_AT);
+        if self.style.trace || shows_start || self.extras().follows_calls() {
+            Detail::Calls
+        } else {
+            Detail::Evidence
+        }
+    }
+
+    fn names_field(&self, name: &str) -> bool {
+        let printed = match &self.style.output {
+            Output::Field(path) => std::slice::from_ref(path),
+            Output::Row(paths) => paths,
+            _ => &[],
+        };
+        let mut paths = printed.iter().chain(self.gates.paths());
+        paths.any(|path| path.field.name == name)
+    }
+}
+
 pub enum Request {
     Filter(Box<Config>),
     /// Help, the version, the man page or completions.
@@ -202,6 +240,7 @@ fn chosen_output(arguments: &Arguments) -> Output {
         [] if arguments.summary => Output::Summary,
         [] if arguments.json => Output::Json,
         [] if arguments.text => Output::Text,
+        [] if arguments.calls => Output::Calls,
         [] if arguments.denials => Output::Denials,
         [] if arguments.count => Output::Count,
         [] if arguments.event => Output::Event,

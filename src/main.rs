@@ -39,7 +39,7 @@ use error::Error;
 use output::{Live, diagnostic, stdout};
 use report::Reports;
 use run::Sessions;
-use stream::{ReadError, Times};
+use stream::ReadError;
 use sys::wait::{self, Signals};
 use verdict::Exit;
 
@@ -104,13 +104,8 @@ fn read(
         _ => wait::unbuffered_stdin()?,
     };
     let mut input = signals.limit(file, config.idle_timeout)?;
-    let mut sessions = Sessions::default();
-    let times = if config.style.trace {
-        Times::OfToolResultsToo
-    } else {
-        Times::OfEvidence
-    };
-    let no_events = stream::read(&mut input, times, |event| {
+    let mut sessions = Sessions::new(config.extras());
+    let no_events = stream::read(&mut input, config.detail(), |event| {
         let seen = sessions.observe(event);
         live.observe(event, &seen);
     })?;

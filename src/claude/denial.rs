@@ -1,6 +1,7 @@
 //! A tool call that the CLI did not let run.
 
 use super::names::UNKNOWN;
+use super::phrases;
 use super::rule::Subject;
 
 /// One denial may show up in an event, a tool result and a result's list, each knowing part of it.
@@ -20,6 +21,10 @@ pub struct DeniedCall {
 impl DeniedCall {
     pub fn tool_name(&self) -> &str {
         self.tool.as_deref().unwrap_or(UNKNOWN)
+    }
+
+    pub fn bare_reason(&self) -> Option<&str> {
+        self.reason.as_deref().map(phrases::bare_error)
     }
 
     pub fn subject(&self) -> Subject<'_> {

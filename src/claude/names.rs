@@ -61,7 +61,8 @@ pub fn matches_tool(pattern: &str, tool: &str) -> bool {
 /// Whether an argument of this name holds a file's content or a secret, and must not be shown.
 pub fn is_private_argument(name: &str) -> bool {
     let name = name.to_lowercase().replace(['_', '-'], "");
-    let secrets = [
+    let private = [
+        "content",
         "password",
         "passwd",
         "secret",
@@ -71,5 +72,5 @@ pub fn is_private_argument(name: &str) -> bool {
         "credential",
         "authorization",
     ];
-    name == "content" || secrets.iter().any(|secret| name.contains(secret))
+    private.iter().any(|word| name.contains(word))
 }

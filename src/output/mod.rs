@@ -10,9 +10,8 @@ mod summary;
 
 use serde::Serializer;
 
-use crate::claude::phrases;
 use crate::report::fields::{FIELDS, Path};
-use crate::report::{Report, Status};
+use crate::report::{CallRow, Report, Status};
 use crate::verdict::{Exit, Verdict};
 pub use live::Live;
 use row::row;
@@ -27,6 +26,7 @@ pub enum Output {
     Field(Path),
     Row(Vec<Path>),
     Denials,
+    Calls,
     Event,
     Text,
     Nothing,
@@ -78,6 +78,7 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
             .iter()
             .map(|path| verdict.get(report, path).into_value()))),
         Output::Denials => stdout::line(&denial_rows(report)),
+        Output::Calls => stdout::print(|out| write_calls(out, &report.figures.calls)),
         // The first two were written as the input was read.
         Output::Event | Output::Text | Output::Nothing => Exit::Ok,
     };
@@ -114,8 +115,30 @@ fn print_field(path: &Path, report: &Report, verdict: &Verdict) -> Exit {
 fn denial_rows(report: &Report) -> String {
     let mut rows = String::new();
     for denial in report.figures.denied_calls() {
-        let reason = denial.reason.as_deref().map(phrases::bare_error);
-        rows += &row([Some(denial.tool_name()), denial.target.as_deref(), reason]);
+        rows += &row([
+            Some(denial.tool_name()),
+            denial.target.as_deref(),
+            denial.bare_reason(),
+        ]);
     }
     rows
+}
+
+/// Scripts rely on the order: only append columns.
+fn write_calls(out: &mut dyn std::io::Write, calls: &[CallRow]) -> std::io::Result<()> {
+    for call in calls {
+        let duration_ms = call.duration_ms.map(|duration| duration.to_string());
+        let columns = [
+            Some(call.tool.as_str()),
+            call.target.as_deref(),
+            Some(call.outcome.name()),
+            Some(call.subagent_type.as_deref().unwrap_or("main")),
+            call.started_at.as_deref(),
+            duration_ms.as_deref(),
+            call.session_id.as_deref(),
+            call.reason.as_deref(),
+        ];
+        out.write_all(row(columns).as_bytes())?;
+    }
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::calls::{self, CallRow};
 use super::figure::Figure;
 use super::missing::{Missing, MissingEvidence};
 use super::subagents;
@@ -28,7 +29,8 @@ summable! {
         pub tools: Figure<Table>,
         pub work: Figure<Work>,
 
-        /// This and the rest are not published. Warnings and gates act on what they hold.
+        /// This and the rest are no fields. Rows, warnings and gates show what they hold.
+        pub calls: Vec<CallRow>,
         pub missing: BTreeSet<Missing>,
         pub cost_is_too_low: bool,
         pub failed_subagents: Table,
@@ -39,7 +41,8 @@ summable! {
 }
 
 impl Figures {
-    pub(super) fn of(facts: Facts) -> Self {
+    pub(super) fn of(mut facts: Facts) -> Self {
+        let calls = calls::take_rows(&mut facts);
         let missing = MissingEvidence::of(&facts);
         let results = &facts.results;
         let is_session = facts.substance != Substance::Nothing;
@@ -62,11 +65,17 @@ impl Figures {
             denials: missing
                 .sum_over_results(Some(facts.denials.into_calls()), Missing::DenialList),
             modes: missing.figure(facts.startup.modes, &[Missing::Mode]),
+            calls,
             missing: missing.0,
             startup_problems: facts.startup.problems,
             offered_tools: facts.startup.tools,
             offered_subagents: facts.startup.subagents,
         }
+    }
+
+    /// A lost part of the input that may have held anything.
+    pub fn has_gap(&self) -> bool {
+        self.missing.iter().any(|missing| missing.is_gap())
     }
 
     /// The denials that the input shows. There may be more.

@@ -36,7 +36,7 @@ pub enum Missing {
 
 impl Missing {
     /// A gap may hide anything.
-    fn is_gap(self) -> bool {
+    pub fn is_gap(self) -> bool {
         match self {
             Self::DamagedLine(_) | Self::Head => true,
             Self::SkippedResult

@@ -3,6 +3,7 @@
 //! Everything here is a pure function of what `run` remembered. `status` is the place to start.
 
 mod answer;
+mod calls;
 mod failing_tools;
 pub mod fields;
 mod figure;
@@ -14,6 +15,7 @@ mod retry;
 mod status;
 mod subagents;
 
+pub use calls::{CallOutcome, CallRow};
 pub use figure::Figure;
 pub use figures::{Figures, by_tool};
 pub use missing::Missing;
@@ -21,10 +23,13 @@ pub use outcome::{Outcome, Success};
 pub use reason::reason;
 pub use status::{Status, status};
 
-use crate::claude::setup::Identity;
+use std::collections::BTreeMap;
+
+use crate::claude::setup::{Identity, McpServer};
 use crate::run::tally::Merge;
-use crate::run::{Facts, Sessions};
+use crate::run::{Facts, Originals, Sessions};
 use crate::stream::NoEvents;
+use calls::RequiredCall;
 
 /// Of one session, or of all that an input held. `None` means that the input cannot tell.
 #[derive(Debug, PartialEq)]
@@ -34,10 +39,14 @@ pub struct Report {
     pub timed_out: bool,
     /// Sessions other than the last that are not ok.
     pub other_failed_sessions: usize,
-    /// This and the next three describe the last session alone.
+    /// This and all down to `outcome` describe the last session alone.
     pub session_id: Option<String>,
     pub identity: Identity,
     pub started_at: Option<String>,
+    /// Each server's status.
+    pub mcp_servers: Option<BTreeMap<String, Option<String>>>,
+    pub originals: Originals,
+    pub required_calls: Vec<RequiredCall>,
     pub outcome: Outcome,
     pub figures: Figures,
 }
@@ -48,13 +57,21 @@ impl Report {
             file: None,
             timed_out: false,
             other_failed_sessions: 0,
-            session_id: facts.session_id.take(),
+            session_id: facts.session_id.clone(),
             identity: std::mem::take(&mut facts.startup.identity),
-            started_at: facts.startup.started_at.take(),
+            started_at: facts.startup.started_at().map(Into::into),
+            mcp_servers: facts.startup.servers.take().map(statuses),
+            originals: std::mem::take(&mut facts.originals),
+            required_calls: calls::required(&facts),
             outcome: Outcome::of(&facts),
             figures: Figures::of(facts),
         }
     }
+}
+
+fn statuses(servers: Vec<McpServer>) -> BTreeMap<String, Option<String>> {
+    let servers = servers.into_iter();
+    servers.map(|server| (server.name, server.status)).collect()
 }
 
 /// One for each session of an input, and at least one.
@@ -93,6 +110,7 @@ impl Reports {
             merged.figures = sum;
         }
         others.for_each(|figures| merged.figures.merge(figures));
+        merged.figures.calls.sort_by_key(|call| call.message_number);
         merged
     }
 }

@@ -10,13 +10,14 @@ use crate::claude::denial::DeniedCall;
 use crate::claude::event::{Body, ToolError};
 use crate::claude::phrases;
 
-/// A denial that an event was the first to tell of, or whose target it corrected.
+/// A denial that an event was the first to show to be one, or whose target it corrected.
 pub struct DenialNews {
     pub key: CallKey,
     pub is_rewrite: bool,
 }
 
 struct Entry {
+    key: CallKey,
     call: DeniedCall,
     /// An error that only looks like a denial waits, with its reason and its place, for a result
     /// to list it.
@@ -52,8 +53,8 @@ impl Denials {
             }
             Body::Denied { call, .. } => {
                 if let Some(key) = keys.subject {
-                    self.record(key, call.clone(), calls, news);
-                    self.confirm(key);
+                    self.record(key, call.clone(), calls);
+                    self.confirm(key, news);
                 }
             }
             Body::ToolResults(results) => {
@@ -88,9 +89,9 @@ impl Denials {
             obstacle: error.obstacle,
             ..DeniedCall::default()
         };
-        self.record(key, told, calls, news);
+        self.record(key, told, calls);
         if error.is_denial {
-            self.confirm(key);
+            self.confirm(key, news);
         }
     }
 
@@ -101,9 +102,10 @@ impl Denials {
         calls: &Calls,
         news: &mut Vec<DenialNews>,
     ) {
-        let call = self.record(key, listed.clone(), calls, news);
+        let is_known = self.get(key).is_some();
+        let call = self.record(key, listed.clone(), calls);
         // A hook can rewrite a call, and only the list has what was really denied.
-        if listed.target.is_some() && call.target != listed.target {
+        if is_known && listed.target.is_some() && call.target != listed.target {
             news.push(DenialNews {
                 key,
                 is_rewrite: true,
@@ -111,17 +113,11 @@ impl Denials {
         }
         let as_called = std::mem::replace(call, listed.clone());
         fill_in(call, as_called);
-        self.confirm(key);
+        self.confirm(key, news);
     }
 
     /// Adds what an event `told` to what is known of its call, and gives that.
-    fn record(
-        &mut self,
-        key: CallKey,
-        mut told: DeniedCall,
-        calls: &Calls,
-        news: &mut Vec<DenialNews>,
-    ) -> &mut DeniedCall {
+    fn record(&mut self, key: CallKey, mut told: DeniedCall, calls: &Calls) -> &mut DeniedCall {
         let index = *self.by_key.entry(key).or_insert(self.entries.len());
         if let Some(entry) = self.entries.get_mut(index) {
             fill_in(&mut entry.call, told);
@@ -130,28 +126,29 @@ impl Denials {
                 fill_in(&mut told, call.as_denied());
             }
             self.entries.push(Entry {
+                key,
                 call: told,
                 counts: false,
-            });
-            news.push(DenialNews {
-                key,
-                is_rewrite: false,
             });
         }
         &mut self.entries[index].call
     }
 
-    fn confirm(&mut self, key: CallKey) {
+    fn confirm(&mut self, key: CallKey, news: &mut Vec<DenialNews>) {
         if let Some(index) = self.by_key.get(&key)
             && !self.entries[*index].counts
         {
             self.entries[*index].counts = true;
             self.count += 1;
+            news.push(DenialNews {
+                key,
+                is_rewrite: false,
+            });
         }
     }
 
     /// What is known of a call, if it was denied or looks it.
-    pub fn find(&self, key: CallKey) -> Option<&DeniedCall> {
+    fn find(&self, key: CallKey) -> Option<&DeniedCall> {
         let index = self.by_key.get(&key)?;
         Some(&self.entries[*index].call)
     }
@@ -160,6 +157,12 @@ impl Denials {
     pub fn get(&self, key: CallKey) -> Option<&DeniedCall> {
         let entry = &self.entries[*self.by_key.get(&key)?];
         entry.counts.then_some(&entry.call)
+    }
+
+    /// Those that count.
+    pub fn all(&self) -> impl Iterator<Item = (CallKey, &DeniedCall)> {
+        let counted = self.entries.iter().filter(|entry| entry.counts);
+        counted.map(|entry| (entry.key, &entry.call))
     }
 
     pub fn count(&self) -> usize {

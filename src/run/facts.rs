@@ -1,9 +1,12 @@
 //! All that is known of one session, by subject.
 
 use super::api_state::ApiState;
-use super::calls::{Calls, Keys};
+use super::calls::{CallKey, Calls, Keys};
 use super::denials::{DenialNews, Denials};
 use super::evidence::Evidence;
+use super::extras::Extras;
+use super::ledger::{Ledger, Place};
+use super::originals::Originals;
 use super::process::Process;
 use super::repeats::Repeats;
 use super::replies::{Replies, Speech};
@@ -12,7 +15,7 @@ use super::schedule::Schedule;
 use super::spending::Spending;
 use super::startup::Startup;
 use super::subagent_calls::SubagentCalls;
-use super::tasks::Tasks;
+use super::tasks::{Tasks, type_of_child};
 use super::tool_errors::ToolErrors;
 use super::turns::Turns;
 use super::work::WorkLog;
@@ -37,6 +40,8 @@ pub struct Facts {
     pub denials: Denials,
     pub tool_errors: ToolErrors,
     pub work: WorkLog,
+    pub ledger: Ledger,
+    pub originals: Originals,
     repeats: Repeats,
 }
 
@@ -54,7 +59,11 @@ pub enum Substance {
 pub struct News {
     /// The event was delivered twice, and added nothing.
     pub is_repeat: bool,
+    /// It is the first sign that a new process has taken over from a killed one.
+    pub is_restart: bool,
     pub keys: Keys,
+    /// The call whose task in the background it starts or updates.
+    pub background_call: Option<CallKey>,
     pub speech: Vec<Speech>,
     pub denials: Vec<DenialNews>,
 }
@@ -62,27 +71,53 @@ pub struct News {
 impl News {
     pub(super) fn clear(&mut self) {
         self.is_repeat = false;
+        self.is_restart = false;
         self.keys.clear();
+        self.background_call = None;
         self.speech.clear();
         self.denials.clear();
     }
 }
 
+/// What a session cannot know of an event by itself.
+pub(super) struct Context<'a> {
+    pub extras: &'a Extras,
+    /// The number of assistant events in the input so far.
+    pub message_number: u64,
+    /// The `result_index` that the session before this one would have given next.
+    pub carried_index: Option<u64>,
+}
+
 impl Facts {
-    /// `carried_index` is the `result_index` that the session before this one would have given
-    /// next.
-    pub(super) fn observe(&mut self, event: &Event, carried_index: Option<u64>, news: &mut News) {
-        self.substance = self.substance.max(substance_of(event));
-        let body = &event.body;
-        if matches!(body, Body::Other | Body::ToolSucceeded | Body::Hook(_)) {
-            return;
+    pub(super) fn new(extras: &Extras) -> Self {
+        Self {
+            ledger: Ledger::new(extras),
+            ..Self::default()
         }
+    }
+
+    pub(super) fn observe(&mut self, event: &Event, context: &Context, news: &mut News) {
         if self.repeats.is_repeat(event) {
             news.is_repeat = true;
             return;
         }
-        // A subject may consult another. Each but `tasks` finds the other up to date.
+        self.substance = self.substance.max(substance_of(event));
         self.startup.observe(event);
+        if !matches!(
+            event.body,
+            Body::Other | Body::ToolSucceeded | Body::Hook(_)
+        ) {
+            self.observe_evidence(&event.body, context, news);
+        }
+        self.observe_extras(event, context, news);
+    }
+
+    /// A subject may consult another. Each but `process` and `tasks` finds the other up to date.
+    fn observe_evidence(&mut self, body: &Body, context: &Context, news: &mut News) {
+        news.is_restart = self.process.observe(body, || {
+            let is_in_call = self.calls.open().any(|call| call.parent.is_none());
+            self.tasks.has_report_for_model() && !is_in_call
+        });
         self.turns.observe(body);
         self.evidence.observe(body, &self.turns);
         self.results.observe(body);
@@ -92,16 +127,36 @@ impl Facts {
         let keys = &news.keys;
         self.tool_errors.observe(body, keys, &self.calls);
         self.schedule.observe(body, keys);
-        self.tasks
-            .observe(body, keys, self.turns.of_new_task(), &self.subagent_calls);
+        let turn = self.turns.of_new_task();
+        news.background_call = self.tasks.observe(body, keys, turn, &self.subagent_calls);
         self.subagent_calls.observe(body, keys);
         self.denials
             .observe(body, keys, &mut self.calls, &mut news.denials);
         self.work
             .observe(body, keys, &self.tasks, &self.subagent_calls);
         if let Body::Result(result) = body {
-            self.take_result(result, carried_index);
+            self.take_result(result, context.carried_index);
         }
+    }
+
+    fn observe_extras(&mut self, event: &Event, context: &Context, news: &mut News) {
+        self.originals.observe(event, context.extras);
+        self.calls
+            .observe_successes(&event.successes, &mut news.keys);
+        if !context.extras.follows_calls() {
+            return;
+        }
+        let child = match &event.body {
+            Body::Assistant(message) => message.child.as_ref(),
+            _ => None,
+        };
+        let type_of =
+            |child| type_of_child(child, news.keys.parent, &self.tasks, &self.subagent_calls);
+        let place = Place {
+            message_number: context.message_number,
+            subagent_type: child.map(type_of),
+        };
+        self.ledger.observe(event, place, news, &mut self.calls);
     }
 
     fn take_result(&mut self, result: &TurnResult, carried_index: Option<u64>) {

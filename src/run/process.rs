@@ -1,10 +1,21 @@
 //! The CLI processes of a session, which outlives them: `--continue` and `--resume` take it up
 //! again, often after a kill.
 //!
-//! No event announces a new process, but each numbers its results from 0.
+//! No event announces a new process. But each numbers its results from 0, and a turn that begins
+//! in the middle of another shows that the other was killed.
 
-use crate::claude::event::TurnResult;
+use crate::claude::event::{Block, Body, Purpose, TurnResult};
 use crate::claude::turn_end::Origin;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Progress {
+    /// It has its result, or the model's last words could be its answer.
+    #[default]
+    MayBeOver,
+    AtWork,
+    /// A new process has shown itself, and has yet to begin a turn.
+    Killed,
+}
 
 #[derive(Default)]
 pub struct Process {
@@ -17,9 +28,38 @@ pub struct Process {
     ///
     /// A result that was held back puts it too late, and the next one puts it right.
     pub first_turn: u64,
+    newest_turn: Progress,
 }
 
 impl Process {
+    /// Whether this event is the first sign that a new process has taken over from a killed one.
+    ///
+    /// A model that only waits for a subagent may end its turn without a word, so an `init` is no
+    /// such sign if it `may_be_follow_up`.
+    pub fn observe(&mut self, body: &Body, may_be_follow_up: impl FnOnce() -> bool) -> bool {
+        let before = self.newest_turn;
+        match body {
+            Body::Init(_) => {
+                self.newest_turn = Progress::AtWork;
+                return before == Progress::AtWork && !may_be_follow_up();
+            }
+            Body::TaskUpdate(update) if update.found_dead => {
+                self.newest_turn = Progress::Killed;
+                return before != Progress::Killed;
+            }
+            Body::Assistant(message) if message.is_main_thread() => {
+                self.newest_turn = match message.blocks.last() {
+                    Some(block) if may_be_answer(block) => Progress::MayBeOver,
+                    Some(_) => Progress::AtWork,
+                    None => before,
+                };
+            }
+            Body::Result(_) => self.newest_turn = Progress::MayBeOver,
+            _ => {}
+        }
+        false
+    }
+
     /// `carried_index` is what the session before this one would have given next.
     pub fn take_result(
         &mut self,
@@ -56,5 +96,14 @@ impl Process {
 
     pub fn next_index(&self) -> u64 {
         self.next_index.unwrap_or(0)
+    }
+}
+
+fn may_be_answer(block: &Block) -> bool {
+    match block {
+        Block::Text(_) => true,
+        Block::Call(call) | Block::ServerCall(call) => {
+            matches!(call.purpose, Purpose::GiveOutput(_))
+        }
     }
 }

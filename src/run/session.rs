@@ -9,7 +9,6 @@ use crate::claude::denial::DeniedCall;
 use crate::claude::event::Child;
 
 /// The facts are boxed so that a growing list of sessions moves little.
-#[derive(Default)]
 pub struct Session(pub(super) Box<Facts>);
 
 impl Session {
@@ -27,7 +26,7 @@ impl Session {
     }
 
     pub fn started_at(&self) -> Option<&str> {
-        self.0.startup.started_at.as_deref()
+        self.0.startup.started_at()
     }
 
     pub fn working_folder(&self) -> Option<&str> {
@@ -60,9 +59,14 @@ impl Session {
         self.0.calls.get(key)
     }
 
-    /// What is known of a call that was denied, or looks it.
+    /// Those that have no result, oldest first.
+    pub fn open_calls(&self) -> impl Iterator<Item = &Call> {
+        self.0.calls.open()
+    }
+
+    /// What is known of a call, if it was denied.
     pub fn denial(&self, key: CallKey) -> Option<&DeniedCall> {
-        self.0.denials.find(key)
+        self.0.denials.get(key)
     }
 
     pub fn denial_count(&self) -> usize {

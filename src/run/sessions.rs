@@ -5,7 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::facts::{News, Substance};
+use super::extras::Extras;
+use super::facts::{Context, Facts, News, Substance};
 use super::session::Session;
 use crate::claude::event::{Body, Event, Role};
 
@@ -17,10 +18,12 @@ pub struct Sessions {
     last: usize,
     /// The number of `init` events, in any session.
     inits: u64,
+    /// The number of assistant events, likewise.
+    messages: u64,
+    extras: Extras,
     news: News,
 }
 
-#[derive(Default)]
 struct Slot {
     session: Session,
     /// The session that was the last when this one opened.
@@ -49,26 +52,44 @@ pub struct Seen<'a> {
     pub news: &'a News,
 }
 
-impl Default for Sessions {
-    fn default() -> Self {
-        Self {
-            slots: vec![Slot::default()],
+impl Sessions {
+    pub fn new(extras: Extras) -> Self {
+        let mut sessions = Self {
+            slots: Vec::new(),
             position_by_id: HashMap::new(),
             last: 0,
             inits: 0,
+            messages: 0,
+            extras,
             news: News::default(),
-        }
+        };
+        sessions.add_slot(None);
+        sessions
     }
-}
 
-impl Sessions {
+    fn add_slot(&mut self, follows: Option<usize>) {
+        self.slots.push(Slot {
+            session: Session(Box::new(Facts::new(&self.extras))),
+            follows,
+            inits_before: self.inits,
+        });
+    }
+
     pub fn observe(&mut self, event: &Event) -> Seen<'_> {
         let position = self.position_for(event);
         let follows = self.slots[position].follows;
         let carried_index = follows.map(|before| self.slots[before].session.0.process.next_index());
+        if let Body::Assistant(_) = event.body {
+            self.messages += 1;
+        }
+        let context = Context {
+            extras: &self.extras,
+            message_number: self.messages,
+            carried_index,
+        };
         self.news.clear();
         let facts = &mut self.slots[position].session.0;
-        facts.observe(event, carried_index, &mut self.news);
+        facts.observe(event, &context, &mut self.news);
         if !self.news.is_repeat {
             self.follow(event, position);
         }
@@ -107,11 +128,7 @@ impl Sessions {
     fn open(&mut self, id: &str) -> usize {
         let position = self.position_by_id.len();
         if position == self.slots.len() {
-            self.slots.push(Slot {
-                session: Session::default(),
-                follows: Some(self.last),
-                inits_before: self.inits,
-            });
+            self.add_slot(Some(self.last));
         }
         self.slots[position].session.0.session_id = Some(id.into());
         self.position_by_id.insert(id.into(), position);

@@ -5,13 +5,18 @@ use std::collections::BTreeSet;
 use super::tally::Distinct;
 use crate::claude::event::{Body, Event};
 use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
-use crate::claude::setup::{Identity, NameList};
+use crate::claude::setup::{Identity, McpServer, NameList};
 
 #[derive(Default)]
 pub struct Startup {
     /// As the newest turn gave it.
     pub identity: Identity,
-    pub started_at: Option<String>,
+    /// From the newest turn that listed them.
+    pub servers: Option<Vec<McpServer>>,
+    /// Of an `init` or a message.
+    first_time: Option<String>,
+    /// In old versions only those have times.
+    first_tool_results_time: Option<String>,
     pub cwd: Option<String>,
     pub modes: Distinct,
     /// The newest turn was asked for structured output.
@@ -23,16 +28,39 @@ pub struct Startup {
 }
 
 impl Startup {
-    pub fn observe(&mut self, event: &Event) {
-        if self.started_at.is_none() && matches!(event.body, Body::Init(_) | Body::Assistant(_)) {
-            self.started_at = event.time.map(Into::into);
+    pub fn started_at(&self) -> Option<&str> {
+        let first = self.first_time.as_ref();
+        first
+            .or(self.first_tool_results_time.as_ref())
+            .map(String::as_str)
+    }
+
+    fn note_time(&mut self, event: &Event) {
+        if self.first_time.is_some() {
+            return;
         }
+        match event.body {
+            Body::Init(_) | Body::Assistant(_) => self.first_time = event.time.map(Into::into),
+            Body::ToolResults(_) | Body::ToolSucceeded
+                if self.first_tool_results_time.is_none() =>
+            {
+                self.first_tool_results_time = event.time.map(Into::into);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn observe(&mut self, event: &Event) {
+        self.note_time(event);
         match &event.body {
             Body::Status {
                 mode: Some(mode), ..
             } => self.modes.add(mode),
             Body::Init(init) => {
                 self.identity = init.identity.clone();
+                if init.servers.is_some() {
+                    self.servers.clone_from(&init.servers);
+                }
                 self.cwd = init.cwd.map(Into::into);
                 if let Some(mode) = init.mode {
                     self.modes.add(mode);

@@ -1,5 +1,6 @@
 //! One subagent, workflow or command, and the states that it goes through.
 
+use super::calls::CallKey;
 use crate::claude::event::TaskUpdate;
 use crate::claude::names::{DEFAULT_SUBAGENT, WORKFLOW};
 
@@ -32,6 +33,10 @@ pub struct Task {
     pub(super) state: State,
     /// The number of the turn in which it last started.
     pub turn: u64,
+    /// The call that last started it.
+    pub(super) call: Option<CallKey>,
+    /// Since then, its caller has stopped waiting for it, or never began to.
+    pub(super) went_to_background: bool,
     pub(super) given_type: Option<String>,
     /// The size of its latest request.
     pub tokens: Option<u64>,
@@ -78,6 +83,15 @@ impl Task {
 
     pub(super) fn is_background_command(&self) -> bool {
         self.kind == Kind::Command && self.state == State::Background
+    }
+
+    /// Its call, if that is over only when this task is.
+    pub(super) fn background_call(&self) -> Option<CallKey> {
+        if self.went_to_background {
+            self.call
+        } else {
+            None
+        }
     }
 
     pub(super) fn set_type(&mut self, given: Option<&str>) {

@@ -26,10 +26,21 @@ pub struct Tasks {
 
 impl Tasks {
     /// `turn` is the one that a new task belongs to.
-    pub fn observe(&mut self, body: &Body, keys: &Keys, turn: u64, calls: &SubagentCalls) {
+    ///
+    /// For the start or update of a task in the background, it gives that task's call.
+    pub fn observe(
+        &mut self,
+        body: &Body,
+        keys: &Keys,
+        turn: u64,
+        calls: &SubagentCalls,
+    ) -> Option<CallKey> {
         match body {
-            Body::TaskStarted(started) => self.start(started, keys.subject, turn, calls),
-            Body::TaskUpdate(update) => self.update(update),
+            Body::TaskStarted(started) => {
+                self.start(started, keys.subject, turn, calls);
+                return self.get(started.task_id)?.background_call();
+            }
+            Body::TaskUpdate(update) => return self.update(update),
             Body::Init(_) => self.hear_all(),
             Body::Assistant(message) => {
                 if message.is_main_thread() {
@@ -44,6 +55,7 @@ impl Tasks {
             }
             _ => {}
         }
+        None
     }
 
     fn start(
@@ -69,6 +81,8 @@ impl Tasks {
         if task.is_subagent() {
             task.set_type(started.subagent_type);
         }
+        task.call = call;
+        task.went_to_background = !started.foreground;
         let state = if started.ambient {
             State::Ambient
         } else if started.foreground {
@@ -82,13 +96,12 @@ impl Tasks {
         });
     }
 
-    fn update(&mut self, update: &TaskUpdate) {
+    fn update(&mut self, update: &TaskUpdate) -> Option<CallKey> {
         for agent in &update.workflow_agents {
             self.update_workflow_agent(agent);
         }
-        let Some(task) = self.by_id.get_mut(update.task_id) else {
-            return;
-        };
+        let task = self.by_id.get_mut(update.task_id)?;
+        task.went_to_background |= update.backgrounded;
         task.set_tokens(update.tokens);
         // An agent that failed before it got an id has only its workflow to show for it.
         let never_ran = |agent: &WorkflowAgent| agent.failed && agent.agent_id.is_none();
@@ -103,11 +116,13 @@ impl Tasks {
         }
         self.census
             .change(task, |task| task.state = task.state_after(update));
-        if task.kind == Kind::Command && update.end.is_some() {
+        let background_call = task.background_call();
+        if update.notifies && task.kind == Kind::Command {
             self.by_id.remove(update.task_id);
         } else if update.notifies {
             self.notified.push(update.task_id.into());
         }
+        background_call
     }
 
     fn update_workflow_agent(&mut self, agent: &WorkflowAgent) {
@@ -160,6 +175,8 @@ impl Tasks {
             kind,
             state: State::Settled,
             turn: 0,
+            call: None,
+            went_to_background: false,
             given_type: None,
             tokens: None,
             failed: false,
@@ -206,6 +223,12 @@ impl Tasks {
     /// Workflows count too.
     pub fn running_subagents(&self) -> usize {
         self.census.running_subagents
+    }
+
+    /// Whether a subagent has come to its own end in the background, and the model is yet to hear.
+    pub fn has_report_for_model(&self) -> bool {
+        let mut notified = self.notified.iter().filter_map(|id| self.get(id));
+        notified.any(|task| task.is_unheard() && (task.completed || task.failed))
     }
 
     pub fn has_unheard_since(&self, turn: u64) -> bool {

@@ -16,3 +16,16 @@ pub fn shorten_to(chars: usize, text: &str) -> Cow<'_, str> {
         None => text.into(),
     }
 }
+
+/// `text` without the codes that colour it on a terminal.
+pub fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
+/// The first line of `text` that has more than colour codes and blanks, without those codes.
+pub fn first_plain_line(text: &str) -> String {
+    let mut lines = text.lines().map(plain);
+    lines
+        .find(|line| !line.trim().is_empty())
+        .unwrap_or_default()
+}

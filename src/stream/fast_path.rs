@@ -3,7 +3,6 @@
 //!
 //! It knows only the CLI's own compact spelling, and any doubt sends the line to the decoder.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
@@ -16,6 +15,8 @@ static OBJECT: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"{""#));
 static ERROR_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"is_error""#));
 static AGENT_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"agentId""#));
 static SESSION_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"session_id""#));
+static TIME_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""timestamp":"#));
+static CALL_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""tool_use_id":""#));
 static BYTE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r"\u00"));
 static AFTER_MESSAGE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#","parent_tool_use_id":"#));
 static DETAILS: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#","tool_use_result":"#));
@@ -45,17 +46,30 @@ pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
 }
 
 /// A tool result that [`recognise`] knew, less the tool's output, which it holds twice. The rest
-/// has the session and the time, and is quick to decode. One that cannot be cut stays whole.
-pub fn without_output(line: &[u8]) -> Cow<'_, [u8]> {
-    const OPENING: &[u8] = br#"{"type":"user","message":{"content":[{"type":"tool_result"}]}"#;
-    let Some(end_of_message) = AFTER_MESSAGE.find(line) else {
-        return line.into();
+/// has the call, the session and the time, and is quick to decode.
+///
+/// None where the line is not laid out as the CLI's are, so that a cut might lose one of those.
+pub fn without_output(line: &[u8]) -> Option<Vec<u8>> {
+    const OPENING: &[u8] = br#"{"type":"user","message":{"content":[{"type":"tool_result","#;
+    let (message, rest) = line.split_at(AFTER_MESSAGE.find(line)?);
+    let call = only_call_id(message)?;
+    let Some(details) = DETAILS.find(rest) else {
+        return Some([OPENING, call, b"}]}", rest].concat());
     };
-    let rest = &line[end_of_message..];
-    match DETAILS.find(rest) {
-        Some(details) => [OPENING, &rest[..details], b"}"].concat().into(),
-        None => [OPENING, rest].concat().into(),
-    }
+    let envelope = &rest[..details];
+    SESSION_KEY.find(envelope)?;
+    TIME_KEY.find(envelope)?;
+    Some([OPENING, call, b"}]}", envelope, b"}"].concat())
+}
+
+/// The member `"tool_use_id":"…"`, if `message` has exactly one.
+fn only_call_id(message: &[u8]) -> Option<&[u8]> {
+    let mut starts = CALL_KEY.find_iter(message);
+    let (Some(start), None) = (starts.next(), starts.next()) else {
+        return None;
+    };
+    let id = start + CALL_KEY.needle().len();
+    Some(&message[start..=id + memchr(b'"', &message[id..])?])
 }
 
 /// An error's text may hold a brace, and a line that is cut there looks whole.

@@ -27,29 +27,30 @@ pub use lines::ReadError;
 use no_events::Clues;
 pub use no_events::NoEvents;
 
-/// Whose timestamps are wanted.
+/// How much of each event is wanted. More takes longer, and never changes a verdict.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Times {
-    OfEvidence,
-    /// In old versions' logs only those have any.
-    OfToolResultsToo,
+pub enum Detail {
+    /// What a verdict can rest on.
+    Evidence,
+    /// Also what each call is about, and when it succeeded.
+    Calls,
 }
 
 /// Reads to the end, and gives the events to `observe` in order. If there were none, says what
 /// there was.
 pub fn read(
     input: impl Read,
-    times: Times,
+    detail: Detail,
     observe: impl FnMut(&Event),
 ) -> Result<Option<NoEvents>, ReadError> {
-    read_skipping(input, fast_path::recognise, times, observe)
+    read_skipping(input, fast_path::recognise, detail, observe)
 }
 
 /// The fast path is an argument so that tests can compare it with none.
 pub fn read_skipping(
     input: impl Read,
     fast_path: impl Fn(&[u8]) -> Option<Body<'static>>,
-    times: Times,
+    detail: Detail,
     mut observe: impl FnMut(&Event),
 ) -> Result<Option<NoEvents>, ReadError> {
     let utf8 = DecodeReaderBytesBuilder::new()
@@ -62,9 +63,9 @@ pub fn read_skipping(
     let mut take = |frame: Frame| {
         clues.note(&frame);
         match frame {
-            Frame::Object(object, json) => {
-                decode::event(object, json).iter().for_each(&mut observe)
-            }
+            Frame::Object(object, json) => decode::event(object, json, detail)
+                .iter()
+                .for_each(&mut observe),
             Frame::Noise(Body::Other) | Frame::Text(_) => {}
             Frame::Noise(body) => observe(&Event::bare(body)),
             Frame::Damaged { text, line } => {
@@ -78,8 +79,9 @@ pub fn read_skipping(
         if framer.is_between_events()
             && let Some(noise) = fast_path(line)
         {
-            if times == Times::OfToolResultsToo && matches!(noise, Body::ToolSucceeded) {
-                parse_skipped(&fast_path::without_output(line), &mut take);
+            if detail == Detail::Calls && matches!(noise, Body::ToolSucceeded) {
+                let cut = fast_path::without_output(line);
+                parse_skipped(cut.as_deref().unwrap_or(line), &mut take);
             } else {
                 take(Frame::Noise(noise));
             }
@@ -95,7 +97,7 @@ pub fn read_skipping(
 }
 
 /// Parses a tool result that the fast path would skip. One that is not valid is still skipped, so
-/// that asking for times changes no verdict.
+/// that asking for more changes no verdict.
 fn parse_skipped(line: &[u8], take: &mut impl FnMut(Frame)) {
     let line = json::well_formed(line);
     let after_prefix = line.trim_start_matches(|c| c != '{');

@@ -1,11 +1,12 @@
-//! The gates on denials, subagents and modes. Each check gives the reason why it fails, if it does.
+//! The gates on denials, subagents, calls and modes. Each check gives the reason why it fails, if
+//! it does.
 
 use super::subagent_types::{SubagentTypes, is_match, known_types};
 use crate::claude::denial::DeniedCall;
 use crate::claude::names::{matches_tool, same_name, same_tool};
 use crate::claude::rule;
 use crate::claude::setup::NameList;
-use crate::report::{Figures, Missing};
+use crate::report::{CallOutcome, Figures, Missing, Report};
 use crate::run::tally::{Distinct, table_text};
 use crate::stream::excerpt::shorten;
 
@@ -87,6 +88,34 @@ pub fn absent_subagents(required: &SubagentTypes, figures: &Figures) -> Option<S
         Some(missing) => cannot_tell(missing),
         None => format!("no subagent of type {} ran", absent.join(" or ")),
     })
+}
+
+/// A message repeats the user's rule, and nothing of the call, whose target may hold secrets.
+pub fn unmet_calls(report: &Report) -> Vec<String> {
+    if report.required_calls.is_empty() {
+        return Vec::new();
+    }
+    if report.figures.has_gap() {
+        return vec![CANNOT_CHECK.into()];
+    }
+    if report.figures.tools.value().is_none() {
+        return vec![cannot_tell(Missing::Conversation)];
+    }
+    let mut messages = Vec::new();
+    for required in &report.required_calls {
+        let rule = &required.rule;
+        let finding = match required.outcome {
+            Some(CallOutcome::Ok) => continue,
+            Some(CallOutcome::Failed) => format!("the last call that matches {rule} failed"),
+            Some(CallOutcome::Denied) => format!("the last call that matches {rule} was denied"),
+            Some(CallOutcome::Unfinished) => {
+                format!("the last call that matches {rule} did not finish")
+            }
+            None => format!("no call of the last session matches {rule}"),
+        };
+        messages.push(format!("{finding}; --calls lists the calls"));
+    }
+    messages
 }
 
 pub fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {

@@ -79,6 +79,9 @@ impl Comparison {
         let shown = match found.value() {
             None => "null".into(),
             Some(found) if can_be_shown && self.holds(found) => return None,
+            Some(_) if self.path.may_hold_tool_input() => {
+                "otherwise; --get prints it, and it may hold secrets".into()
+            }
             Some(found) if is_lower_bound => {
                 format!("{} or more, since evidence is missing", shorten(found))
             }

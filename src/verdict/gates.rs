@@ -9,6 +9,7 @@ use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
 use super::{Exit, Verdict, checks};
 use crate::report::Report;
+use crate::report::fields::Path;
 
 #[derive(Args)]
 pub struct Gates {
@@ -26,6 +27,9 @@ pub struct Gates {
     #[arg(long, value_name = "TYPE", value_parser = List::of_subagents)]
     #[arg(value_hint = ValueHint::Other)]
     require_subagent: Vec<List>,
+    /// Fail unless the last call that matches was ok
+    #[arg(long, value_name = "RULE", value_parser = List::parse, value_hint = ValueHint::Other)]
+    require_call: Vec<List>,
     /// Fail on any other permission mode
     #[arg(long, value_name = "MODE", value_parser = List::parse, value_hint = ValueHint::Other)]
     require_mode: Vec<List>,
@@ -40,6 +44,17 @@ pub struct Gates {
 }
 
 impl Gates {
+    /// Calls are not kept, so these must be known before the input is read.
+    pub fn call_rules(&self) -> Vec<String> {
+        let rules = list::all_words(&self.require_call);
+        rules.into_iter().map(Into::into).collect()
+    }
+
+    /// The fields that are compared.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.require.iter().map(|comparison| &comparison.path)
+    }
+
     pub fn judge(&self, report: &Report) -> Verdict {
         let figures = &report.figures;
         let allowed = list::all_words(&self.allow_denied);
@@ -71,6 +86,9 @@ impl Gates {
         }
         if let Some(message) = checks::absent_subagents(&required, figures) {
             verdict.fail("require-subagent", message, None);
+        }
+        for message in checks::unmet_calls(report) {
+            verdict.fail("require-call", message, None);
         }
         if let Some(message) = checks::wrong_mode(&list::all_words(&self.require_mode), figures) {
             verdict.fail("require-mode", message, None);

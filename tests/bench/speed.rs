@@ -1,4 +1,4 @@
-//! Times the filter beside the tools it replaces. Run it with `cargo bench --bench speed`; it needs
+//! Detail the filter beside the tools it replaces. Run it with `cargo bench --bench speed`; it needs
 //! Linux and `jq`.
 //!
 //! Each load is a recording repeated to 200 MB. The first is shaped like real logs, with about two

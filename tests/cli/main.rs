@@ -7,6 +7,7 @@ use support::{events, fixtures, forms};
 mod harness;
 
 mod answer;
+mod calls;
 mod commands;
 mod damage;
 mod denials;
@@ -19,8 +20,10 @@ mod manual;
 mod output;
 mod recordings;
 mod require;
+mod require_call;
 mod restarts;
 mod sessions;
+mod setup;
 mod status;
 mod trace;
 mod twins;

@@ -10,6 +10,11 @@ use crate::{fixtures, forms};
 fn recordings() {
     let names = [
         "2.1.358/rich-day",
+        "2.1.358/listing-edits-and-commit",
+        "2.1.358/listing-timeouts-and-background",
+        "2.1.358/sigkill-in-tool-then-continue",
+        "2.1.358/sigkill-after-result-then-continue",
+        "2.1.358/compact-command-interrupted",
         "2.1.358/three-reviewers",
         "2.1.358/three-prompts",
         "2.1.358/mcp-needs-auth",
@@ -102,7 +107,7 @@ fn what_is_cut_and_what_is_left_out() {
         calls(
             "c8",
             "mcp__db__put",
-            json!({"content": "SECRET", "Api_Token": "SECRET", "db_password": "SECRET", "clientSecret": "SECRET", "api-key": "SECRET", "rows": ["SECRET"], "id": 7, "dry": false, "third": "SECRET"}),
+            json!({"contents": "SECRET", "Api_Token": "SECRET", "db_password": "SECRET", "clientSecret": "SECRET", "api-key": "SECRET", "rows": ["SECRET"], "id": 7, "dry": false, "third": "SECRET"}),
         ),
         says("A list:\n\n\tindented"),
     ]);
@@ -252,4 +257,85 @@ fn a_call_id_that_is_used_again_names_another_subagent() {
         shown.contains("[Explore] first") && shown.contains("[Explore #2] second"),
         "{shown}"
     );
+}
+
+#[test]
+fn an_error_is_shown_as_a_denial_only_once_it_counts_as_one() {
+    let look_alike = [
+        init(),
+        calls("c1", "Bash", json!({"command": "merge"})),
+        tool_result("c1", true, "This merge requires approval"),
+    ];
+    let ending_with = |list| {
+        trace(
+            &[
+                &look_alike[..],
+                &[with(result("hi"), json!({"permission_denials": list}))],
+            ]
+            .concat(),
+        )
+    };
+    let unlisted = ending_with(json!([]));
+    assert!(
+        unlisted.contains("FAILED  Bash merge") && !unlisted.contains("DENIED"),
+        "{unlisted}"
+    );
+    let listed = ending_with(json!([{"tool_use_id": "c1"}]));
+    assert_eq!(listed.matches("DENIED  Bash merge").count(), 1, "{listed}");
+}
+
+#[test]
+fn only_a_turn_that_was_cut_short_shows_a_restart() {
+    let call = calls("c1", "Bash", json!({"command": "make"}));
+    let returned = tool_result("c1", false, "");
+    let subagent = task("t1", "local_agent", json!({}));
+    let reports = notification("t1", "completed");
+    let found_dead = with(
+        notification("t1", "stopped"),
+        json!({"reason": "unfinished_at_resume"}),
+    );
+    for (turn, restarts) in [
+        (vec![call.clone()], 1),
+        (vec![call.clone(), returned.clone()], 1),
+        (vec![call.clone(), found_dead.clone(), found_dead], 1),
+        (vec![subagent.clone(), call.clone(), reports.clone()], 1),
+        (vec![subagent, call.clone(), returned.clone(), reports], 0),
+        (vec![call.clone(), says("Waiting.")], 0),
+        (vec![call, returned, result("")], 0),
+        (vec![calls("c1", "StructuredOutput", json!({}))], 0),
+    ] {
+        let shown = trace(&[&[init()], &turn[..], &[init()]].concat());
+        assert_eq!(
+            shown.matches("restart").count(),
+            restarts,
+            "{turn:?}\n{shown}"
+        );
+    }
+}
+
+#[test]
+fn the_night_between_a_kill_and_its_resume_is_no_run_time() {
+    let at = |event, time: &str| with(event, json!({"timestamp": format!("2026-01-01T{time}Z")}));
+    let events = [
+        at(init(), "00:00:00"),
+        at(calls("c1", "Bash", json!({"command": "make"})), "00:00:10"),
+        at(system("hook_started", json!({})), "09:00:00"),
+        at(init(), "09:00:01"),
+        at(calls("c2", "Read", json!({"file_path": "a"})), "09:00:06"),
+    ];
+    let shown = on_events("-q --trace", &events).stderr;
+    let story = "\
+0:10  restart  the run was stopped, and is resumed
+            |  it was in Bash make
+0:15     tool  Read a
+0:15      end  incomplete, cost unknown, 15.0 s
+            |  it was in Read a
+cc-last-result: ";
+    assert!(shown.contains(story), "{shown}");
+}
+
+#[test]
+fn a_duration_that_nothing_shows_is_unknown() {
+    let shown = on_events("-q --trace", &[init(), says("hi")]).stderr;
+    assert!(shown.contains("cost unknown, duration unknown"), "{shown}");
 }

@@ -1,6 +1,7 @@
 //! Seeded properties. They are compiled into the binary's unit tests, since they control how input
 //! is read and whether the fast path is on. `PROPTEST_CASES` runs more cases.
 
+mod calls;
 mod damage;
 mod streams;
 mod types;
@@ -17,28 +18,29 @@ use proptest::test_runner::RngSeed;
 
 use crate::output::write_json;
 use crate::report::{Report, Reports, Status};
-use crate::run::Sessions;
-use crate::stream::{self, Times};
+use crate::run::{Extras, Sessions};
+use crate::stream::{self, Detail};
 use crate::support::fixtures;
 use crate::support::forms::{self, FORMS};
 use crate::verdict::Gates;
 
-fn reports(input: impl Read, times: Times) -> Reports {
-    let mut sessions = Sessions::default();
-    let no_events = stream::read(input, times, |event| _ = sessions.observe(event)).unwrap();
+fn reports(input: impl Read) -> Reports {
+    let mut sessions = Sessions::new(Extras::default());
+    let no_events =
+        stream::read(input, Detail::Evidence, |event| _ = sessions.observe(event)).unwrap();
     Reports::of(sessions, no_events, false)
 }
 
 fn report(input: impl Read) -> Report {
-    reports(input, Times::OfEvidence).merged()
+    reports(input).merged()
 }
 
 fn report_without_fast_path(input: &[u8]) -> Report {
-    let mut sessions = Sessions::default();
+    let mut sessions = Sessions::new(Extras::default());
     let no_events = stream::read_skipping(
         input,
         |_| None,
-        Times::OfEvidence,
+        Detail::Evidence,
         |event| _ = sessions.observe(event),
     )
     .unwrap();
@@ -106,11 +108,6 @@ proptest! {
     }
 
     #[test]
-    fn asking_for_times_never_matters(bytes in streams::arbitrary_or_mutated()) {
-        prop_assert_eq!(reports(&bytes[..], Times::OfToolResultsToo).merged(), report(&bytes[..]));
-    }
-
-    #[test]
     fn reserialising_never_matters(events in streams::recorded_or_generated(), (_, write) in select(&FORMS[..])) {
         prop_assert_eq!(report(&write(&events)[..]), report_without_fast_path(&forms::lines(&events)));
     }
@@ -121,7 +118,7 @@ proptest! {
         turns in vec(any::<Index>(), 1..40),
     ) {
         let alone = Vec::from_iter(sessions.iter().map(|events| report(&forms::lines(events)[..])));
-        let mut each = reports(&forms::lines(&streams::interleave(sessions, &turns))[..], Times::OfEvidence).each;
+        let mut each = reports(&forms::lines(&streams::interleave(sessions, &turns))[..]).each;
         each.sort_by(|one, other| one.session_id.cmp(&other.session_id));
         prop_assert_eq!(each, alone);
     }

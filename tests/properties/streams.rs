@@ -199,6 +199,6 @@ fn routine() -> impl Strategy<Value = Value> {
     select(&ROUTINE[..])
 }
 
-fn event() -> impl Strategy<Value = Value> {
+pub fn event() -> impl Strategy<Value = Value> {
     prop_oneof![1 => routine(), 2 => select(&EVIDENCE[..])]
 }

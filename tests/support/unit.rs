@@ -2,15 +2,15 @@
 
 use ordered_json::Value;
 
-use crate::run::{Facts, Sessions};
-use crate::stream::{self, Times};
+use crate::run::{Extras, Facts, Sessions};
+use crate::stream::{self, Detail};
 use crate::support::forms;
 
 /// The facts of the last session in `events`.
 pub fn facts_of(events: &[Value]) -> Facts {
-    let mut sessions = Sessions::default();
+    let mut sessions = Sessions::new(Extras::default());
     let input = forms::lines(events);
-    stream::read(&input[..], Times::OfEvidence, |event| {
+    stream::read(&input[..], Detail::Evidence, |event| {
         _ = sessions.observe(event)
     })
     .unwrap();

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::claude::SharedText;
 use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
+use crate::claude::rule::Subject;
 
 /// The subagent that an event comes from. An event without one is on the main thread.
 pub struct Child<'a> {
@@ -57,29 +58,28 @@ pub struct ToolCall<'a> {
     pub tool: &'a str,
     /// The command, path or the like. It may hold secrets.
     pub target: Option<&'a str>,
-    pub gist: Gist<'a>,
+    /// Only if asked for: the model's own words for a command.
+    pub description: Option<Cow<'a, str>>,
+    /// Only if asked for, and there is no target: what else tells a person what the call does.
+    pub gist: Option<String>,
     pub purpose: Purpose<'a>,
 }
 
 impl ToolCall<'_> {
+    pub fn subject(&self) -> Subject<'_> {
+        Subject {
+            tool: self.tool,
+            target: self.target,
+            subagent_type: self.subagent_type(),
+        }
+    }
+
     pub fn subagent_type(&self) -> Option<&str> {
         match self.purpose {
             Purpose::Subagent(subagent_type) => Some(subagent_type),
             _ => None,
         }
     }
-}
-
-/// What, besides its target, tells a person what a call does.
-pub enum Gist<'a> {
-    /// The target says it all.
-    Target,
-    /// The model's own words for a command.
-    Description(Cow<'a, str>),
-    /// The to-do that the call marks as in progress.
-    Todo(Cow<'a, str>),
-    /// For a call with no target: the names and values of its first few plain arguments.
-    Arguments(Vec<(String, Cow<'a, str>)>),
 }
 
 /// What a call is for, where a rule depends on it.
@@ -119,6 +119,14 @@ pub struct ToolResults<'a> {
     pub child: Option<Child<'a>>,
     pub errors: Vec<ToolError<'a>>,
     pub agent: Option<AgentResult<'a>>,
+}
+
+/// The tool results of one event that are no errors.
+#[derive(Default)]
+pub struct Successes<'a> {
+    /// The id of the call that started the subagent which gets them.
+    pub parent_call_id: Option<&'a str>,
+    pub call_ids: Vec<&'a str>,
 }
 
 pub struct ToolError<'a> {

@@ -12,7 +12,7 @@ pub use task::*;
 
 use super::api::{RateLimit, Retry};
 use super::denial::DeniedCall;
-use super::setup::{Identity, NameList};
+use super::setup::{Identity, McpServer, NameList};
 
 pub struct Event<'a> {
     pub session_id: Option<&'a str>,
@@ -22,6 +22,8 @@ pub struct Event<'a> {
     /// As the CLI wrote it.
     pub time: Option<&'a str>,
     pub body: Body<'a>,
+    /// Only if asked for. It stands apart from the body so that no rule can rely on it.
+    pub successes: Successes<'a>,
     /// The whole event, as valid JSON. Empty if it was not parsed.
     pub source: &'a str,
 }
@@ -35,6 +37,7 @@ impl Event<'static> {
             role: Role::Follows,
             time: None,
             body,
+            successes: Successes::default(),
             source: "",
         }
     }
@@ -116,6 +119,6 @@ pub struct Init<'a> {
     pub agents: NameList,
     /// What failed to load, such as `MCP server tickets`.
     pub problems: Vec<String>,
-    /// MCP servers. That is common in healthy runs, and so is no problem.
-    pub servers_needing_login: Vec<String>,
+    /// None where there is no list.
+    pub servers: Option<Vec<McpServer>>,
 }

@@ -38,6 +38,12 @@ pub struct TaskUpdate<'a> {
     pub notifies: bool,
     /// How the task ended, if it did.
     pub end: Option<Cow<'a, str>>,
+    /// When, in milliseconds since 1970.
+    pub end_time: Option<u64>,
+    /// The CLI's words for how it ended.
+    pub summary: Option<Cow<'a, str>>,
+    /// A new process tells of a task that died with the old one.
+    pub found_dead: bool,
     /// It was in the foreground, and its caller has stopped waiting.
     pub backgrounded: bool,
     /// It was stopped at its limit of turns, which the CLI calls `completed`.

@@ -13,6 +13,8 @@ pub struct Clock {
     origin: Option<(Timestamp, Duration)>,
     /// The time of the latest timestamp, and when it was read.
     anchor: (Duration, Instant),
+    /// Two timestamps have shown how much time went by.
+    pub has_measured: bool,
 }
 
 impl Default for Clock {
@@ -21,15 +23,24 @@ impl Default for Clock {
             now: Duration::ZERO,
             origin: None,
             anchor: (Duration::ZERO, Instant::now()),
+            has_measured: false,
         }
     }
 }
 
 impl Clock {
+    /// Goes on from `time`, however late the next timestamp is.
+    pub fn resume_from(&mut self, time: Duration) {
+        self.now = time;
+        self.origin = None;
+        self.anchor = (time, Instant::now());
+    }
+
     pub fn advance(&mut self, timestamp: Option<&str>) {
         let (anchored, read_at) = self.anchor;
         self.now = anchored.saturating_add(read_at.elapsed());
         if let Some(timestamp) = timestamp.and_then(|text| text.parse::<Timestamp>().ok()) {
+            self.has_measured |= self.origin.is_some();
             let (first, offset) = *self.origin.get_or_insert((timestamp, self.now));
             // Replayed events are stamped before the ones that they follow.
             let since_first =

@@ -7,6 +7,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Figure, Report};
 use crate::run::tally::Table;
+use crate::stream::json;
 pub use path::{Path, field_of};
 
 /// JSON text, which keeps a structured output's order and digits, and how sure it is.
@@ -27,6 +28,17 @@ enum Keys {
     Names,
     /// The same, by tool.
     Tools,
+    /// It has a value by name, which may hold dots, and a missing name is null.
+    Servers,
+}
+
+impl Keys {
+    fn has_counts(self) -> bool {
+        match self {
+            Self::Names | Self::Tools => true,
+            Self::Exact | Self::Servers => false,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +93,7 @@ pub const FIELDS: &[Field] = &[
     field("sessions", |r| counted(r.figures.sessions)),
     field("total_cost_usd", |r| verbatim(r.figures.total_cost_usd())),
     field("duration_ms", |r| counted(r.figures.duration_ms)),
-    field("started_at", |r| stated(&r.started_at)),
+    field(STARTED_AT, |r| stated(&r.started_at)),
     field("api_key_source", |r| stated(&r.identity.api_key_source)),
     table("tools", Keys::Tools, |r| {
         counted(r.figures.tools.map(Table::clone))
@@ -108,7 +120,23 @@ pub const FIELDS: &[Field] = &[
     field("limit_used", |r| {
         verbatim(Figure::stated(r.outcome.limit_used))
     }),
+    table("mcp_servers", Keys::Servers, |r| stated(&r.mcp_servers)),
 ];
+
+// Each of these takes extra work, which is done only if it is asked for.
+pub const STARTED_AT: &str = "started_at";
+pub const INIT: &str = "init";
+pub const EVENT: &str = "event";
+
+/// Only `--get` and `--require` reach these, and they are kept only for those.
+const WHOLE_EVENTS: &[Field] = &[
+    field(INIT, |r| original(&r.originals.init)),
+    field(EVENT, |r| original(&r.originals.result)),
+];
+
+fn all_fields() -> impl Iterator<Item = &'static Field> {
+    FIELDS.iter().chain(WHOLE_EVENTS)
+}
 
 const fn field(name: &'static str, read: fn(&Report) -> Value) -> Field {
     table(name, Keys::Exact, read)
@@ -142,4 +170,8 @@ fn counted(figure: Figure<impl Serialize>) -> Value {
 /// small ones as `1e-6`.
 fn verbatim(figure: Figure<impl ToString>) -> Value {
     figure.and_then(|json| RawValue::from_string(json.to_string()).ok())
+}
+
+fn original(event: &Option<String>) -> Value {
+    verbatim(Figure::stated(event.as_deref().map(json::compact)))
 }

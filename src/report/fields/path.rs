@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{FIELDS, Field, Keys};
-use crate::claude::names::{matches_name, matches_tool};
+use super::{EVENT, Field, Keys, all_fields};
+use crate::claude::names::{matches_name, matches_tool, same_name};
 use crate::error::BadValue;
 use crate::run::tally::Merge;
 use crate::stream::json::Json;
@@ -39,7 +39,7 @@ impl Path {
         if text.split('.').any(str::is_empty) {
             return Err(BadValue::Empty);
         }
-        if field.keys != Keys::Exact && text.contains(['(', ')']) {
+        if field.keys.has_counts() && text.contains(['(', ')']) {
             return Err(BadValue::Parentheses);
         }
         let deeper = text.split_once('.').map(|(_, deeper)| deeper.into());
@@ -61,12 +61,26 @@ impl Path {
         paths.iter().map(|path| Self::parse(path)).collect()
     }
 
+    /// Whether what it names may hold a tool call's input, as a result's list of denials does.
+    pub fn may_hold_tool_input(&self) -> bool {
+        let first_step = self
+            .deeper
+            .as_deref()
+            .and_then(|deeper| deeper.split('.').next());
+        self.field.name == EVENT
+            && matches!(
+                first_step,
+                None | Some("permission_denials" | "deferred_tool_use")
+            )
+    }
+
     /// The part of its field's value that this names: a string as it is, and anything else as
     /// compact JSON. None for null.
     pub fn pick(&self, whole: Json) -> Option<String> {
         let found = match (self.deeper.as_deref(), self.field.keys) {
             (None, _) => whole,
             (Some(steps), Keys::Exact) => steps.split('.').fold(whole, step_into),
+            (Some(name), Keys::Servers) => member_named(whole, name),
             (Some(name), Keys::Names) => return Some(sum(whole, |key| matches_name(name, key))),
             (Some(tool), Keys::Tools) => return Some(sum(whole, |key| matches_tool(tool, key))),
         };
@@ -89,11 +103,11 @@ impl fmt::Display for Path {
 /// The top-level field that `path` starts with.
 pub fn field_of(path: &str) -> Option<&'static Field> {
     let name = path.trim().split('.').next()?;
-    FIELDS.iter().find(|field| field.name == name)
+    all_fields().find(|field| field.name == name)
 }
 
 fn may_end_in_key(path: &str) -> bool {
-    path.contains('.') && field_of(path).is_some_and(|field| field.keys == Keys::Exact)
+    path.contains('.') && field_of(path).is_some_and(|field| !field.keys.has_counts())
 }
 
 /// As in jq's `findings[0]`, which here would be a key that is never found.
@@ -115,6 +129,17 @@ fn sum(table: Json, is_wanted: impl Fn(&str) -> bool) -> String {
     sum.to_string()
 }
 
+/// The one with exactly this name, or else with it in another letter case.
+fn member_named<'a>(table: Json<'a>, name: &str) -> Json<'a> {
+    let mut found = table.field(name);
+    table.each_member(|key, value| {
+        if !found.is_present() && same_name(key, name) {
+            found = value;
+        }
+    });
+    found
+}
+
 fn step_into<'a>(json: Json<'a>, step: &str) -> Json<'a> {
     match step.parse() {
         Ok(position) if json.is_array() => json.item(position),
@@ -129,7 +154,7 @@ fn unknown(path: &str) -> BadValue {
         .find(|name| !name.is_empty())
         .unwrap_or_default();
     let typed = typed.trim().to_lowercase();
-    let known: Vec<_> = FIELDS.iter().map(|field| field.name).collect();
+    let known: Vec<_> = all_fields().map(|field| field.name).collect();
     let spellings = known
         .iter()
         .map(|name| (*name, *name))

@@ -3,14 +3,18 @@
 //! Ids will not do for that. Some gateways use one again and again, and a forked skill's calls are
 //! replayed after the tasks and denials that name them. So every other subject goes by keys.
 
+mod followed;
 mod listed;
 mod recent;
 
 use std::collections::{HashMap, VecDeque};
 
 use super::tally::{Table, add_to};
-use crate::claude::event::{Body, Child, TaskStarted, TaskType, ToolCall, ToolError, ToolResults};
+use crate::claude::event::{
+    Body, Child, Successes, TaskStarted, TaskType, ToolCall, ToolError, ToolResults,
+};
 use crate::stream::excerpt::shorten;
+use followed::Followed;
 pub use recent::Call;
 use recent::Recent;
 
@@ -27,6 +31,8 @@ pub struct Keys {
     pub made: Vec<Made>,
     /// One for each error among tool results.
     pub failed: Vec<CallKey>,
+    /// Those of the other tool results that name a known call, if asked for.
+    pub succeeded: Vec<CallKey>,
     /// The call that a denial, a task's start or a subagent's result is about.
     pub subject: Option<CallKey>,
 }
@@ -43,6 +49,7 @@ impl Keys {
         self.parent = None;
         self.made.clear();
         self.failed.clear();
+        self.succeeded.clear();
         self.subject = None;
     }
 }
@@ -61,6 +68,7 @@ struct Held {
 pub struct Calls {
     /// How many were made of each tool.
     pub by_tool: Table,
+    pub followed: Followed,
     newest_key: CallKey,
     recent: Recent,
     /// The ids of subagents' calls, of denied calls, and of those that are expected.
@@ -88,6 +96,24 @@ impl Calls {
         }
     }
 
+    /// It changes nothing that a verdict rests on.
+    pub fn observe_successes(&mut self, successes: &Successes, keys: &mut Keys) {
+        for id in &successes.call_ids {
+            let held_parent = successes.parent_call_id.and_then(|id| self.held.get(id));
+            let parent = held_parent.and_then(|held| held.with_subagent);
+            let key = self
+                .of_thread(id, parent)
+                .or(keys.subject)
+                .or_else(|| self.latest(id))
+                .or_else(|| self.followed.find(id));
+            let Some(key) = key else { continue };
+            if let Some(call) = self.recent.get_mut(key) {
+                call.has_returned = true;
+            }
+            keys.succeeded.push(key);
+        }
+    }
+
     fn make(&mut self, call: &ToolCall, parent: Option<CallKey>) -> Made {
         let held = self.held.get(call.id);
         let namesake = held.and_then(|held| held.with_subagent);
@@ -102,6 +128,7 @@ impl Calls {
         };
         if is_held {
             self.set_latest(call.id, key, Some(call.tool), false);
+            self.followed.note_own_call(key);
         }
         let place = add_to(&mut self.by_tool, call.tool, 1);
         if !call.id.is_empty() {
@@ -113,6 +140,8 @@ impl Calls {
                 place,
                 target: call.target.map(Into::into),
                 subagent_type: call.subagent_type().map(Into::into),
+                gist: call.gist.as_deref().map(Into::into),
+                has_returned: false,
                 error: None,
             });
         }
@@ -139,12 +168,13 @@ impl Calls {
         let key = match self.of_thread(id, parent).or_else(|| self.latest(id)) {
             Some(key) => key,
             None if looks_denied => self.expect(id, None),
-            None => self.new_key(),
+            None => self.key_for_unseen(id),
         };
         if looks_denied {
             self.await_list(id, key);
         }
         if let Some(call) = self.recent.get_mut(key) {
+            call.has_returned = true;
             call.error = Some(shorten(&error.text).into());
         }
         key
@@ -213,8 +243,14 @@ impl Calls {
 
     /// A key for a call that has not been seen. The next with this id and tool will take it.
     fn expect(&mut self, id: &str, tool: Option<&str>) -> CallKey {
-        let key = self.new_key();
+        let key = self.key_for_unseen(id);
         self.set_latest(id, key, tool, true);
+        key
+    }
+
+    fn key_for_unseen(&mut self, id: &str) -> CallKey {
+        let key = self.new_key();
+        self.followed.note_new_key(id, key);
         key
     }
 
@@ -269,6 +305,16 @@ impl Calls {
     pub fn come_to_rest(&mut self) {
         self.recent = Recent::default();
         self.unlisted = HashMap::new();
+    }
+
+    /// The recent calls that have no result, oldest first. It takes successes to have been read.
+    pub fn open(&self) -> impl Iterator<Item = &Call> {
+        self.recent.all().filter(|call| !call.has_returned)
+    }
+
+    /// Whether other events have named this call, and it has yet to come.
+    pub fn is_expected(&self, id: &str) -> bool {
+        self.held.get(id).is_some_and(|held| held.is_expected)
     }
 
     /// None for a call that is no longer recent, or was never seen.

@@ -12,12 +12,14 @@ pub struct Call {
     pub key: CallKey,
     pub(super) id: Box<str>,
     /// The call that started the subagent which made this one.
-    pub(super) parent: Option<CallKey>,
+    pub parent: Option<CallKey>,
     pub tool: Box<str>,
     /// Among the calls of its tool, from 1.
     pub place: u64,
     pub target: Option<Box<str>>,
     pub subagent_type: Option<Box<str>>,
+    pub gist: Option<Box<str>>,
+    pub(super) has_returned: bool,
     /// The start of it.
     pub error: Option<Box<str>>,
 }
@@ -54,6 +56,10 @@ impl Recent {
 
     pub fn get_mut(&mut self, key: CallKey) -> Option<&mut Call> {
         self.0.iter_mut().rfind(|call| call.key == key)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Call> {
+        self.0.iter()
     }
 
     /// The newest first.

@@ -11,9 +11,10 @@ use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
 use crate::claude::event::*;
 use crate::claude::phrases;
+use crate::stream::Detail;
 use crate::stream::json::Json;
 
-pub fn assistant<'a>(object: &'a Object, json: Json<'a>) -> Assistant<'a> {
+pub fn assistant<'a>(object: &'a Object, json: Json<'a>, detail: Detail) -> Assistant<'a> {
     let message = &object.message;
     let outcome = object.command_outcome.field("kind").str();
     Assistant {
@@ -21,7 +22,7 @@ pub fn assistant<'a>(object: &'a Object, json: Json<'a>) -> Assistant<'a> {
         message_id: message.id.get(),
         synthetic: &*message.model == "<synthetic>",
         model: message.model.get(),
-        blocks: blocks(&message.content, json),
+        blocks: blocks(&message.content, json, detail),
         request: request(&message.usage),
         error: object.error.get(),
         aborted: object.aborted.is_true(),
@@ -32,12 +33,20 @@ pub fn assistant<'a>(object: &'a Object, json: Json<'a>) -> Assistant<'a> {
     }
 }
 
-fn blocks<'a>(content: &'a Content, event: Json<'a>) -> Vec<Block<'a>> {
+fn blocks<'a>(content: &'a Content, event: Json<'a>, detail: Detail) -> Vec<Block<'a>> {
     let whole_inputs = LazyCell::new(|| whole_inputs(event));
     let mut blocks = Vec::new();
     for (position, block) in content.blocks.iter().enumerate() {
         let whole_input = || whole_inputs.get(position).copied().unwrap_or_default();
-        let call = || tool_call(&block.id, block.name.get(), &block.input, whole_input);
+        let call = || {
+            tool_call(
+                &block.id,
+                block.name.get(),
+                &block.input,
+                whole_input,
+                detail,
+            )
+        };
         match &*block.kind {
             "text" => blocks.extend(block.text.get().map(text_block)),
             "tool_use" => blocks.push(Block::Call(call())),
@@ -128,6 +137,16 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
         errors,
         agent,
     })
+}
+
+pub fn successes<'a>(object: &'a Object) -> Successes<'a> {
+    let blocks = object.message.content.blocks.iter();
+    let succeeded =
+        blocks.filter(|block| &*block.kind == "tool_result" && !block.is_error.is_true());
+    Successes {
+        parent_call_id: object.parent_call.get(),
+        call_ids: succeeded.map(|block| &*block.call_id).collect(),
+    }
 }
 
 /// The kind of reason for each call that the CLI marked as denied, by the call's id.

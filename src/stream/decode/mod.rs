@@ -4,24 +4,26 @@
 
 mod call;
 pub mod damage;
+mod gist;
 mod message;
 mod rate_limit;
 mod result;
 mod system;
 pub mod wire;
 
-use crate::claude::event::{Body, Event, Role};
+use crate::claude::event::{Body, Event, Role, Successes};
+use crate::stream::Detail;
 use crate::stream::json::Json;
 use wire::Object;
 
 /// None for an object that is no event.
-pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>) -> Option<Event<'a>> {
+pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, detail: Detail) -> Option<Event<'a>> {
     if object.is_transcript_entry() {
         return None;
     }
     let (role, body) = match object.kind.get()? {
         "assistant" => {
-            let message = message::assistant(object, json);
+            let message = message::assistant(object, json, detail);
             let role = if message.is_main_thread() {
                 Role::Leads
             } else {
@@ -38,12 +40,21 @@ pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>) -> Option<Event<'a>> {
         ),
         _ => (Role::Follows, Body::Other),
     };
-    Some(Event {
+    let mut event = Event {
         session_id: object.session_id.get(),
         uuid: object.uuid.get(),
         role,
         time: object.written_at.get().or(object.timestamp.get()),
         body,
+        successes: Successes::default(),
         source: json.as_str(),
-    })
+    };
+    if matches!(event.body, Body::ToolResults(_) | Body::ToolSucceeded) {
+        match detail {
+            Detail::Calls => event.successes = message::successes(object),
+            // The fast path gives no time, and which way a line takes must not show.
+            Detail::Evidence => event.time = None,
+        }
+    }
+    Some(event)
 }

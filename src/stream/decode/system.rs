@@ -8,7 +8,7 @@ use crate::claude::api::Retry;
 use crate::claude::denial::DeniedCall;
 use crate::claude::event::*;
 use crate::claude::names::{UNKNOWN, tool_name};
-use crate::claude::setup::{Identity, NameList};
+use crate::claude::setup::{Identity, McpServer, NameList};
 use crate::stream::json::Json;
 
 pub fn event<'a>(object: &'a Object) -> Body<'a> {
@@ -56,6 +56,7 @@ fn compaction<'a>(object: &'a Object) -> Compaction<'a> {
 }
 
 fn init<'a>(object: &'a Object) -> Init<'a> {
+    let servers = servers(object.servers);
     Init {
         mode: object.mode.get(),
         cwd: object.cwd.get(),
@@ -67,35 +68,36 @@ fn init<'a>(object: &'a Object) -> Init<'a> {
         },
         tools: NameList::from_lines(&object.tools.lines),
         agents: NameList::from_lines(&object.agents.lines),
-        problems: startup_problems(object),
-        servers_needing_login: servers_with_status(object, "needs-auth"),
+        problems: startup_problems(object, servers.as_deref().unwrap_or_default()),
+        servers,
     }
 }
 
-fn startup_problems(object: &Object) -> Vec<String> {
-    let mut servers = servers_with_status(object, "failed");
+fn servers(list: Json) -> Option<Vec<McpServer>> {
+    if !list.is_array() {
+        return None;
+    }
+    Some(list.filter_items(|server| {
+        let [name, status] = server.fields(["name", "status"]);
+        server.is_object().then(|| McpServer {
+            name: name_in(name),
+            status: status.owned_text(),
+        })
+    }))
+}
+
+fn startup_problems(object: &Object, servers: &[McpServer]) -> Vec<String> {
+    let mut problems = Vec::new();
+    for server in servers.iter().filter(|server| server.has_failed()) {
+        problems.push(format!("MCP server {}", server.name));
+    }
     object
         .server_errors
-        .each_item(|error| servers.push(name_in(error.field("name"))));
-    let mut problems: Vec<_> = servers
-        .iter()
-        .map(|name| format!("MCP server {name}"))
-        .collect();
+        .each_item(|error| problems.push(format!("MCP server {}", name_in(error.field("name")))));
     object
         .plugin_errors
         .each_item(|error| problems.push(format!("plugin {}", name_in(error.field("plugin")))));
     problems
-}
-
-fn servers_with_status(object: &Object, wanted: &str) -> Vec<String> {
-    object.servers.filter_items(|server| {
-        let [name, status] = server.fields(["name", "status"]);
-        if status.is_str(wanted) {
-            Some(name_in(name))
-        } else {
-            None
-        }
-    })
 }
 
 fn name_in(name: Json) -> String {
@@ -152,7 +154,10 @@ fn task_started<'a>(object: &'a Object) -> TaskStarted<'a> {
 }
 
 fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
-    let [patched_status, backgrounded] = object.patch.fields(["status", "is_backgrounded"]);
+    let [patched_status, backgrounded, end_time] =
+        object
+            .patch
+            .fields(["status", "is_backgrounded", "end_time"]);
     let status = object
         .status
         .get()
@@ -168,6 +173,9 @@ fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
         task_id: task_id(object),
         notifies,
         end,
+        end_time: end_time.count(),
+        summary: object.summary.text(),
+        found_dead: object.reason.is_str("unfinished_at_resume"),
         backgrounded: backgrounded.is_true(),
         out_of_turns: !object.turn_limit.is_absent_or_null(),
         tokens: object.usage.total.count(),

@@ -68,6 +68,8 @@ shape! {
         patch = "patch",
         usage: Usage = "usage",
         workflow_progress = "workflow_progress",
+        summary = "summary",
+        reason = "reason",
         turn_limit = "turn_limit",
 
         // Other system events, and rate limits.

@@ -1,7 +1,6 @@
 //! Which events a person wants to read, and in what words.
 
 use std::rc::Rc;
-use std::time::Duration;
 
 use jiff::Timestamp;
 
@@ -10,14 +9,12 @@ use super::layout::{Entry, Tone};
 use super::view::View;
 use super::wording::{self, one_line};
 use crate::claude::event::{
-    Assistant, Block, Body, Child, Event, Hook, Init, TaskStarted, TaskUpdate, ToolCall, ToolError,
+    Assistant, Block, Body, Child, Compaction, Event, Hook, Init, TaskStarted, TaskUpdate,
     ToolResults, User,
 };
 use crate::claude::names::UNKNOWN;
 use crate::claude::phrases;
-use crate::report::{Status, reason, status};
-use crate::run::{CallKey, DenialNews, Keys, News, Session};
-use crate::stream::excerpt::shorten;
+use crate::run::{CallKey, Keys, News, Session};
 
 /// Writes the entries of one event.
 pub struct Pen<'a> {
@@ -31,15 +28,24 @@ pub struct Pen<'a> {
 
 impl Pen<'_> {
     pub fn event(&mut self, event: &Event, news: &News) {
+        if news.is_restart {
+            self.restart();
+        }
         self.view.clock.advance(event.time);
+        if is_work(&event.body) {
+            self.view.last_work = self.view.clock.now;
+        }
         let keys = &news.keys;
         self.subagent = self.subagent_of(&event.body, keys);
         for denial in &news.denials {
             self.denial(denial);
         }
+        if let Some(key) = news.background_call {
+            self.background_call(&event.body, key);
+        }
         match &event.body {
             Body::Init(init) => self.start(init),
-            Body::Assistant(message) => self.message(message, keys),
+            Body::Assistant(message) => self.message(message),
             Body::User(user) => self.stop_hook_feedback(user),
             Body::ToolResults(results) => self.tool_results(results, keys),
             Body::Hook(hook) => self.hook(hook),
@@ -52,6 +58,16 @@ impl Pen<'_> {
                     Tone::Notice,
                     "model",
                     &format!("fell back from {from} to {to}"),
+                );
+            }
+            Body::Status {
+                compaction: Compaction::Failed(error),
+                ..
+            } => {
+                self.write(
+                    Tone::Trouble,
+                    "FAILED",
+                    &format!("compaction\n{}", wording::error(error)),
                 );
             }
             Body::Compacted => self.note("the conversation was compacted"),
@@ -108,11 +124,16 @@ impl Pen<'_> {
                 format!("{} did not load", one_line(problem)),
             ));
         }
-        for server in &init.servers_needing_login {
+        for server in init
+            .servers
+            .iter()
+            .flatten()
+            .filter(|server| server.needs_login())
+        {
             entries.push((
                 Tone::Notice,
                 "note",
-                format!("MCP server {} needs a login", one_line(server)),
+                format!("MCP server {} needs a login", one_line(&server.name)),
             ));
         }
         let setup: String = entries.iter().map(|(_, _, text)| text.as_str()).collect();
@@ -124,8 +145,7 @@ impl Pen<'_> {
         }
     }
 
-    fn message(&mut self, message: &Assistant, keys: &Keys) {
-        let mut keys = keys.made.iter().map(|made| made.key);
+    fn message(&mut self, message: &Assistant) {
         for block in &message.blocks {
             match block {
                 Block::Text(text) if message.synthetic => {
@@ -135,26 +155,14 @@ impl Pen<'_> {
                 Block::Text(text) => {
                     self.write(Tone::Speech, ">", text.trim_start_matches('\n').trim_end())
                 }
-                Block::Call(call) => self.call(call, keys.next()),
-                Block::ServerCall(call) => self.call(call, None),
+                Block::Call(call) | Block::ServerCall(call) => self.call(call),
             }
-        }
-    }
-
-    fn call(&mut self, call: &ToolCall, key: Option<CallKey>) {
-        let room = self.page.layout.room().unwrap_or(wording::LONGEST_LINE);
-        let (text, shows_target) = wording::call(call, self.session.working_folder(), room);
-        self.write(Tone::Routine, "tool", &text);
-        if shows_target {
-            self.page.call = key;
         }
     }
 
     fn tool_results(&mut self, results: &ToolResults, keys: &Keys) {
-        for (error, &key) in results.errors.iter().zip(&keys.failed) {
-            if self.session.denial(key).is_none() {
-                self.failed_call(error, key);
-            }
+        for (error, key) in results.errors.iter().zip(&keys.failed) {
+            self.failed_call(error, *key);
         }
         // Without task events, its call is a subagent's start, and this is its end.
         if let Some(result) = &results.agent
@@ -168,47 +176,6 @@ impl Pen<'_> {
                 &format!("{} completed", one_line(&name)),
             );
         }
-    }
-
-    fn failed_call(&mut self, error: &ToolError, key: CallKey) {
-        let call = self.session.recent_call(key);
-        let tool = call.map_or(UNKNOWN, |call| &call.tool);
-        let target = call.and_then(|call| call.target.as_deref());
-        self.trouble("FAILED", key, tool, target, &wording::error(&error.text));
-    }
-
-    fn denial(&mut self, news: &DenialNews) {
-        let Some(call) = self.session.denial(news.key) else {
-            return;
-        };
-        let target = call.target.as_deref();
-        if news.is_rewrite {
-            let denied =
-                wording::with_target(call.tool_name(), target, self.session.working_folder());
-            self.note(&format!("a denied call had been rewritten to: {denied}"));
-        } else {
-            let reason = shorten(call.reason.as_deref().map_or("", phrases::bare_error));
-            self.trouble("DENIED", news.key, call.tool_name(), target, &reason);
-        }
-    }
-
-    /// The target is repeated only where the line above does not show it.
-    fn trouble(
-        &mut self,
-        label: &'static str,
-        key: CallKey,
-        tool: &str,
-        target: Option<&str>,
-        words: &str,
-    ) {
-        let is_above = self.page.call == Some(key);
-        let text = if words.is_empty() || (target.is_some() && !is_above) {
-            let call = wording::with_target(tool, target, self.session.working_folder());
-            format!("{call}\n{words}")
-        } else {
-            format!("{}: {words}", one_line(tool))
-        };
-        self.write(Tone::Trouble, label, &text);
     }
 
     fn hook(&mut self, hook: &Hook) {
@@ -273,57 +240,15 @@ impl Pen<'_> {
         }
     }
 
-    /// Under `tail -f` the input never ends, so a verdict is shown as soon as it stands.
-    fn result(&mut self) {
-        let status = status(self.session.facts());
-        if status.is_final() {
-            // The CLI's note on an error is that error's reason.
-            self.end(status, status.is_incomplete() || !self.view.has_note);
-        } else {
-            self.view.has_ended = false;
-        }
-    }
-
-    pub fn end_of_input(&mut self, gives_reason: bool) {
-        let status = status(self.session.facts());
-        if !self.view.has_ended || !status.is_final() {
-            self.end(status, gives_reason);
-        }
-    }
-
-    fn end(&mut self, status: Status, gives_reason: bool) {
-        let session = self.session;
-        let cost = session
-            .cost_usd()
-            .map_or("cost unknown".into(), |cost| format!("${cost:.4}"));
-        // Results leave out waits for background work, and old versions have no timestamps.
-        let reported = Duration::from_millis(session.duration_ms().unwrap_or(0));
-        let duration = wording::duration(self.view.end().max(reported));
-        let mut text = format!("{}, {cost}, {duration}", status.name());
-        if session.denial_count() > 0 {
-            text += &format!(", {} denied", session.denial_count());
-        }
-        if gives_reason && let Some(reason) = reason(status, session.facts()) {
-            text += &format!("\n{}", shorten(&reason));
-        }
-        let tone = if status == Status::Ok {
-            Tone::Milestone
-        } else {
-            Tone::Trouble
-        };
-        self.write(tone, "end", &text);
-    }
-
-    fn note(&mut self, text: &str) {
+    pub(super) fn note(&mut self, text: &str) {
         self.write(Tone::Notice, "note", text);
     }
 
-    fn write(&mut self, tone: Tone, label: &'static str, text: &str) {
+    pub(super) fn write(&mut self, tone: Tone, label: &'static str, text: &str) {
         if self.page.session != Some(self.position) {
             self.page.session = Some(self.position);
             self.name_session();
         }
-        self.page.call = None;
         let subagent = self.subagent.as_deref();
         self.page.layout.write(
             self.view.clock.now,
@@ -358,4 +283,18 @@ impl Pen<'_> {
         };
         self.page.layout.write(self.view.clock.now, entry);
     }
+}
+
+/// Whether an event shows that its process was still at work. The others may be the first of a new
+/// process, which come before anything shows that it is new.
+fn is_work(body: &Body) -> bool {
+    matches!(
+        body,
+        Body::Init(_)
+            | Body::Assistant(_)
+            | Body::ToolResults(_)
+            | Body::ToolSucceeded
+            | Body::Retry(_)
+            | Body::Result(_)
+    )
 }

@@ -4,7 +4,8 @@
 //! 0:03        >  What the model says,
 //!             >  on as many lines as it takes.
 //! 0:04     tool    [Explore] Bash make test
-//! 0:09   FAILED    [Explore] Bash: Exit code 2
+//! 0:09   FAILED    [Explore] Bash make test
+//!             |    Exit code 2
 //!             |    make: no rule for test
 //! ```
 
@@ -72,7 +73,7 @@ impl Layout {
 
     /// The width left for text. It is asked for each entry, since a window can be resized.
     /// None in a log, where whole lines are easier to search.
-    pub fn room(&self) -> Option<usize> {
+    fn room(&self) -> Option<usize> {
         if !self.is_terminal {
             return None;
         }

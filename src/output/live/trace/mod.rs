@@ -1,16 +1,19 @@
 //! `--trace`: a log from which a person can tell what a run tried, what went wrong and how it
 //! ended.
 //!
-//! `entries` picks the events worth reading, `wording` cuts calls and errors down to what matters,
-//! and `layout` puts an entry on the screen. `view` is what has been shown of one session.
+//! `entries` picks the events worth reading, with `calls` for tool calls and `ends` for how a run
+//! stopped. `wording` cuts calls and errors down to what matters, and `layout` puts an entry on the
+//! screen. `view` is what has been shown of one session.
 
+mod calls;
+mod ends;
 mod entries;
 mod layout;
 mod view;
 mod wording;
 
 use crate::claude::event::Event;
-use crate::run::{CallKey, Seen, Session, Sessions};
+use crate::run::{Seen, Session, Sessions};
 use entries::Pen;
 use layout::Layout;
 use view::View;
@@ -21,13 +24,11 @@ pub struct Trace {
     views: Vec<View>,
 }
 
-/// Where entries go, and what the latest one was about.
+/// Where entries go, and which session the latest one was of.
 struct Page {
     layout: Layout,
     /// By its position.
     session: Option<usize>,
-    /// The call whose target the latest entry shows.
-    call: Option<CallKey>,
 }
 
 impl Trace {
@@ -36,7 +37,6 @@ impl Trace {
             page: Page {
                 layout: Layout::for_stderr(),
                 session: None,
-                call: None,
             },
             views: Vec::new(),
         }

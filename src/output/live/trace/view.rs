@@ -23,6 +23,12 @@ pub struct View {
     /// The latest result got an `end` entry.
     pub has_ended: bool,
     pub subagents: SubagentNames,
+    /// The wording of each command that runs in the background, which may outlast its turn.
+    pub background_commands: HashMap<CallKey, String>,
+    /// The latest call that a restart found open. It and those before it will never return.
+    pub abandoned_call: Option<CallKey>,
+    /// When the session was last seen at work.
+    pub last_work: Duration,
     /// When the session last went back to work after an `end`.
     resumed_at: Duration,
     /// The time that it had worked until that `end`.
@@ -37,6 +43,11 @@ impl View {
         self.has_ended = false;
         self.has_note = false;
         self.objection.clear();
+    }
+
+    /// The time between a kill and the resume is no run time.
+    pub fn restart(&mut self) {
+        self.clock.resume_from(self.last_work);
     }
 
     /// Gives the time that the session has worked, without any night between two of its prompts.

@@ -2,66 +2,56 @@
 
 use std::time::Duration;
 
-use crate::claude::event::{Gist, ToolCall};
+use crate::claude::event::ToolCall;
 use crate::claude::phrases;
 use crate::output::live::clock::minutes_and_seconds;
-use crate::stream::excerpt::shorten_to;
+use crate::run::Call;
+use crate::stream::excerpt::{plain, shorten_to};
 
-/// Of a call, in characters. A log has no width to go by.
-pub const LONGEST_LINE: usize = 120;
-const LONGEST_ARGUMENT: usize = 60;
-const LONGEST_ERROR_LINE: usize = 200;
+/// In characters.
+const LONGEST_LINE: usize = 200;
 const CLOSING_ERROR_LINES: usize = 3;
 
 pub fn one_line(text: &str) -> String {
     shorten_to(LONGEST_LINE, text).replace('\n', r"\n")
 }
 
-/// A call in one line, and whether that shows its target. `room` is the width of a line.
-pub fn call(call: &ToolCall, folder: Option<&str>, room: usize) -> (String, bool) {
-    let tool = one_line(call.tool);
-    let with_target = with_target(call.tool, call.target, folder);
-    match &call.gist {
-        Gist::Description(description) if !fits(&with_target, call.target, room) => {
-            (format!("{tool} # {}", one_line(description)), false)
+/// A call as it is made. A command that one line cannot show as it is gets its description too.
+pub fn call(call: &ToolCall, folder: Option<&str>) -> String {
+    let line = with_target(call.tool, call.target.or(call.gist.as_deref()), folder);
+    let command = without_folder(call.target.unwrap_or_default(), folder).trim();
+    match &call.description {
+        Some(description) if one_line(command) != command => {
+            format!("{line}\n# {}", one_line(description))
         }
-        Gist::Todo(todo) => (format!("{tool} {}", one_line(todo)), true),
-        Gist::Arguments(arguments) => {
-            let mut line = tool;
-            for (name, value) in arguments {
-                line += &format!(" {}", one_line(&argument(name, value)));
-            }
-            (line, true)
-        }
-        Gist::Description(_) | Gist::Target => (with_target, true),
+        _ => line,
     }
 }
 
-fn fits(line: &str, target: Option<&str>, room: usize) -> bool {
-    let is_script = target.is_some_and(|command| command.trim().contains('\n'));
-    !is_script && textwrap::core::display_width(line) <= room.min(LONGEST_LINE)
+/// A call in one line, for an entry that comes back to it.
+pub fn earlier_call(call: &Call, folder: Option<&str>) -> String {
+    with_target(
+        &call.tool,
+        call.target.as_deref().or(call.gist.as_deref()),
+        folder,
+    )
 }
 
-fn argument(name: &str, value: &str) -> String {
-    let value = shorten_to(LONGEST_ARGUMENT, value);
-    if value.contains(char::is_whitespace) {
-        format!("{name}=\"{value}\"")
-    } else {
-        format!("{name}={value}")
+pub fn with_target(tool: &str, target: Option<&str>, folder: Option<&str>) -> String {
+    match target {
+        Some(target) => format!(
+            "{} {}",
+            one_line(tool),
+            one_line(without_folder(target, folder))
+        ),
+        None => one_line(tool),
     }
 }
 
 /// `folder` is the run's own, which goes without saying.
-pub fn with_target(tool: &str, target: Option<&str>, folder: Option<&str>) -> String {
-    let Some(mut target) = target else {
-        return one_line(tool);
-    };
-    if let Some(folder) = folder {
-        target = below(folder, target)
-            .or(after_cd(folder, target))
-            .unwrap_or(target);
-    }
-    format!("{} {}", one_line(tool), one_line(target))
+fn without_folder<'a>(target: &'a str, folder: Option<&str>) -> &'a str {
+    let shorter = folder.and_then(|folder| below(folder, target).or(after_cd(folder, target)));
+    shorter.unwrap_or(target)
 }
 
 fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
@@ -83,6 +73,7 @@ fn after_cd<'a>(folder: &str, command: &'a str) -> Option<&'a str> {
 pub fn error(text: &str) -> String {
     let mut lines = phrases::bare_error(text)
         .lines()
+        .map(plain)
         .filter(|line| !line.trim().is_empty());
     let mut shown = Vec::from_iter(lines.next());
     let mut closing = Vec::new();
@@ -90,12 +81,12 @@ pub fn error(text: &str) -> String {
         closing.extend(lines.by_ref().rev().take(CLOSING_ERROR_LINES));
     }
     if lines.next().is_some() {
-        shown.push("...");
+        shown.push("...".into());
     }
     shown.extend(closing.into_iter().rev());
     let shown: Vec<_> = shown
         .iter()
-        .map(|line| shorten_to(LONGEST_ERROR_LINE, line))
+        .map(|line| shorten_to(LONGEST_LINE, line))
         .collect();
     shown.join("\n")
 }

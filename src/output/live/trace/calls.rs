@@ -1,0 +1,101 @@
+//! The entries for a tool call, and for what goes wrong with it.
+//!
+//! Each names its call on its first line, so that `grep FAILED` tells what failed.
+
+use super::entries::Pen;
+use super::layout::Tone;
+use super::wording::{self, one_line};
+use crate::claude::event::{Body, TaskUpdate, ToolCall, ToolError};
+use crate::claude::names::UNKNOWN;
+use crate::run::{CallKey, DenialNews};
+use crate::stream::excerpt::{plain, shorten};
+
+impl Pen<'_> {
+    pub(super) fn call(&mut self, call: &ToolCall) {
+        let text = wording::call(call, self.session.working_folder());
+        self.write(Tone::Routine, "tool", &text);
+    }
+
+    pub(super) fn failed_call(&mut self, error: &ToolError, key: CallKey) {
+        if self.session.denial(key).is_some() {
+            return;
+        }
+        let call = self.recall(key).unwrap_or(UNKNOWN.into());
+        let error = wording::error(&error.text);
+        self.write(Tone::Trouble, "FAILED", &format!("{call}\n{error}"));
+    }
+
+    pub(super) fn denial(&mut self, news: &DenialNews) {
+        let Some(denial) = self.session.denial(news.key) else {
+            return;
+        };
+        let gist = self
+            .session
+            .recent_call(news.key)
+            .and_then(|call| call.gist.as_deref());
+        let target = denial.target.as_deref().or(gist);
+        let call = wording::with_target(denial.tool_name(), target, self.session.working_folder());
+        if news.is_rewrite {
+            self.note(&format!("a denied call had been rewritten to: {call}"));
+        } else {
+            let reason = plain(denial.bare_reason().unwrap_or_default());
+            self.write(
+                Tone::Trouble,
+                "DENIED",
+                &format!("{call}\n{}", shorten(&reason)),
+            );
+        }
+    }
+
+    /// The result of a command in the background is a success, and only its task tells of a failure.
+    pub(super) fn background_call(&mut self, body: &Body, key: CallKey) {
+        match body {
+            Body::TaskStarted(task) if self.is_command(task.task_id) => self.leave_running(key),
+            Body::TaskUpdate(update) if self.is_command(update.task_id) => {
+                if update.backgrounded {
+                    self.leave_running(key);
+                }
+                if update.notifies {
+                    self.background_end(update, key);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn is_command(&self, task_id: &str) -> bool {
+        self.session.type_of_task(task_id).is_none()
+    }
+
+    fn leave_running(&mut self, key: CallKey) {
+        if let Some(call) = self.recall(key) {
+            self.note(&format!("goes on in the background: {call}"));
+            self.view.background_commands.insert(key, call);
+        }
+    }
+
+    fn background_end(&mut self, update: &TaskUpdate, key: CallKey) {
+        // A forked skill's call comes after its task's start.
+        let call = self.view.background_commands.remove(&key);
+        let call = call.or_else(|| self.recall(key)).unwrap_or(UNKNOWN.into());
+        if update.failed() {
+            let how = update
+                .summary
+                .as_deref()
+                .unwrap_or("It failed in the background.");
+            self.write(
+                Tone::Trouble,
+                "FAILED",
+                &format!("{call}\n{}", one_line(how)),
+            );
+        } else {
+            let end = one_line(update.end.as_deref().unwrap_or(UNKNOWN));
+            self.note(&format!("{end} in the background: {call}"));
+        }
+    }
+
+    fn recall(&self, key: CallKey) -> Option<String> {
+        let call = self.session.recent_call(key)?;
+        Some(wording::earlier_call(call, self.session.working_folder()))
+    }
+}

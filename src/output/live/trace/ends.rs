@@ -1,0 +1,91 @@
+//! The entries for how a run stopped: with a verdict, or by a kill that a new process followed.
+
+use std::time::Duration;
+
+use super::entries::Pen;
+use super::layout::Tone;
+use super::wording;
+use crate::report::{Status, reason, status};
+use crate::stream::excerpt::shorten;
+
+/// Of the calls that a run was in, the latest so many are named.
+const MOST_OPEN_CALLS: usize = 5;
+
+impl Pen<'_> {
+    pub(super) fn restart(&mut self) {
+        self.view.restart();
+        let open_calls = self.take_open_calls();
+        let text = format!("the run was stopped, and is resumed{open_calls}");
+        self.write(Tone::Notice, "restart", &text);
+    }
+
+    /// Under `tail -f` the input never ends, so a verdict is shown as soon as it stands.
+    pub(super) fn result(&mut self) {
+        let status = status(self.session.facts());
+        if status.is_final() {
+            // The CLI's note on an error is that error's reason.
+            let gives_reason = status.is_incomplete() || !self.view.has_note;
+            self.end(status, "", gives_reason);
+        } else {
+            self.view.has_ended = false;
+        }
+    }
+
+    pub fn end_of_input(&mut self, gives_reason: bool) {
+        let status = status(self.session.facts());
+        if !self.view.has_ended || !status.is_final() {
+            let open_calls = self.take_open_calls();
+            self.end(status, &open_calls, gives_reason);
+        }
+    }
+
+    /// A further line for each call that was left without a result, and has not been named so.
+    fn take_open_calls(&mut self) -> String {
+        let open = self.session.open_calls();
+        let open: Vec<_> = open
+            .filter(|call| Some(call.key) > self.view.abandoned_call)
+            .collect();
+        let mut lines = String::new();
+        for call in &open[open.len().saturating_sub(MOST_OPEN_CALLS)..] {
+            let wording = wording::earlier_call(call, self.session.working_folder());
+            lines += &format!("\nit was in {wording}");
+        }
+        let latest = open.iter().map(|call| call.key).max();
+        self.view.abandoned_call = self.view.abandoned_call.max(latest);
+        lines
+    }
+
+    fn end(&mut self, status: Status, open_calls: &str, gives_reason: bool) {
+        let session = self.session;
+        let cost = session
+            .cost_usd()
+            .map_or("cost unknown".into(), |cost| format!("${cost:.4}"));
+        let duration = self
+            .duration()
+            .map_or("duration unknown".into(), wording::duration);
+        let mut text = format!("{}, {cost}, {duration}", status.name());
+        if session.denial_count() > 0 {
+            text += &format!(", {} denied", session.denial_count());
+        }
+        text += open_calls;
+        if gives_reason && let Some(reason) = reason(status, session.facts()) {
+            text += &format!("\n{}", shorten(&reason));
+        }
+        let tone = if status == Status::Ok {
+            Tone::Milestone
+        } else {
+            Tone::Trouble
+        };
+        self.write(tone, "end", &text);
+    }
+
+    /// Results leave out waits for background work, and old versions have no timestamps.
+    fn duration(&mut self) -> Option<Duration> {
+        let worked = self.view.end();
+        match self.session.duration_ms() {
+            Some(reported) => Some(worked.max(Duration::from_millis(reported))),
+            None if self.view.clock.has_measured => Some(worked),
+            None => None,
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! `--calls`.
+
+use ordered_json::{Value, json};
+
+use crate::events::*;
+use crate::harness::{on_events, snapshot_cases};
+
+#[test]
+fn recordings() {
+    let names = [
+        "2.1.358/listing-edits-and-commit",
+        "2.1.358/listing-timeouts-and-background",
+        "2.1.358/listing-subagents",
+        "2.1.358/rich-day",
+        "2.1.358/rewritten-command-denied",
+        "2.1.358/skill-starts-agent",
+        "2.1.358/sigkill-after-result-then-continue",
+        "2.1.100/bg-agent",
+        "2.0.77/general-purpose",
+        "agent-stopped-on-purpose",
+        "plain",
+    ];
+    snapshot_cases("calls", &names.map(|name| (name, "--calls")));
+}
+
+/// These columns of each row, counted from 0, with a space between two and a comma between rows.
+fn columns(events: &[Value], wanted: &[usize]) -> String {
+    let stdout = on_events("--calls", events).stdout;
+    let pick = |row: &str| {
+        let cells: Vec<_> = row.split('\t').collect();
+        assert_eq!(cells.len(), 8, "{row}");
+        Vec::from_iter(wanted.iter().map(|column| cells[*column])).join(" ")
+    };
+    Vec::from_iter(stdout.lines().map(pick)).join(", ")
+}
+
+fn outcomes(events: &[Value]) -> String {
+    columns(events, &[1, 2])
+}
+
+fn runs(id: &str, command: &str) -> Value {
+    calls(id, "Bash", json!({"command": command}))
+}
+
+#[test]
+fn each_result_goes_to_its_own_call_however_they_are_ordered_or_packed() {
+    let mut both = tool_result("c3", false, "");
+    let second = tool_result("c1", false, "")["message"]["content"][0].clone();
+    both["message"]["content"]
+        .as_array_mut()
+        .unwrap()
+        .push(second);
+    let made = ["c1", "c2", "c3", "c4"].map(|id| runs(id, id));
+    let events = [&made[..], &[tool_result("c2", true, "no"), both]].concat();
+    assert_eq!(outcomes(&events), "c1 ok, c2 failed, c3 ok, c4 unfinished");
+}
+
+#[test]
+fn calls_that_share_an_id_keep_their_own_outcomes() {
+    let events = [
+        runs("c1", "a"),
+        tool_result("c1", true, "no"),
+        runs("c1", "b"),
+        child_of("c0", runs("c1", "c")),
+        tool_result("c1", false, ""),
+        child_of("c0", rejected("c1", "no")),
+    ];
+    assert_eq!(outcomes(&events), "a failed, b ok, c denied");
+}
+
+#[test]
+fn a_success_does_not_cover_a_failure_under_the_same_id() {
+    let results = [true, false].map(|is_error| tool_result("c1", is_error, ""));
+    let events = [&[runs("c1", "a"), runs("c1", "b")], &results[..]].concat();
+    assert_eq!(outcomes(&events), "a unfinished, b failed");
+}
+
+#[test]
+fn a_call_is_followed_however_many_come_before_its_end() {
+    let listed = json!({"permission_denials": [{"tool_use_id": "c3", "tool_name": "Bash"}]});
+    let mut events = vec![init()];
+    events.extend(["c1", "c2", "c3"].map(|id| runs(id, id)));
+    events.push(tool_result("c3", true, "A hook's own words."));
+    events.extend((0..300).map(|n| runs(&format!("later{n}"), "later")));
+    events.extend([
+        tool_result("c1", false, ""),
+        tool_result("c2", true, "no"),
+        with(result("hi"), listed),
+    ]);
+    let rows = outcomes(&events);
+    assert!(
+        rows.starts_with("c1 ok, c2 failed, c3 denied, later"),
+        "{rows}"
+    );
+}
+
+#[test]
+fn a_call_that_goes_to_the_background_ends_with_its_task() {
+    let at = |event, second: u32| {
+        with(
+            event,
+            json!({"timestamp": format!("1970-01-01T00:00:0{second}Z")}),
+        )
+    };
+    let started = task(
+        "t1",
+        "local_bash",
+        json!({"tool_use_id": "c1", "is_backgrounded": false}),
+    );
+    let patched = |patch| system("task_updated", json!({"task_id": "t1", "patch": patch}));
+    let sent_off = patched(json!({"is_backgrounded": true}));
+    let failed = patched(json!({"status": "failed", "end_time": 4000}));
+    for (updates, row) in [
+        (vec![notification("t1", "failed")], "ok 1000"),
+        (vec![sent_off.clone()], "unfinished null"),
+        (
+            vec![sent_off.clone(), at(notification("t1", "completed"), 9)],
+            "ok 8000",
+        ),
+        (
+            vec![sent_off.clone(), at(notification("t1", "stopped"), 9)],
+            "unfinished 8000",
+        ),
+        (
+            vec![sent_off, failed, at(notification("t1", "failed"), 9)],
+            "failed 3000",
+        ),
+    ] {
+        let call = vec![
+            at(runs("c1", "a"), 1),
+            started.clone(),
+            at(tool_result("c1", false, ""), 2),
+        ];
+        let events = [call, updates].concat();
+        assert_eq!(columns(&events, &[2, 5]), row, "{events:?}");
+    }
+}
+
+#[test]
+fn a_task_that_ends_before_its_call_is_replayed_still_decides() {
+    let events = [
+        task("t1", "local_bash", json!({"tool_use_id": "c1"})),
+        notification("t1", "failed"),
+        runs("c1", "a"),
+        tool_result("c1", false, ""),
+    ];
+    assert_eq!(outcomes(&events), "a failed");
+}
+
+#[test]
+fn the_rows_of_interleaved_sessions_are_in_the_order_of_the_input() {
+    let of = |session, command| with(runs("c1", command), json!({"session_id": session}));
+    let events = [of("s1", "a"), of("s2", "b"), of("s1", "c")];
+    assert_eq!(columns(&events, &[1, 6]), "a s1, b s2, c s1");
+}
+
+#[test]
+fn a_row_stays_one_row_and_holds_no_content() {
+    let events = [
+        runs("c1", "a\tb\nc\\"),
+        tool_result("c1", true, "\n\x1b[31mRed\x1b[0m\tline\nSecond"),
+        calls(
+            "c2",
+            "mcp__db__put",
+            json!({"file_contents": "SECRET", "id": 7}),
+        ),
+        calls("c3", "mcp__db__list", json!({})),
+    ];
+    assert_eq!(
+        columns(&events, &[1, 7]),
+        r"a\tb\nc\\ Red\tline, id=7 null, null null"
+    );
+}

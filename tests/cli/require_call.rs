@@ -1,0 +1,81 @@
+//! `--require-call`.
+
+use ordered_json::{Value, json};
+
+use crate::events::*;
+use crate::harness::{on_events, run, snapshot_cases};
+use crate::{fixtures, forms};
+
+#[test]
+fn recordings() {
+    let edits = "2.1.358/listing-edits-and-commit";
+    let background = "2.1.358/listing-timeouts-and-background";
+    snapshot_cases(
+        "gate-require-call",
+        &[
+            (
+                edits,
+                "-q --allow-denied Bash --require-call 'Bash(*git commit*),edit(*/cart.py)'",
+            ),
+            (
+                edits,
+                "-q --allow-denied Bash --require-call 'Bash(*test.s*) Bash(git p*) Bash(pytest*)'",
+            ),
+            (
+                background,
+                "-q --require-call 'Bash(*built*)' --require-call 'Bash(*SystemExit*)'",
+            ),
+            ("background-shell", "-q --require-call Bash"),
+            ("2.1.358/rich-day", "-q --require-call mcp__tracker"),
+            ("fork", "-q --require-call 'Task(Fork)'"),
+            ("plain-json.json", "-q --require-call Bash"),
+            ("plain", "-q --require-call Bash,"),
+        ],
+    );
+}
+
+fn tests(id: &str, fail: bool) -> Vec<Value> {
+    let call = calls(id, "Bash", json!({"command": "pytest -q"}));
+    vec![call, tool_result(id, fail, "")]
+}
+
+fn code(middle: &[Vec<Value>]) -> i32 {
+    let events = [vec![init()], middle.concat(), vec![result("hi")]].concat();
+    on_events("--require-call 'Bash(pytest *)'", &events).code
+}
+
+#[test]
+fn only_the_last_call_that_matches_decides() {
+    let other = vec![
+        calls("c1", "Bash", json!({"command": "ls"})),
+        tool_result("c1", true, ""),
+    ];
+    assert_eq!(code(&[tests("c1", true), tests("c1", false), other]), 0);
+    assert_eq!(code(&[tests("c1", false), tests("c2", true)]), 1);
+
+    let mut overlapping = [tests("c1", false), tests("c2", false)].concat();
+    overlapping.pop();
+    overlapping.swap(1, 2);
+    assert_eq!(code(&[overlapping]), 1);
+}
+
+#[test]
+fn a_later_call_that_a_hook_rewrote_to_match_decides_too() {
+    let listed =
+        json!([{"tool_use_id": "c2", "tool_name": "Bash", "tool_input": {"command": "pytest"}}]);
+    let rewritten = vec![
+        calls("c2", "Bash", json!({"command": "make test"})),
+        rejected("c2", "no"),
+        with(result("hi"), json!({"permission_denials": listed})),
+    ];
+    assert_eq!(code(&[tests("c1", false), rewritten]), 1);
+}
+
+#[test]
+fn an_earlier_sessions_call_does_not_count_and_a_gap_fails() {
+    let writes = "2.1.358/listing-edits-and-commit";
+    let code = |input: &[u8]| run("--require-call Write", input).code;
+    assert_eq!(code(&fixtures::log(&["plain", writes])), 0);
+    assert_eq!(code(&fixtures::log(&[writes, "plain"])), 1);
+    assert_eq!(code(&forms::lines(&fixtures::events(writes)[1..])), 1);
+}

@@ -1,0 +1,120 @@
+//! Following calls changes no verdict, and its rows, its gate and the other figures agree.
+
+use ordered_json::json;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::{report, seeded, streams};
+use crate::claude::event::Body;
+use crate::report::{CallOutcome, Report, Reports};
+use crate::run::tally::tally;
+use crate::run::{Extras, Sessions};
+use crate::stream::{self, Detail};
+use crate::support::events::*;
+use crate::support::{fixtures, forms};
+
+const TOOLS: [&str; 4] = ["Bash", "Agent", "Read", "Write"];
+
+fn extras(call_rows: bool) -> Extras {
+    Extras {
+        call_rows,
+        call_rules: TOOLS.map(String::from).into(),
+        init_event: true,
+        result_event: true,
+    }
+}
+
+fn report_with(extras: Extras, input: &[u8]) -> Report {
+    let mut sessions = Sessions::new(extras);
+    let no_events = stream::read(input, Detail::Calls, |event| _ = sessions.observe(event));
+    Reports::of(sessions, no_events.unwrap(), false).merged()
+}
+
+fn report_without_fast_path(input: &[u8]) -> Report {
+    let mut sessions = Sessions::new(extras(true));
+    let no_fast_path = |_: &[u8]| None::<Body>;
+    let no_events = stream::read_skipping(input, no_fast_path, Detail::Calls, |event| {
+        _ = sessions.observe(event)
+    });
+    Reports::of(sessions, no_events.unwrap(), false).merged()
+}
+
+fn without_extras(mut report: Report) -> Report {
+    report.started_at = None;
+    report.originals = Default::default();
+    report.required_calls.clear();
+    report.figures.calls.clear();
+    report
+}
+
+/// Two runs of events with so many calls between them that the first's are no longer recent.
+fn far_apart() -> impl Strategy<Value = Vec<u8>> {
+    let part = || {
+        let call = select(vec![
+            calls("c3", "Bash", json!({"command": "a"})),
+            calls("c3", "CronCreate", json!({})),
+            tool_result("c3", true, UNLISTED_DENIAL),
+            tool_result("c3", true, "no"),
+            tool_result("c3", false, ""),
+        ]);
+        vec(prop_oneof![call, streams::event()], 1..8)
+    };
+    (part(), part()).prop_map(|(before, after)| {
+        let between = vec![calls("other", "Grep", json!({})); 256];
+        forms::lines(&[before, between, after].concat())
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn asking_for_more_never_changes_a_verdict(
+        bytes in prop_oneof![3 => streams::arbitrary_or_mutated(), 1 => far_apart()],
+        call_rows: bool,
+    ) {
+        let asked = report_with(extras(call_rows), &bytes);
+        prop_assert_eq!(without_extras(asked), without_extras(report(&bytes[..])));
+    }
+
+    #[test]
+    fn the_gate_keeps_little_and_still_agrees_with_the_rows(events in streams::recorded_or_generated()) {
+        let bytes = forms::lines(&events);
+        let [gate, both] = [false, true].map(|call_rows| report_with(extras(call_rows), &bytes));
+        prop_assert_eq!(gate.required_calls, both.required_calls);
+    }
+}
+
+#[test]
+fn each_recordings_rows_agree_with_its_figures_and_its_gate() {
+    let mut denied_rows = 0;
+    for name in fixtures::names() {
+        let bytes = fixtures::bytes(&name);
+        let report = report_with(extras(true), &bytes);
+        assert_eq!(report, report_without_fast_path(&bytes), "{name}");
+        let rows = &report.figures.calls;
+        let Some(tools) = report.figures.tools.value() else {
+            assert_eq!(rows, &[], "{name}");
+            continue;
+        };
+        assert_eq!(&tally(rows.iter().map(|row| &*row.tool)), tools, "{name}");
+
+        let denied = rows.iter().filter(|row| row.outcome == CallOutcome::Denied);
+        let denied =
+            Vec::from_iter(denied.map(|row| (&*row.tool, &row.target, row.reason.as_deref())));
+        let listed = report.figures.denied_calls().iter();
+        let listed =
+            Vec::from_iter(listed.map(|call| (call.tool_name(), &call.target, call.bare_reason())));
+        assert_eq!(denied, listed, "{name}");
+        denied_rows += denied.len();
+
+        for required in &report.required_calls {
+            let last = rows
+                .iter()
+                .rfind(|row| row.tool == required.rule && row.session_id == report.session_id);
+            assert_eq!(required.outcome, last.map(|row| row.outcome), "{name}");
+        }
+    }
+    assert!(denied_rows > 30, "{denied_rows}");
+}
