@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 /// The tokens that one request sent to the model.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub struct RequestSize {
     pub input: u64,
     pub cache_read: u64,

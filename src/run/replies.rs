@@ -8,6 +8,8 @@ use crate::claude::turn_end::TurnEnd;
 use crate::claude::{SharedText, phrases};
 use crate::stream::json;
 
+const MOST_BLOCKS_BEFORE_CALL: usize = 16;
+
 /// What an event adds to the model's replies.
 pub enum Speech {
     Text(SharedText),
@@ -200,7 +202,10 @@ impl TextMessage {
     fn observe(&mut self, message: &Assistant) {
         let mut is_new = message.message_id != Some(&self.id);
         for block in &message.blocks {
-            let Block::Text(text) = block else { continue };
+            let Block::Text(text) = block else {
+                self.forget_all_but_the_end();
+                continue;
+            };
             if is_new {
                 message
                     .message_id
@@ -210,6 +215,14 @@ impl TextMessage {
                 is_new = false;
             }
             self.blocks.push(Rc::clone(text));
+        }
+    }
+
+    /// Some gateways give every message the same id, so that a whole run looks like one message.
+    /// No real one has so much text before a call.
+    fn forget_all_but_the_end(&mut self) {
+        if self.blocks.len() > MOST_BLOCKS_BEFORE_CALL {
+            self.blocks.drain(..self.blocks.len() - 1);
         }
     }
 }

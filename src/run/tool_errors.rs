@@ -2,6 +2,7 @@
 //! last calls failed. No successful result is needed for that.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::calls::{CallKey, Calls, Keys};
 use crate::claude::event::Body;
@@ -17,7 +18,7 @@ pub struct FailedCall {
 }
 
 #[derive(Default)]
-pub struct ToolErrors(BTreeMap<Box<str>, BTreeMap<u64, FailedCall>>);
+pub struct ToolErrors(BTreeMap<Rc<str>, BTreeMap<u64, FailedCall>>);
 
 impl ToolErrors {
     pub fn observe(&mut self, body: &Body, keys: &Keys, calls: &Calls) {

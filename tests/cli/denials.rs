@@ -295,3 +295,32 @@ fn a_subagents_call_with_the_same_id_does_not_take_the_main_threads_denial() {
     let events = [runs("a"), child_of("c0", runs("b")), rejected("c1", "no")];
     assert_eq!(on_events("--denials", &events).stdout, "Bash\ta\tno\n");
 }
+
+#[test]
+fn a_call_is_remembered_until_its_own_thread_has_moved_on_and_for_longer_if_it_failed() {
+    let later = |message: usize, n: usize| {
+        let call = calls(&format!("later{n}"), "Read", json!({}));
+        in_message(&format!("m{message}"), call)
+    };
+    let in_same_message = Vec::from_iter((0..99).map(|n| later(0, n)));
+    let by_subagent = Vec::from_iter((1..99).map(|n| child_of("c0", later(n, n))));
+    let in_later_messages = Vec::from_iter((1..99).map(|n| later(n, n)));
+    let denied = vec![rejected("c1", "no")];
+    let failed = vec![tool_result("c1", true, "no")];
+    for parts in [
+        vec![in_same_message, denied.clone()],
+        vec![by_subagent, denied.clone()],
+        vec![in_later_messages[..7].to_vec(), denied],
+        vec![failed, in_later_messages, vec![listing(&["a"])]],
+    ] {
+        let events = [vec![in_message("m0", runs("a"))], parts.concat()].concat();
+        assert_eq!(on_events("--denials", &events).stdout, "Bash\ta\tno\n");
+    }
+}
+
+#[test]
+fn a_command_of_any_length_is_listed_whole() {
+    let command = "x".repeat(3 << 20);
+    let rows = on_events("--denials", &[runs(&command), rejected("c1", "no")]).stdout;
+    assert!(rows == format!("Bash\t{command}\tno\n"));
+}

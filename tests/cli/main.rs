@@ -34,6 +34,8 @@ mod waiting;
 mod ci_steps;
 #[cfg(unix)]
 mod loops;
+#[cfg(target_os = "linux")]
+mod memory;
 #[cfg(unix)]
 mod recipes;
 #[cfg(unix)]

@@ -16,7 +16,7 @@ use crate::claude::event::{
 use crate::stream::excerpt::shorten;
 use followed::Followed;
 pub use recent::Call;
-use recent::Recent;
+use recent::{Recent, Request};
 
 /// Keys rise in the order in which the input first names their calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,7 +83,8 @@ impl Calls {
             Body::Assistant(message) => {
                 keys.parent = self.parent_of(&message.child);
                 for call in message.calls() {
-                    keys.made.push(self.make(call, keys.parent));
+                    keys.made
+                        .push(self.make(call, keys.parent, Request::of(message)));
                 }
             }
             Body::User(user) => keys.parent = self.parent_of(&user.child),
@@ -114,7 +115,7 @@ impl Calls {
         }
     }
 
-    fn make(&mut self, call: &ToolCall, parent: Option<CallKey>) -> Made {
+    fn make(&mut self, call: &ToolCall, parent: Option<CallKey>, request: Request) -> Made {
         let held = self.held.get(call.id);
         let namesake = held.and_then(|held| held.with_subagent);
         let is_held = held.is_some();
@@ -136,7 +137,8 @@ impl Calls {
                 key,
                 id: call.id.into(),
                 parent,
-                tool: call.tool.into(),
+                request,
+                tool: self.recent.name_for(call.tool),
                 place,
                 target: call.target.map(Into::into),
                 subagent_type: call.subagent_type().map(Into::into),
