@@ -3,7 +3,7 @@
 //! The CLI tells of a denial up to three times: in an event, in the tool's error, and in the list
 //! of the turn's result. Each may be missing, and each knows only a part.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::calls::{CallKey, Calls, Keys};
 use crate::claude::denial::DeniedCall;

@@ -1,6 +1,6 @@
 //! The calls that an option asks about, and what became of each. It is empty unless one does.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::calls::{CallKey, Calls};
 use super::extras::Extras;

@@ -3,7 +3,7 @@
 //! An event that names no known session, such as a damaged line, belongs to the *last* one: the
 //! session whose main thread was most recently at work.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::extras::Extras;
 use super::facts::{Context, Facts, News, Substance};
@@ -56,7 +56,7 @@ impl Sessions {
     pub fn new(extras: Extras) -> Self {
         let mut sessions = Self {
             slots: Vec::new(),
-            position_by_id: HashMap::new(),
+            position_by_id: HashMap::default(),
             last: 0,
             inits: 0,
             messages: 0,

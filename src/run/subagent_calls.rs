@@ -3,7 +3,7 @@
 //! A request that started a task is counted as that task. The rest were refused, or ran under a
 //! version that reports no tasks.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::calls::{CallKey, Keys, Made};
 use super::denials::Denials;

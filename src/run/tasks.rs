@@ -1,6 +1,6 @@
 //! The one table of subagents, workflows and commands, with the state of each.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::calls::{CallKey, Keys};
 use super::census::Census;

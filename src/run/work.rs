@@ -1,7 +1,8 @@
 //! What the models did and used, at any depth.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::calls::{CallKey, Keys};

@@ -3,7 +3,7 @@
 //! Asking for a ledger must not change a verdict. So the other subjects still get a new key for a
 //! call that is no longer recent, and only the ledger learns which call that is.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::CallKey;
 

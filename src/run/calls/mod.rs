@@ -7,7 +7,9 @@ mod followed;
 mod listed;
 mod recent;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
 
 use super::tally::{Table, add_to};
 use crate::claude::event::{
@@ -306,7 +308,7 @@ impl Calls {
     /// calls. A log may hold thousands of such sessions.
     pub fn come_to_rest(&mut self) {
         self.recent = Recent::default();
-        self.unlisted = HashMap::new();
+        self.unlisted = HashMap::default();
     }
 
     /// The recent calls that have no result, oldest first. It takes successes to have been read.

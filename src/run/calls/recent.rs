@@ -4,8 +4,10 @@
 //! model is asked again only once its calls have returned, so its next message shows as much.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::BuildHasher;
 use std::rc::Rc;
+
+use foldhash::quality::FixedState;
 
 use super::CallKey;
 use crate::claude::denial::DeniedCall;
@@ -27,7 +29,7 @@ pub struct Request(u64);
 
 impl Request {
     pub fn of(message: &Assistant) -> Self {
-        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        let hasher = FixedState::default();
         Self(hasher.hash_one((message.message_id, message.request)))
     }
 }
