@@ -51,6 +51,8 @@ struct Reply {
 struct TextMessage {
     id: String,
     blocks: Vec<SharedText>,
+    /// The event at hand is of another message, whose text will replace this.
+    is_over: bool,
 }
 
 impl Replies {
@@ -60,9 +62,9 @@ impl Replies {
             Body::Assistant(message) if message.is_main_thread() => {
                 self.has_any = true;
                 self.awaits_answer_to_hook = false;
-                self.last_text_message.observe(message);
+                self.last_text_message.expect(message.message_id);
                 if message.synthetic {
-                    self.end_reply(speech);
+                    self.observe_synthetic(message, speech);
                 } else {
                     self.observe_model(message, speech);
                 }
@@ -89,6 +91,15 @@ impl Replies {
         self.given_output = None;
     }
 
+    fn observe_synthetic(&mut self, message: &Assistant, speech: &mut Vec<Speech>) {
+        for block in &message.blocks {
+            if let Block::Text(text) = block {
+                self.last_text_message.add(message.message_id, text);
+            }
+        }
+        self.end_reply(speech);
+    }
+
     fn observe_model(&mut self, message: &Assistant, speech: &mut Vec<Speech>) {
         let is_new_message = message.message_id != Some(&self.message_id);
         if is_new_message && !self.awaits_continuation {
@@ -100,8 +111,12 @@ impl Replies {
             .clone_into(&mut self.message_id);
         for block in &message.blocks {
             match block {
-                Block::Text(text) => self.add_text(text, speech),
+                Block::Text(text) => {
+                    let text = self.last_text_message.add(message.message_id, text);
+                    self.add_text(&text, speech);
+                }
                 Block::Call(call) | Block::ServerCall(call) => {
+                    self.last_text_message.forget_all_but_the_end();
                     self.end_reply(speech);
                     if call.purpose != Purpose::Bookkeeping {
                         self.latest.may_be_answer = false;
@@ -199,23 +214,21 @@ impl Replies {
 }
 
 impl TextMessage {
-    fn observe(&mut self, message: &Assistant) {
-        let mut is_new = message.message_id != Some(&self.id);
-        for block in &message.blocks {
-            let Block::Text(text) = block else {
-                self.forget_all_but_the_end();
-                continue;
-            };
-            if is_new {
-                message
-                    .message_id
-                    .unwrap_or_default()
-                    .clone_into(&mut self.id);
-                self.blocks.clear();
-                is_new = false;
-            }
-            self.blocks.push(Rc::clone(text));
+    /// An event of the message `id` comes. One with no id is a message of its own.
+    fn expect(&mut self, id: Option<&str>) {
+        self.is_over = id != Some(&self.id);
+    }
+
+    /// Gives the one copy of `text`.
+    fn add(&mut self, id: Option<&str>, text: &str) -> SharedText {
+        if self.is_over {
+            id.unwrap_or_default().clone_into(&mut self.id);
+            self.blocks.clear();
+            self.is_over = false;
         }
+        let text = Rc::new(text.to_string());
+        self.blocks.push(Rc::clone(&text));
+        text
     }
 
     /// Some gateways give every message the same id, so that a whole run looks like one message.

@@ -160,7 +160,10 @@ impl WorkLog {
     }
 
     fn add_to_subagent(&mut self, subagent_type: &str, size: RequestSize) {
-        let usage = self.totals.subagent_usage.entry(subagent_type.into());
-        usage.or_default().merge(size.into());
+        let by_type = &mut self.totals.subagent_usage;
+        match by_type.get_mut(subagent_type) {
+            Some(usage) => usage.merge(size.into()),
+            None => _ = by_type.insert(subagent_type.into(), size.into()),
+        }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use crate::claude::SharedText;
 use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
 use crate::claude::rule::Subject;
@@ -47,7 +46,7 @@ impl<'a> Assistant<'a> {
 }
 
 pub enum Block<'a> {
-    Text(SharedText),
+    Text(&'a str),
     Call(ToolCall<'a>),
     /// A call that the API runs itself, such as a web search.
     ServerCall(ToolCall<'a>),

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use super::call::tool_call;
 use super::wire::{self, Content, Object, Usage};
@@ -35,7 +34,7 @@ pub fn assistant<'a>(object: &'a Object, json: Json<'a>, detail: Detail) -> Assi
 
 fn blocks<'a>(content: &'a Content, event: Json<'a>, detail: Detail) -> Vec<Block<'a>> {
     let whole_inputs = LazyCell::new(|| whole_inputs(event));
-    let mut blocks = Vec::new();
+    let mut blocks = Vec::with_capacity(content.blocks.len());
     for (position, block) in content.blocks.iter().enumerate() {
         let whole_input = || whole_inputs.get(position).copied().unwrap_or_default();
         let call = || {
@@ -48,13 +47,13 @@ fn blocks<'a>(content: &'a Content, event: Json<'a>, detail: Detail) -> Vec<Bloc
             )
         };
         match &*block.kind {
-            "text" => blocks.extend(block.text.get().map(text_block)),
+            "text" => blocks.extend(block.text.get().map(Block::Text)),
             "tool_use" => blocks.push(Block::Call(call())),
             "server_tool_use" => blocks.push(Block::ServerCall(call())),
             _ => {}
         }
     }
-    blocks.extend(content.text.get().map(text_block));
+    blocks.extend(content.text.get().map(Block::Text));
     blocks
 }
 
@@ -65,10 +64,6 @@ fn whole_inputs(event: Json<'_>) -> Vec<Json<'_>> {
         let [kind, input] = block.fields(["type", "input"]);
         kind.text().and(Some(input))
     })
-}
-
-fn text_block(text: &str) -> Block<'static> {
-    Block::Text(Rc::new(text.into()))
 }
 
 fn child<'a>(object: &'a Object) -> Option<Child<'a>> {
