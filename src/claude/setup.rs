@@ -1,5 +1,6 @@
 //! How the CLI describes itself at the start of each turn.
 
+use std::borrow::Borrow;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,7 +29,7 @@ impl McpServer {
 }
 
 /// Names that every turn repeats and few gates read, so they are kept in one string, a line each.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NameList(Rc<str>);
 
 impl NameList {
@@ -38,5 +39,11 @@ impl NameList {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.lines()
+    }
+}
+
+impl Borrow<str> for NameList {
+    fn borrow(&self) -> &str {
+        &self.0
     }
 }

@@ -93,8 +93,8 @@ impl Success {
             left_job: facts.schedule.has_job(),
             structured_output_is_earlier: results.had_structured_output
                 && last.result.structured_output.is_none(),
-            lacks_structured_output: facts.startup.wants_structured_output
-                && !results.had_structured_output,
+            lacks_structured_output: !results.had_structured_output
+                && facts.startup.wants_structured_output(),
             had_earlier_error: results.had_earlier_error,
             last_prompt_failed: results.before_follow_ups.had_error,
         }

@@ -6,6 +6,7 @@ use super::denials::{DenialNews, Denials};
 use super::evidence::Evidence;
 use super::extras::Extras;
 use super::ledger::{Ledger, Place};
+use super::name_lists::NameLists;
 use super::originals::Originals;
 use super::process::Process;
 use super::repeats::Repeats;
@@ -82,6 +83,7 @@ impl News {
 /// What a session cannot know of an event by itself.
 pub(super) struct Context<'a> {
     pub extras: &'a Extras,
+    pub name_lists: &'a mut NameLists,
     /// The number of assistant events in the input so far.
     pub message_number: u64,
     /// The `result_index` that the session before this one would have given next.
@@ -96,20 +98,20 @@ impl Facts {
         }
     }
 
-    pub(super) fn observe(&mut self, event: &Event, context: &Context, news: &mut News) {
+    pub(super) fn observe(&mut self, event: &Event, context: Context, news: &mut News) {
         if self.repeats.is_repeat(event) {
             news.is_repeat = true;
             return;
         }
         self.substance = self.substance.max(substance_of(event));
-        self.startup.observe(event);
+        self.startup.observe(event, context.name_lists);
         if !matches!(
             event.body,
             Body::Other | Body::ToolSucceeded | Body::Hook(_)
         ) {
-            self.observe_evidence(&event.body, context, news);
+            self.observe_evidence(&event.body, &context, news);
         }
-        self.observe_extras(event, context, news);
+        self.observe_extras(event, &context, news);
     }
 
     /// A subject may consult another. Each but `process` and `tasks` finds the other up to date.

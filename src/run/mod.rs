@@ -52,6 +52,7 @@ mod facts;
 mod fate;
 mod ledger;
 mod longest;
+mod name_lists;
 mod originals;
 mod process;
 mod repeats;

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::extras::Extras;
 use super::facts::{Context, Facts, News, Substance};
+use super::name_lists::NameLists;
 use super::session::Session;
 use crate::claude::event::{Body, Event, Role};
 
@@ -21,6 +22,7 @@ pub struct Sessions {
     /// The number of assistant events, likewise.
     messages: u64,
     extras: Extras,
+    name_lists: NameLists,
     news: News,
 }
 
@@ -61,6 +63,7 @@ impl Sessions {
             inits: 0,
             messages: 0,
             extras,
+            name_lists: NameLists::default(),
             news: News::default(),
         };
         sessions.add_slot(None);
@@ -84,12 +87,13 @@ impl Sessions {
         }
         let context = Context {
             extras: &self.extras,
+            name_lists: &mut self.name_lists,
             message_number: self.messages,
             carried_index,
         };
         self.news.clear();
         let facts = &mut self.slots[position].session.0;
-        facts.observe(event, &context, &mut self.news);
+        facts.observe(event, context, &mut self.news);
         if !self.news.is_repeat {
             self.follow(event, position);
         }

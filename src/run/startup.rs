@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::name_lists::NameLists;
 use super::tally::Distinct;
 use crate::claude::event::{Body, Event};
 use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
@@ -19,12 +20,11 @@ pub struct Startup {
     first_tool_results_time: Option<String>,
     pub cwd: Option<String>,
     pub modes: Distinct,
-    /// The newest turn was asked for structured output.
-    pub wants_structured_output: bool,
     pub problems: BTreeSet<String>,
     /// What any turn offered the model.
     pub tools: BTreeSet<NameList>,
     pub subagents: BTreeSet<NameList>,
+    newest_tools: Option<NameList>,
 }
 
 impl Startup {
@@ -33,6 +33,12 @@ impl Startup {
         first
             .or(self.first_tool_results_time.as_ref())
             .map(String::as_str)
+    }
+
+    /// Whether the newest turn was asked for structured output.
+    pub fn wants_structured_output(&self) -> bool {
+        let mut tools = self.newest_tools.iter().flat_map(NameList::names);
+        tools.any(|tool| tool == STRUCTURED_OUTPUT_TOOL)
     }
 
     fn note_time(&mut self, event: &Event) {
@@ -50,7 +56,7 @@ impl Startup {
         }
     }
 
-    pub fn observe(&mut self, event: &Event) {
+    pub fn observe(&mut self, event: &Event, lists: &mut NameLists) {
         self.note_time(event);
         match &event.body {
             Body::Status {
@@ -66,12 +72,10 @@ impl Startup {
                     self.modes.add(mode);
                 }
                 self.problems.extend(init.problems.iter().cloned());
-                self.wants_structured_output = init
-                    .tools
-                    .names()
-                    .any(|tool| tool == STRUCTURED_OUTPUT_TOOL);
-                self.tools.insert(init.tools.clone());
-                self.subagents.insert(init.agents.clone());
+                let tools = lists.share(init.tools);
+                self.tools.insert(tools.clone());
+                self.newest_tools = Some(tools);
+                self.subagents.insert(lists.share(init.agents));
             }
             _ => {}
         }

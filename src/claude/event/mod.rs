@@ -12,7 +12,7 @@ pub use task::*;
 
 use super::api::{RateLimit, Retry};
 use super::denial::DeniedCall;
-use super::setup::{Identity, McpServer, NameList};
+use super::setup::{Identity, McpServer};
 
 pub struct Event<'a> {
     pub session_id: Option<&'a str>,
@@ -115,8 +115,10 @@ pub struct Init<'a> {
     pub mode: Option<&'a str>,
     pub cwd: Option<&'a str>,
     pub identity: Identity,
-    pub tools: NameList,
-    pub agents: NameList,
+    /// A name to a line.
+    pub tools: &'a str,
+    /// The types of subagent, likewise.
+    pub agents: &'a str,
     /// What failed to load, such as `MCP server tickets`.
     pub problems: Vec<String>,
     /// None where there is no list.

@@ -8,7 +8,7 @@ use crate::claude::api::Retry;
 use crate::claude::denial::DeniedCall;
 use crate::claude::event::*;
 use crate::claude::names::{UNKNOWN, tool_name};
-use crate::claude::setup::{Identity, McpServer, NameList};
+use crate::claude::setup::{Identity, McpServer};
 use crate::stream::json::Json;
 
 pub fn event<'a>(object: &'a Object) -> Body<'a> {
@@ -66,8 +66,8 @@ fn init<'a>(object: &'a Object) -> Init<'a> {
             analytics_disabled: object.analytics_disabled.bool(),
             api_key_source: object.api_key_source.get().map(Into::into),
         },
-        tools: NameList::from_lines(&object.tools.lines),
-        agents: NameList::from_lines(&object.agents.lines),
+        tools: &object.tools.lines,
+        agents: &object.agents.lines,
         problems: startup_problems(object, servers.as_deref().unwrap_or_default()),
         servers,
     }

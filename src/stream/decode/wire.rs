@@ -242,11 +242,18 @@ pub struct Names<'a> {
     pub lines: Cow<'a, str>,
 }
 
+impl Names<'_> {
+    const USUAL_BYTES: usize = 512;
+}
+
 impl<'a> Shape<'a> for Names<'a> {
     fn take_array<S: SeqAccess<'a>>(&mut self, mut items: S) -> Result<(), S::Error> {
+        let lines = self.lines.to_mut();
+        lines.reserve(Self::USUAL_BYTES);
         let mut name = Str::default();
         while items.next_element_seed(Filling(&mut name))?.is_some() {
-            self.lines.to_mut().extend([&*name, "\n"]);
+            lines.push_str(&name);
+            lines.push('\n');
         }
         Ok(())
     }
