@@ -158,7 +158,8 @@ impl Framer {
 
     /// Takes the object that `text` starts with, and gives what follows it.
     fn bare_object<'a>(&mut self, text: &'a str, take: &mut impl FnMut(Frame)) -> &'a str {
-        let (mut object, mut open) = (Object::default(), OpenObject::default());
+        let mut object = Object::default();
+        let mut open = OpenObject::default();
         match object.fill(text) {
             Ok(json) => {
                 let rest = &text[json.as_str().len()..];

@@ -40,7 +40,7 @@ pub struct TaskUpdate<'a> {
     pub end: Option<Cow<'a, str>>,
     /// When, in milliseconds since 1970.
     pub end_time: Option<u64>,
-    /// The CLI's words for how it ended.
+    /// The CLI's words for how it failed, if it did.
     pub summary: Option<Cow<'a, str>>,
     /// A new process tells of a task that died with the old one.
     pub found_dead: bool,

@@ -4,9 +4,25 @@ use crate::claude::api::RateLimit;
 use crate::stream::json::Json;
 
 pub fn event(info: Json) -> RateLimit {
-    let [status, error_code, resets_at] = info.fields(["status", "errorCode", "resetsAt"]);
-    let [on_overage, overage_off, overage_resets_at] =
-        info.fields(["isUsingOverage", "overageDisabledReason", "overageResetsAt"]);
+    let [
+        status,
+        error_code,
+        resets_at,
+        on_overage,
+        overage_off,
+        overage_resets_at,
+        utilization,
+        windows,
+    ] = info.fields([
+        "status",
+        "errorCode",
+        "resetsAt",
+        "isUsingOverage",
+        "overageDisabledReason",
+        "overageResetsAt",
+        "utilization",
+        "unifiedWindows",
+    ]);
     let is_rejected = status.is_str("rejected");
     let has_reset = resets_at.count().is_some() || overage_resets_at.count().is_some();
     RateLimit {
@@ -16,14 +32,13 @@ pub fn event(info: Json) -> RateLimit {
             .is_some_and(|code| code.ends_with("credits_required")),
         never_resets: is_rejected && overage_off.text().is_some() && !has_reset,
         resets_at: resets_at.count(),
-        used: largest_utilization(info),
+        used: largest_utilization(utilization, windows),
     }
 }
 
 /// An account has several limits at once, such as one for five hours and one for a week.
-fn largest_utilization(info: Json) -> Option<f64> {
-    let mut shares = vec![info.field("utilization")];
-    let windows = info.field("unifiedWindows");
+fn largest_utilization(overall: Json, windows: Json) -> Option<f64> {
+    let mut shares = vec![overall];
     windows.each_member(|_, window| shares.push(window.field("utilization")));
     shares
         .into_iter()

@@ -34,7 +34,7 @@ fn turn_end(object: &Object) -> TurnEnd {
         subtype: object.subtype.owned_text(),
         errors: object.errors.filter_items(Json::owned_text),
         has_text: text.is_some(),
-        text: Rc::new(text.unwrap_or_default().into()),
+        text: Rc::new(text.unwrap_or_default().into_owned()),
         structured_output: structured_output(object.structured_output),
         stop_reason: object.stop_reason.str().map(Into::into),
         terminal_reason: object.terminal_reason.str().map(Into::into),

@@ -169,12 +169,17 @@ fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
         _ if notifies => Some(status.unwrap_or("ended".into())),
         _ => None,
     };
+    // That of a success may be a subagent's whole report.
+    let summary = match end.as_deref() {
+        Some("failed") => object.summary.text(),
+        _ => None,
+    };
     TaskUpdate {
         task_id: task_id(object),
         notifies,
         end,
         end_time: end_time.count(),
-        summary: object.summary.text(),
+        summary,
         found_dead: object.reason.is_str("unfinished_at_resume"),
         backgrounded: backgrounded.is_true(),
         out_of_turns: !object.turn_limit.is_absent_or_null(),

@@ -107,6 +107,9 @@ impl<'a> Json<'a> {
     }
 
     pub fn count(self) -> Option<u64> {
+        if !self.is_present() {
+            return None;
+        }
         self.0
             .parse()
             .ok()
