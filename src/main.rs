@@ -37,7 +37,7 @@ use std::process::ExitCode;
 use cli::{Config, Request};
 use error::Error;
 use output::{Live, diagnostic, stdout};
-use report::Reports;
+use report::{Report, Reports};
 use run::Sessions;
 use stream::ReadError;
 use sys::wait::{self, Signals};
@@ -78,16 +78,16 @@ fn judge(path: Option<&Path>, config: &Config, signals: &Signals) -> Result<Exit
         Ok(read) => read,
         Err(cause) => return Err(Error::Read { file, cause }),
     };
-    let reports = if config.style.each_session {
-        reports.each
-    } else {
-        vec![reports.merged()]
-    };
-    for mut report in reports {
+    let mut present = |mut report: Report| {
         report.file.clone_from(&file);
         let verdict = config.gates.judge(&report);
         let of_writing = output::present(&config.style, &report, &verdict);
         exit = exit.max(verdict.exit).max(of_writing);
+    };
+    if config.style.each_session {
+        reports.each().for_each(present);
+    } else {
+        present(reports.merged());
     }
     Ok(exit)
 }

@@ -27,7 +27,7 @@ use std::collections::BTreeMap;
 
 use crate::claude::setup::{Identity, McpServer};
 use crate::run::tally::Merge;
-use crate::run::{Facts, Originals, Sessions};
+use crate::run::{Facts, Originals, Session, Sessions};
 use crate::stream::NoEvents;
 use calls::RequiredCall;
 
@@ -74,43 +74,67 @@ fn statuses(servers: Vec<McpServer>) -> BTreeMap<String, Option<String>> {
     servers.map(|server| (server.name, server.status)).collect()
 }
 
-/// One for each session of an input, and at least one.
+/// The sessions of an input that has been read. A log may hold thousands, so each becomes a report
+/// only when that is wanted.
 pub struct Reports {
-    pub each: Vec<Report>,
-    /// The index of the last session's.
-    last: usize,
+    /// Those that began before the last session.
+    earlier: Vec<Session>,
+    last: Report,
+    /// Those that began after it, and fell silent sooner.
+    later: Vec<Session>,
 }
 
 impl Reports {
     pub fn of(sessions: Sessions, no_events: Option<NoEvents>, timed_out: bool) -> Self {
-        let (sessions, last) = sessions.finish();
-        let mut each: Vec<_> = sessions
-            .into_iter()
-            .map(|session| Report::of(session.into_facts()))
-            .collect();
-        each[last].timed_out = timed_out;
+        let (mut earlier, position) = sessions.finish();
+        let later = earlier.split_off(position + 1);
+        let mut last = Report::of(earlier.remove(position).into_facts());
+        last.timed_out = timed_out;
         if let Some(what_there_was) = no_events {
-            each[last].outcome.reason = Some(what_there_was.to_string());
+            last.outcome.reason = Some(what_there_was.to_string());
         }
-        Self { each, last }
+        Self {
+            earlier,
+            last,
+            later,
+        }
+    }
+
+    /// One for each session, and at least one.
+    pub fn each(self) -> impl Iterator<Item = Report> {
+        let report = |session: Session| Report::of(session.into_facts());
+        let earlier = self.earlier.into_iter().map(report);
+        earlier
+            .chain([self.last])
+            .chain(self.later.into_iter().map(report))
     }
 
     /// The last session's report, with every session's figures.
-    pub fn merged(mut self) -> Report {
-        let mut merged = self.each.remove(self.last);
-        let has_failed = |report: &&Report| report.outcome.status != Status::Ok;
-        merged.other_failed_sessions = self.each.iter().filter(has_failed).count();
+    pub fn merged(self) -> Report {
+        let mut merged = self.last;
+        let others = self.earlier.iter().chain(&self.later);
+        let has_failed = |session: &&Session| status(session.facts()) != Status::Ok;
+        merged.other_failed_sessions = others.filter(has_failed).count();
 
-        // Lists keep the order of the input, where the last session need not have begun last.
-        let mut others = self.each.into_iter().map(|report| report.figures);
-        let mut earlier = others.by_ref().take(self.last);
-        if let Some(mut sum) = earlier.next() {
-            earlier.for_each(|figures| sum.merge(figures));
-            sum.merge(merged.figures);
-            merged.figures = sum;
+        // Lists keep the order of the input.
+        if let Some(mut figures) = sum(self.earlier) {
+            figures.merge(merged.figures);
+            merged.figures = figures;
         }
-        others.for_each(|figures| merged.figures.merge(figures));
+        if let Some(figures) = sum(self.later) {
+            merged.figures.merge(figures);
+        }
         merged.figures.calls.sort_by_key(|call| call.message_number);
         merged
     }
+}
+
+fn sum(sessions: Vec<Session>) -> Option<Figures> {
+    let each = sessions
+        .into_iter()
+        .map(|session| Figures::of(session.into_facts()));
+    each.reduce(|mut sum, figures| {
+        sum.merge(figures);
+        sum
+    })
 }

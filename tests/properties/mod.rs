@@ -118,7 +118,8 @@ proptest! {
         turns in vec(any::<Index>(), 1..40),
     ) {
         let alone = Vec::from_iter(sessions.iter().map(|events| report(&forms::lines(events)[..])));
-        let mut each = reports(&forms::lines(&streams::interleave(sessions, &turns))[..]).each;
+        let log = forms::lines(&streams::interleave(sessions, &turns));
+        let mut each = Vec::from_iter(reports(&log[..]).each());
         each.sort_by(|one, other| one.session_id.cmp(&other.session_id));
         prop_assert_eq!(each, alone);
     }
