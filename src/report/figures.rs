@@ -68,8 +68,8 @@ impl Figures {
             calls,
             missing: missing.0,
             startup_problems: facts.startup.problems,
-            offered_tools: facts.startup.tools,
-            offered_subagents: facts.startup.subagents,
+            offered_tools: BTreeSet::from_iter(facts.startup.tools),
+            offered_subagents: BTreeSet::from_iter(facts.startup.subagents),
         }
     }
 

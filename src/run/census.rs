@@ -45,6 +45,10 @@ impl ByTurn {
         if *count == 0 {
             self.0.remove(&turn);
         }
+        if self.0.is_empty() {
+            // Unlike `remove`, this gives the memory back.
+            self.0.clear();
+        }
     }
 
     pub fn any_since(&self, turn: u64) -> bool {

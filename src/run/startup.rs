@@ -21,10 +21,9 @@ pub struct Startup {
     pub cwd: Option<String>,
     pub modes: Distinct,
     pub problems: BTreeSet<String>,
-    /// What any turn offered the model.
-    pub tools: BTreeSet<NameList>,
-    pub subagents: BTreeSet<NameList>,
-    newest_tools: Option<NameList>,
+    /// What the turns offered the model, with a list for each change.
+    pub tools: Vec<NameList>,
+    pub subagents: Vec<NameList>,
 }
 
 impl Startup {
@@ -37,7 +36,7 @@ impl Startup {
 
     /// Whether the newest turn was asked for structured output.
     pub fn wants_structured_output(&self) -> bool {
-        let mut tools = self.newest_tools.iter().flat_map(NameList::names);
+        let mut tools = self.tools.last().into_iter().flat_map(NameList::names);
         tools.any(|tool| tool == STRUCTURED_OUTPUT_TOOL)
     }
 
@@ -72,12 +71,16 @@ impl Startup {
                     self.modes.add(mode);
                 }
                 self.problems.extend(init.problems.iter().cloned());
-                let tools = lists.share(init.tools);
-                self.tools.insert(tools.clone());
-                self.newest_tools = Some(tools);
-                self.subagents.insert(lists.share(init.agents));
+                add_if_changed(&mut self.tools, lists.share(init.tools));
+                add_if_changed(&mut self.subagents, lists.share(init.agents));
             }
             _ => {}
         }
+    }
+}
+
+fn add_if_changed(lists: &mut Vec<NameList>, list: NameList) {
+    if lists.last() != Some(&list) {
+        lists.push(list);
     }
 }

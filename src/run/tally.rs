@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
+
 /// Counts by name.
 pub type Table = BTreeMap<String, u64>;
 
@@ -42,7 +44,7 @@ pub fn raise_to(table: &mut Table, floor: &Table) {
 
 /// Names without repeats, in the order first seen.
 #[derive(Debug, Default, PartialEq)]
-pub struct Distinct(BTreeMap<String, usize>);
+pub struct Distinct(HashMap<String, usize>);
 
 impl Distinct {
     pub fn add(&mut self, name: &str) {
@@ -116,6 +118,12 @@ impl<T: Merge + Default> Merge for BTreeMap<String, T> {
         for (name, value) in later {
             self.entry(name).or_default().merge(value);
         }
+    }
+}
+
+impl<T: Merge> Merge for Box<T> {
+    fn merge(&mut self, later: Self) {
+        T::merge(self, *later);
     }
 }
 

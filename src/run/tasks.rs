@@ -114,8 +114,10 @@ impl Tasks {
         if update.notifies {
             task.out_of_turns = update.out_of_turns;
         }
-        self.census
-            .change(task, |task| task.state = task.state_after(update));
+        let state = task.state_after(update);
+        if state != task.state {
+            self.census.change(task, |task| task.state = state);
+        }
         let background_call = task.background_call();
         if update.notifies && task.kind == Kind::Command {
             self.by_id.remove(update.task_id);

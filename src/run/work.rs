@@ -20,7 +20,8 @@ summable! {
         pub compactions: u64,
         pub models: Distinct,
         pub main_usage: Usage,
-        pub subagent_usage: BTreeMap<String, Usage>,
+        /// Boxed, since a map makes room for eleven and most sessions have one.
+        pub subagent_usage: BTreeMap<String, Box<Usage>>,
     }
 }
 
@@ -39,7 +40,12 @@ impl Work {
     /// All the tokens that were sent to a model, cached ones too.
     pub fn tokens_sent(&self) -> u64 {
         let mut sent = 0;
-        for usage in self.subagent_usage.values().chain([&self.main_usage]) {
+        for usage in self
+            .subagent_usage
+            .values()
+            .map(Box::as_ref)
+            .chain([&self.main_usage])
+        {
             sent.merge(usage.input);
             sent.merge(usage.cache_read);
             sent.merge(usage.cache_creation);
@@ -162,8 +168,8 @@ impl WorkLog {
     fn add_to_subagent(&mut self, subagent_type: &str, size: RequestSize) {
         let by_type = &mut self.totals.subagent_usage;
         match by_type.get_mut(subagent_type) {
-            Some(usage) => usage.merge(size.into()),
-            None => _ = by_type.insert(subagent_type.into(), size.into()),
+            Some(usage) => Usage::merge(usage, size.into()),
+            None => _ = by_type.insert(subagent_type.into(), Box::new(size.into())),
         }
     }
 }
