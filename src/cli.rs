@@ -152,10 +152,10 @@ impl Config {
     }
 
     pub fn detail(&self) -> Detail {
-        // In old logs only tool results have times.
-        let shows_start = matches!(self.style.output, Output::Json) || self.names_field(STARTED_AT);
-        if self.style.trace || shows_start || self.extras().follows_calls() {
+        if self.style.trace || self.extras().follows_calls() {
             Detail::Calls
+        } else if matches!(self.style.output, Output::Json) || self.names_field(STARTED_AT) {
+            Detail::Start
         } else {
             Detail::Evidence
         }

@@ -58,7 +58,9 @@ pub fn without_output(line: &[u8]) -> Option<Vec<u8>> {
     };
     let envelope = &rest[..details];
     SESSION_KEY.find(envelope)?;
-    TIME_KEY.find(envelope)?;
+    if TIME_KEY.find(rest).is_some_and(|time| time > details) {
+        return None;
+    }
     Some([OPENING, call, b"}]}", envelope, b"}"].concat())
 }
 

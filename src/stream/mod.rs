@@ -6,6 +6,7 @@
 //! seen.
 
 mod decode;
+mod detail;
 pub mod excerpt;
 mod fast_path;
 mod frames;
@@ -20,21 +21,14 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::claude::event::{Body, Event};
 use decode::wire::Object;
+use detail::Depth;
+pub use detail::Detail;
 use frames::{Frame, Framer};
 use json::shape::Shape;
 use lines::Lines;
 pub use lines::ReadError;
 use no_events::Clues;
 pub use no_events::NoEvents;
-
-/// How much of each event is wanted. More takes longer, and never changes a verdict.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Detail {
-    /// What a verdict can rest on.
-    Evidence,
-    /// Also what each call is about, and when it succeeded.
-    Calls,
-}
 
 /// Reads to the end, and gives the events to `observe` in order. If there were none, says what
 /// there was.
@@ -60,12 +54,16 @@ pub fn read_skipping(
     let mut lines = Lines::new(utf8);
     let mut framer = Framer::default();
     let mut clues = Clues::default();
+    let depth = Depth::new(detail);
     let mut take = |frame: Frame| {
         clues.note(&frame);
         match frame {
-            Frame::Object(object, json) => decode::event(object, json, detail)
-                .iter()
-                .for_each(&mut observe),
+            Frame::Object(object, json) => {
+                if let Some(event) = decode::event(object, json, &depth) {
+                    depth.note(&event);
+                    observe(&event);
+                }
+            }
             Frame::Noise(Body::Other) | Frame::Text(_) => {}
             Frame::Noise(body) => observe(&Event::bare(body)),
             Frame::Damaged { text, line } => {
@@ -79,7 +77,7 @@ pub fn read_skipping(
         if framer.is_between_events()
             && let Some(noise) = fast_path(line)
         {
-            if detail == Detail::Calls && matches!(noise, Body::ToolSucceeded) {
+            if depth.reads_successes() && matches!(noise, Body::ToolSucceeded) {
                 let cut = fast_path::without_output(line);
                 parse_skipped(cut.as_deref().unwrap_or(line), &mut take);
             } else {

@@ -87,3 +87,14 @@ fn a_tool_result_gives_the_start_where_nothing_else_does() {
     events.push(at(says("hi"), "of a message"));
     assert_eq!(report(&events)["started_at"], "of a message");
 }
+
+#[test]
+fn an_old_runs_start_is_found_after_a_new_run() {
+    let old = "2.1.100/bg-agent";
+    let alone = on_fixture("-g started_at", old).stdout;
+    assert!(alone.starts_with("2026-"), "{alone}");
+    assert_eq!(
+        run("-g started_at", &fixtures::log(&["plain", old])).stdout,
+        alone
+    );
+}

@@ -6,7 +6,6 @@ use crate::claude::event::{Purpose, ToolCall};
 use crate::claude::names::{
     AGENT_TOOL, DEFAULT_SUBAGENT, STRUCTURED_OUTPUT_TOOL, UNKNOWN, tool_name,
 };
-use crate::stream::Detail;
 use crate::stream::json::Json;
 
 /// `whole_input` finds the input as it was written. That takes time, and few calls need it.
@@ -15,25 +14,25 @@ pub fn tool_call<'a>(
     name: Option<&'a str>,
     input: &'a Input,
     whole_input: impl Fn() -> Json<'a>,
-    detail: Detail,
 ) -> ToolCall<'a> {
     let tool = name.map_or(UNKNOWN, tool_name);
-    let mut call = ToolCall {
+    ToolCall {
         id,
         tool,
         target: target(input),
         description: None,
         gist: None,
-        purpose: purpose(tool, input, &whole_input),
-    };
-    if detail == Detail::Calls {
-        if input.command.get().is_some() {
-            call.description = input.description.text();
-        } else if call.target.is_none() {
-            call.gist = gist(whole_input());
-        }
+        purpose: purpose(tool, input, whole_input),
     }
-    call
+}
+
+/// Adds what only a person needs.
+pub fn describe<'a>(call: &mut ToolCall<'a>, input: &'a Input, whole_input: impl Fn() -> Json<'a>) {
+    if input.command.get().is_some() {
+        call.description = input.description.text();
+    } else if call.target.is_none() {
+        call.gist = gist(whole_input());
+    }
 }
 
 fn target<'a>(input: &'a Input) -> Option<&'a str> {

@@ -4,16 +4,16 @@ use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use super::call::tool_call;
+use super::call::{describe, tool_call};
 use super::wire::{self, Content, Object, Usage};
 use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
 use crate::claude::event::*;
 use crate::claude::phrases;
-use crate::stream::Detail;
+use crate::stream::detail::Depth;
 use crate::stream::json::Json;
 
-pub fn assistant<'a>(object: &'a Object, json: Json<'a>, detail: Detail) -> Assistant<'a> {
+pub fn assistant<'a>(object: &'a Object, json: Json<'a>, depth: &Depth) -> Assistant<'a> {
     let message = &object.message;
     let outcome = object.command_outcome.field("kind").str();
     Assistant {
@@ -21,7 +21,7 @@ pub fn assistant<'a>(object: &'a Object, json: Json<'a>, detail: Detail) -> Assi
         message_id: message.id.get(),
         synthetic: &*message.model == "<synthetic>",
         model: message.model.get(),
-        blocks: blocks(&message.content, json, detail),
+        blocks: blocks(&message.content, json, depth),
         request: request(&message.usage),
         error: object.error.get(),
         aborted: object.aborted.is_true(),
@@ -32,19 +32,17 @@ pub fn assistant<'a>(object: &'a Object, json: Json<'a>, detail: Detail) -> Assi
     }
 }
 
-fn blocks<'a>(content: &'a Content, event: Json<'a>, detail: Detail) -> Vec<Block<'a>> {
+fn blocks<'a>(content: &'a Content, event: Json<'a>, depth: &Depth) -> Vec<Block<'a>> {
     let whole_inputs = LazyCell::new(|| whole_inputs(event));
     let mut blocks = Vec::with_capacity(content.blocks.len());
     for (position, block) in content.blocks.iter().enumerate() {
         let whole_input = || whole_inputs.get(position).copied().unwrap_or_default();
         let call = || {
-            tool_call(
-                &block.id,
-                block.name.get(),
-                &block.input,
-                whole_input,
-                detail,
-            )
+            let mut call = tool_call(&block.id, block.name.get(), &block.input, whole_input);
+            if depth.describes_calls() {
+                describe(&mut call, &block.input, whole_input);
+            }
+            call
         };
         match &*block.kind {
             "text" => blocks.extend(block.text.get().map(Block::Text)),

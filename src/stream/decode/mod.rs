@@ -12,18 +12,18 @@ mod system;
 pub mod wire;
 
 use crate::claude::event::{Body, Event, Role, Successes};
-use crate::stream::Detail;
+use crate::stream::detail::Depth;
 use crate::stream::json::Json;
 use wire::Object;
 
 /// None for an object that is no event.
-pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, detail: Detail) -> Option<Event<'a>> {
+pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, depth: &Depth) -> Option<Event<'a>> {
     if object.is_transcript_entry() {
         return None;
     }
     let (role, body) = match object.kind.get()? {
         "assistant" => {
-            let message = message::assistant(object, json, detail);
+            let message = message::assistant(object, json, depth);
             let role = if message.is_main_thread() {
                 Role::Leads
             } else {
@@ -50,10 +50,11 @@ pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, detail: Detail) -> Opti
         source: json.as_str(),
     };
     if matches!(event.body, Body::ToolResults(_) | Body::ToolSucceeded) {
-        match detail {
-            Detail::Calls => event.successes = message::successes(object),
+        if depth.reads_successes() {
+            event.successes = message::successes(object);
+        } else {
             // The fast path gives no time, and which way a line takes must not show.
-            Detail::Evidence => event.time = None,
+            event.time = None;
         }
     }
     Some(event)

@@ -11,7 +11,6 @@ use crate::claude::api::Tokens;
 use crate::claude::denial::DeniedCall;
 use crate::claude::event::{SubagentStats, TurnResult};
 use crate::claude::turn_end::{Origin, TurnEnd, Unchecked};
-use crate::stream::Detail;
 use crate::stream::json::Json;
 use crate::stream::json::shape::Shape;
 
@@ -101,7 +100,7 @@ fn denial(entry: Json) -> DeniedCall {
     let mut fields = Input::default();
     // An input that is absent leaves them empty.
     let _ = fields.fill(input.as_str());
-    let call = tool_call(&id, name.as_deref(), &fields, || input, Detail::Evidence);
+    let call = tool_call(&id, name.as_deref(), &fields, || input);
 
     // What the entry leaves out stays unknown, so that the call itself can supply it.
     let mut denial = DeniedCall {
