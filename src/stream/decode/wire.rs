@@ -221,18 +221,28 @@ impl<'a> Shape<'a> for Content<'a> {
     fn take_array<S: SeqAccess<'a>>(&mut self, mut items: S) -> Result<(), S::Error> {
         // The CLI writes an event for each block.
         self.blocks = Vec::with_capacity(1);
-        let mut block = Block::default();
-        while items.next_element_seed(Filling(&mut block))?.is_some() {
-            let filled = std::mem::take(&mut block);
-            if !filled.kind.is_empty() {
-                self.blocks.push(filled);
-            }
-        }
+        while items
+            .next_element_seed(Filling(&mut self.blocks))?
+            .is_some()
+        {}
         Ok(())
     }
 
     fn take_string(&mut self, text: Cow<'a, str>) {
         self.text.take_string(text);
+    }
+}
+
+/// Takes one item of the list. A block is large, so it is filled where it will stay.
+impl<'a> Shape<'a> for Vec<Block<'a>> {
+    fn take_object<M: MapAccess<'a>>(&mut self, members: M) -> Result<(), M::Error> {
+        let position = self.len();
+        self.resize_with(position + 1, Block::default);
+        self[position].take_object(members)?;
+        if self[position].kind.is_empty() {
+            self.pop();
+        }
+        Ok(())
     }
 }
 
