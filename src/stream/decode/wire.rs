@@ -198,6 +198,10 @@ shape! {
 #[derive(Default)]
 pub struct ModelUsage<'a>(pub Option<Vec<ModelTokens<'a>>>);
 
+impl ModelUsage<'_> {
+    const EMPTY: Self = Self(None);
+}
+
 impl<'a> Shape<'a> for ModelUsage<'a> {
     fn take_object<M: MapAccess<'a>>(&mut self, mut members: M) -> Result<(), M::Error> {
         let models = self.0.insert(Vec::new());
@@ -215,6 +219,13 @@ impl<'a> Shape<'a> for ModelUsage<'a> {
 pub struct Content<'a> {
     pub blocks: Vec<Block<'a>>,
     pub text: Str<'a>,
+}
+
+impl Content<'_> {
+    const EMPTY: Self = Self {
+        blocks: Vec::new(),
+        text: Str::EMPTY,
+    };
 }
 
 impl<'a> Shape<'a> for Content<'a> {
@@ -253,6 +264,9 @@ pub struct Names<'a> {
 }
 
 impl Names<'_> {
+    const EMPTY: Self = Self {
+        lines: Cow::Borrowed(""),
+    };
     const USUAL_BYTES: usize = 512;
 }
 
