@@ -5,19 +5,39 @@
 
 use std::sync::LazyLock;
 
+use aho_corasick::packed::Searcher;
 use memchr::memmem::Finder;
 use memchr::{memchr, memchr_iter};
 
 use super::decode::damage::TELLING_LENGTH;
 use crate::claude::event::Body;
 
-static OBJECT: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"{""#));
-static ERROR_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"is_error""#));
-static AGENT_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"agentId""#));
+/// What may show that a tool result is more than a plain success.
+#[derive(Clone, Copy)]
+enum Sign {
+    ErrorKey,
+    AgentKey,
+    /// An escaped letter could spell either key.
+    ByteEscape,
+    /// A tool's output may be code that is full of braces, so it takes a brace and a quote.
+    Object,
+}
+
+/// The search goes by each one's first two bytes, so a key is looked for from a rare pair on.
+const SIGNS: [(Sign, &str); 4] = [
+    (Sign::ErrorKey, r#"_error""#),
+    (Sign::AgentKey, r#"tId""#),
+    (Sign::ByteEscape, r"\u00"),
+    (Sign::Object, r#"{""#),
+];
+
+/// Finds them all in one pass. None on a processor without vector instructions.
+static ANY_SIGN: LazyLock<Option<Searcher>> =
+    LazyLock::new(|| Searcher::new(SIGNS.map(|(_, text)| text)));
+
 static SESSION_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"session_id""#));
 static TIME_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""timestamp":"#));
 static CALL_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""tool_use_id":""#));
-static BYTE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r"\u00"));
 static AFTER_MESSAGE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#","parent_tool_use_id":"#));
 static DETAILS: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#","tool_use_result":"#));
 
@@ -33,13 +53,7 @@ pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
     if event.starts_with(br#"stream_event","#) && !memchr_iter(b'{', event).any(opens_event) {
         return Some(Body::Other);
     }
-    if opens_tool_result(event)
-        && !may_hold_evidence(event)
-        && !may_have_lost_its_error(event)
-        // A tool's output may be code that is full of braces, so here the search is for a brace and
-        // a quote.
-        && !OBJECT.find_iter(event).any(opens_event)
-    {
+    if opens_tool_result(event) && !may_have_lost_its_error(event) && !may_hold_evidence(event) {
         return Some(Body::ToolSucceeded);
     }
     None
@@ -94,13 +108,19 @@ fn opens_tool_result(event: &[u8]) -> bool {
 
 /// A key quoted in a tool's output ends in `\"`, and so is not found.
 fn may_hold_evidence(event: &[u8]) -> bool {
-    let after = |finder: &Finder, at: usize| &event[at + finder.needle().len()..];
-    let is_error = |at| !after(&ERROR_KEY, at).starts_with(b":false");
-    // An escaped letter could spell either key.
-    let is_escaped_letter = |at| matches!(after(&BYTE_ESCAPE, at), [b'4'..=b'7', ..]);
-    ERROR_KEY.find_iter(event).any(is_error)
-        || AGENT_KEY.find(event).is_some()
-        || BYTE_ESCAPE.find_iter(event).any(is_escaped_letter)
+    let Some(any_sign) = &*ANY_SIGN else {
+        return true;
+    };
+    any_sign.find_iter(event).any(|found| {
+        let (so_far, after) = event.split_at(found.end());
+        let (sign, _) = SIGNS[found.pattern().as_usize()];
+        match sign {
+            Sign::ErrorKey => so_far.ends_with(br#"is_error""#) && !after.starts_with(b":false"),
+            Sign::AgentKey => so_far.ends_with(br#"agentId""#),
+            Sign::ByteEscape => matches!(after, [b'4'..=b'7', ..]),
+            Sign::Object => may_open_second_event(event, found.start()),
+        }
+    })
 }
 
 /// Within one compact event, an object opens only after `:`, `[` or `,`. A string that ends in `{`
