@@ -9,7 +9,7 @@ pub mod names;
 pub mod phrases;
 pub mod rule;
 pub mod setup;
-pub mod turn_end;
+pub mod turn_result;
 
 /// Text that may be large, so that all who keep it share one copy.
 pub type SharedText = std::rc::Rc<String>;

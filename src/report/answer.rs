@@ -1,14 +1,14 @@
 //! The answer of a run, and the longer text whose place it may have taken.
 
 use crate::claude::SharedText;
-use crate::claude::turn_end::TurnEnd;
+use crate::claude::turn_result::TurnResult;
 use crate::run::Facts;
 
 /// Anything shorter is a remark itself.
 const LEAST_DISPLACED_CHARS: usize = 200;
 
 /// What `result` answers: its structured output, or else the whole reply of which it has a part.
-pub fn answer(result: &TurnEnd, facts: &Facts) -> SharedText {
+pub fn answer(result: &TurnResult, facts: &Facts) -> SharedText {
     if let Some(output) = &result.structured_output {
         return output.clone();
     }

@@ -3,7 +3,7 @@
 use super::retry;
 use super::status::{Status, Why, more_was_coming};
 use crate::claude::phrases;
-use crate::claude::turn_end::TurnEnd;
+use crate::claude::turn_result::TurnResult;
 use crate::run::{Facts, SinceResult, Task, TurnOutcome};
 use crate::stream::excerpt::shorten_to;
 
@@ -34,7 +34,7 @@ fn no_result(facts: &Facts) -> String {
     }
 }
 
-fn incomplete(why: Why, result: &TurnEnd, facts: &Facts) -> String {
+fn incomplete(why: Why, result: &TurnResult, facts: &Facts) -> String {
     let terminal_reason = result.terminal_reason.as_deref().unwrap_or_default();
     let stop_reason = result.stop_reason.as_deref().unwrap_or_default();
     match why {
@@ -119,12 +119,12 @@ fn unheard_type(facts: &Facts) -> &str {
         .unwrap_or("background")
 }
 
-fn was_interrupted(result: &TurnEnd) -> bool {
+fn was_interrupted(result: &TurnResult) -> bool {
     let terminal_reason = result.terminal_reason.as_deref();
     terminal_reason.is_some_and(|reason| reason.starts_with("aborted"))
 }
 
-fn interruption(result: &TurnEnd) -> String {
+fn interruption(result: &TurnResult) -> String {
     let terminal_reason = result.terminal_reason.as_deref().unwrap_or_default();
     format!("the run was interrupted ({terminal_reason})")
 }

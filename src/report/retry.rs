@@ -2,7 +2,7 @@
 
 use crate::claude::api::RateLimit;
 use crate::claude::phrases;
-use crate::claude::turn_end::{TurnEnd, Unchecked};
+use crate::claude::turn_result::{TurnResult, Unchecked};
 use crate::run::TurnOutcome;
 
 pub fn is_retryable(error: &TurnOutcome) -> bool {
@@ -13,14 +13,14 @@ pub fn is_retryable(error: &TurnOutcome) -> bool {
 }
 
 /// Why auto mode could not check calls, where that is all that made this result an error.
-pub fn unchecked_calls(error: &TurnEnd) -> Option<Unchecked> {
+pub fn unchecked_calls(error: &TurnResult) -> Option<Unchecked> {
     if error.subtype.as_deref() != Some("success") || error.api_error_status.is_some() {
         return None;
     }
     error.unchecked_calls
 }
 
-fn may_start_later(error: &TurnEnd) -> bool {
+fn may_start_later(error: &TurnResult) -> bool {
     matches!(
         error.startup_failure.as_deref(),
         Some("org_config_required_unavailable" | "worktree_unverified")
@@ -28,7 +28,7 @@ fn may_start_later(error: &TurnEnd) -> bool {
 }
 
 /// After unchecked calls the text is the model's own, and an error in it is only its subject.
-fn clis_words(error: &TurnEnd) -> &str {
+fn clis_words(error: &TurnResult) -> &str {
     match unchecked_calls(error) {
         Some(_) => "",
         None => &error.text,
@@ -36,14 +36,14 @@ fn clis_words(error: &TurnEnd) -> &str {
 }
 
 /// A failed slash command gives its status only in its text.
-pub fn http_status(error: &TurnEnd) -> Option<u64> {
+pub fn http_status(error: &TurnResult) -> Option<u64> {
     error
         .api_error_status
         .or_else(|| phrases::api_status(clis_words(error)))
 }
 
 /// When an old CLI's text says that its usage limit ends.
-pub fn stated_reset(error: &TurnEnd) -> Option<u64> {
+pub fn stated_reset(error: &TurnResult) -> Option<u64> {
     phrases::limit_reset(clis_words(error))
 }
 
@@ -55,7 +55,7 @@ fn is_permanent(error: &TurnOutcome) -> bool {
         || is_out_of_money(error)
 }
 
-pub fn is_certificate_fault(error: &TurnEnd) -> bool {
+pub fn is_certificate_fault(error: &TurnResult) -> bool {
     let api_error = error.api_error.as_deref().unwrap_or_default();
     api_error.starts_with("tls_") || phrases::names_certificate(&error.text)
 }
@@ -82,7 +82,7 @@ fn may_pass(error: &TurnOutcome) -> bool {
         || (http_status.is_none() && names_passing_trouble(&error.result))
 }
 
-fn names_passing_trouble(error: &TurnEnd) -> bool {
+fn names_passing_trouble(error: &TurnResult) -> bool {
     matches!(
         error.api_error.as_deref(),
         Some("connection_failed" | "request_timeout")

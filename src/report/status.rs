@@ -6,7 +6,7 @@
 use super::answer::answer;
 use super::retry::is_retryable;
 use crate::claude::phrases;
-use crate::claude::turn_end::{Origin, TurnEnd};
+use crate::claude::turn_result::{Origin, TurnResult};
 use crate::run::{CommandSubagent, Facts, SinceResult, TurnOutcome};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,7 +123,7 @@ fn unfinished(last: &TurnOutcome, facts: &Facts) -> Option<Why> {
     None
 }
 
-fn cli_stopped_early(result: &TurnEnd) -> bool {
+fn cli_stopped_early(result: &TurnResult) -> bool {
     !matches!(
         result.terminal_reason.as_deref(),
         None | Some("completed" | "stop_hook_prevented")
@@ -131,7 +131,7 @@ fn cli_stopped_early(result: &TurnEnd) -> bool {
 }
 
 /// A gateway passes its own reasons through, so only those known to be good are taken.
-fn model_stopped_early(result: &TurnEnd, facts: &Facts) -> bool {
+fn model_stopped_early(result: &TurnResult, facts: &Facts) -> bool {
     match result.stop_reason.as_deref() {
         None | Some("end_turn" | "stop_sequence" | "stop") => false,
         // Structured output is given by calling a tool.
@@ -145,7 +145,7 @@ fn command_gave_no_report(last: &TurnOutcome) -> bool {
 }
 
 /// A resumed run first tells the model of the tasks that died with the old process.
-fn only_opens_resumed_run(result: &TurnEnd) -> bool {
+fn only_opens_resumed_run(result: &TurnResult) -> bool {
     result.rounds == Some(0) && result.origin != Origin::Prompt && result.local_command.is_none()
 }
 
@@ -158,12 +158,12 @@ fn subagent_is_unheard(facts: &Facts) -> bool {
 }
 
 /// Structured output cannot match, since JSON does not end in a tag.
-fn answer_is_written_call(result: &TurnEnd, facts: &Facts) -> bool {
+fn answer_is_written_call(result: &TurnResult, facts: &Facts) -> bool {
     phrases::ends_in_written_call(&answer(result, facts))
 }
 
 /// A bare result, with no `init`, shows no conversation in which a reply could be missed.
-fn model_never_replied(result: &TurnEnd, facts: &Facts) -> bool {
+fn model_never_replied(result: &TurnResult, facts: &Facts) -> bool {
     facts.turns.begun > 0
         && !facts.replies.has_any
         && result.local_command.is_none()

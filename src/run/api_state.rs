@@ -23,7 +23,7 @@ impl ApiState {
                 ..
             } => self.pending_retry = None,
             // The CLI gave the request up, and its result says more than its retries.
-            Body::Result(result) if result.end.api_error_status.is_some() => {
+            Body::Result(result) if result.of_turn.api_error_status.is_some() => {
                 self.pending_retry = None
             }
             Body::RateLimit(limit) if limit.used.is_some() => self.limit_used = limit.used,

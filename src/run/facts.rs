@@ -20,7 +20,7 @@ use super::tasks::{Tasks, type_of_child};
 use super::tool_errors::ToolErrors;
 use super::turns::Turns;
 use super::work::WorkLog;
-use crate::claude::event::{Body, Event, Role, TurnResult};
+use crate::claude::event::{Body, Event, ResultEvent, Role};
 
 #[derive(Default)]
 pub struct Facts {
@@ -161,7 +161,7 @@ impl Facts {
         self.ledger.observe(event, place, news, &mut self.calls);
     }
 
-    fn take_result(&mut self, result: &TurnResult, carried_index: Option<u64>) {
+    fn take_result(&mut self, result: &ResultEvent, carried_index: Option<u64>) {
         self.process
             .take_result(result, self.turns.begun, carried_index);
         self.spending.take_result(result);

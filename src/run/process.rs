@@ -4,8 +4,8 @@
 //! No event announces a new process. But each numbers its results from 0, and a turn that begins
 //! in the middle of another shows that the other was killed.
 
-use crate::claude::event::{Block, Body, Purpose, TurnResult};
-use crate::claude::turn_end::Origin;
+use crate::claude::event::{Block, Body, Purpose, ResultEvent};
+use crate::claude::turn_result::Origin;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Progress {
@@ -63,7 +63,7 @@ impl Process {
     /// `carried_index` is what the session before this one would have given next.
     pub fn take_result(
         &mut self,
-        result: &TurnResult,
+        result: &ResultEvent,
         newest_turn: u64,
         carried_index: Option<u64>,
     ) {
@@ -78,7 +78,7 @@ impl Process {
         };
     }
 
-    fn skips_one(&self, result: &TurnResult, carried_index: Option<u64>) -> bool {
+    fn skips_one(&self, result: &ResultEvent, carried_index: Option<u64>) -> bool {
         let begins_process = result.index == Some(0);
         if begins_process {
             return false;
@@ -87,7 +87,7 @@ impl Process {
             return result.index.is_some() && result.index != self.next_index;
         }
         // A follow-up answers what an earlier turn of the same session started.
-        if result.end.origin == Origin::FollowUp {
+        if result.of_turn.origin == Origin::FollowUp {
             return true;
         }
         // `/clear` starts a new session in the same process, so the numbers go on.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::longest::Longest;
 use crate::claude::event::{Assistant, Block, Body, Purpose, User};
-use crate::claude::turn_end::TurnEnd;
+use crate::claude::turn_result::TurnResult;
 use crate::claude::{SharedText, phrases};
 use crate::stream::json;
 
@@ -190,7 +190,7 @@ impl Replies {
     }
 
     /// Whether `result` holds what the newest turn ended with, and so is that turn's own.
-    pub fn end_in(&self, result: &TurnEnd) -> bool {
+    pub fn end_in(&self, result: &TurnResult) -> bool {
         if let (Some(given), Some(output)) = (&self.given_output, &result.structured_output)
             && json::is_same_value(given, output)
         {

@@ -4,8 +4,8 @@ use super::longest::Longest;
 use super::tally::{Merge, raise_to};
 use super::turn_outcome::TurnOutcome;
 use crate::claude::SharedText;
-use crate::claude::event::{Body, Compaction, SubagentStats, TurnResult};
-use crate::claude::turn_end::Origin;
+use crate::claude::event::{Body, Compaction, ResultEvent, SubagentStats};
+use crate::claude::turn_result::Origin;
 
 /// The most telling thing seen since the last result, or since the start.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -67,18 +67,18 @@ impl Results {
         };
     }
 
-    pub fn add(&mut self, result: &TurnResult, outcome: TurnOutcome) {
+    pub fn add(&mut self, result: &ResultEvent, outcome: TurnOutcome) {
         self.one_lacked_denial_list |= result.denials.is_none();
-        self.one_lacked_rounds |= result.end.rounds.is_none();
+        self.one_lacked_rounds |= result.of_turn.rounds.is_none();
         self.one_lacked_duration |= result.duration_ms.is_none();
         self.had_success |= !outcome.is_error();
         self.count += 1;
-        self.rounds.merge(result.end.rounds);
+        self.rounds.merge(result.of_turn.rounds);
         self.duration_ms.merge(result.duration_ms);
         self.keep_structured_output(result);
         self.keep_stats(&result.stats);
         if let Some(earlier) = self.last.replace(outcome) {
-            self.keep_earlier(earlier, result.end.origin);
+            self.keep_earlier(earlier, result.of_turn.origin);
         }
     }
 
@@ -95,10 +95,11 @@ impl Results {
     }
 
     /// A follow-up often ends in prose, which leaves the prompt's answer standing.
-    fn keep_structured_output(&mut self, result: &TurnResult) {
+    fn keep_structured_output(&mut self, result: &ResultEvent) {
         // Versions that number no results give no origin either.
-        let answers_new_prompt = result.index.is_some() && result.end.origin != Origin::FollowUp;
-        if let Some(output) = &result.end.structured_output {
+        let answers_new_prompt =
+            result.index.is_some() && result.of_turn.origin != Origin::FollowUp;
+        if let Some(output) = &result.of_turn.structured_output {
             self.structured_output = Some(output.clone());
             self.had_structured_output = true;
         } else if answers_new_prompt {

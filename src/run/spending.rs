@@ -4,7 +4,7 @@
 //! start again from 0, so the costliest result is the one to go by.
 
 use crate::claude::api::Tokens;
-use crate::claude::event::TurnResult;
+use crate::claude::event::ResultEvent;
 
 #[derive(Default)]
 pub struct Spending {
@@ -16,7 +16,7 @@ pub struct Spending {
 }
 
 impl Spending {
-    pub fn take_result(&mut self, result: &TurnResult) {
+    pub fn take_result(&mut self, result: &ResultEvent) {
         if result.cost_usd >= self.cost_usd {
             self.cost_usd = result.cost_usd;
             self.tokens = result.tokens;

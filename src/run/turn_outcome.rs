@@ -5,10 +5,10 @@
 
 use super::turns::TurnSigns;
 use crate::claude::phrases;
-use crate::claude::turn_end::TurnEnd;
+use crate::claude::turn_result::TurnResult;
 
 pub struct TurnOutcome {
-    pub result: TurnEnd,
+    pub result: TurnResult,
     pub turn: TurnSigns,
     pub command_subagent: CommandSubagent,
     /// A background command was running when the result came.

@@ -5,9 +5,9 @@ use super::replies::Replies;
 use super::tasks::Tasks;
 use super::turn_outcome::{CommandSubagent, TurnOutcome};
 use crate::claude::api::RateLimit;
-use crate::claude::event::{Assistant, Body, Compaction, TurnResult};
+use crate::claude::event::{Assistant, Body, Compaction, ResultEvent};
 use crate::claude::phrases;
-use crate::claude::turn_end::TurnEnd;
+use crate::claude::turn_result::TurnResult;
 
 /// What a turn's other events say about its result.
 #[derive(Clone, Default)]
@@ -159,12 +159,12 @@ impl Turns {
     /// Takes a result in payment, and pairs it with what the newest turn showed.
     pub fn settle(
         &mut self,
-        event: &TurnResult,
+        event: &ResultEvent,
         replies: &Replies,
         tasks: &Tasks,
         process: &Process,
     ) -> TurnOutcome {
-        let result = &event.end;
+        let result = &event.of_turn;
         let mut signs = self.newest.signs.clone();
         let may_be_held_back = self.owed > 1 && !replies.end_in(result);
         // A result that was held back knows nothing of a later prompt that was blocked.
@@ -172,7 +172,7 @@ impl Turns {
             signs.blocked = None;
         }
         let outcome = TurnOutcome {
-            result: TurnEnd {
+            result: TurnResult {
                 text: replies.one_copy_of(&result.text),
                 ..result.clone()
             },

@@ -90,7 +90,7 @@ pub enum Body<'a> {
     TaskStarted(TaskStarted<'a>),
     TaskUpdate(TaskUpdate<'a>),
     /// A turn ends.
-    Result(Box<TurnResult>),
+    Result(Box<ResultEvent>),
     /// What is left of an event that cannot be read.
     Damaged {
         /// It may have held evidence.

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::claude::api::Tokens;
 use crate::claude::denial::DeniedCall;
-use crate::claude::turn_end::TurnEnd;
+use crate::claude::turn_result::TurnResult;
 
-pub struct TurnResult {
-    pub end: TurnEnd,
+pub struct ResultEvent {
+    pub of_turn: TurnResult,
     /// Its place among the results of one CLI process, from 0.
     pub index: Option<u64>,
     pub duration_ms: Option<u64>,

@@ -9,14 +9,14 @@ use super::wire::{Input, ModelTokens, Object, Stats};
 use crate::claude::SharedText;
 use crate::claude::api::Tokens;
 use crate::claude::denial::DeniedCall;
-use crate::claude::event::{SubagentStats, TurnResult};
-use crate::claude::turn_end::{Origin, TurnEnd, Unchecked};
+use crate::claude::event::{ResultEvent, SubagentStats};
+use crate::claude::turn_result::{Origin, TurnResult, Unchecked};
 use crate::stream::json::Json;
 use crate::stream::json::shape::Shape;
 
-pub fn result(object: &Object) -> TurnResult {
-    TurnResult {
-        end: turn_end(object),
+pub fn result(object: &Object) -> ResultEvent {
+    ResultEvent {
+        of_turn: turn_result(object),
         index: object.result_index.count(),
         duration_ms: object.duration_ms.count(),
         cost_usd: object.total_cost_usd.number(),
@@ -26,9 +26,9 @@ pub fn result(object: &Object) -> TurnResult {
     }
 }
 
-fn turn_end(object: &Object) -> TurnEnd {
+fn turn_result(object: &Object) -> TurnResult {
     let text = object.result.str();
-    TurnEnd {
+    TurnResult {
         flagged_error: is_flagged_error(object),
         subtype: object.subtype.owned_text(),
         errors: object.errors.filter_items(Json::owned_text),

@@ -3,7 +3,7 @@
 use super::SharedText;
 
 #[derive(Clone)]
-pub struct TurnEnd {
+pub struct TurnResult {
     /// By its `is_error` or `subtype`.
     pub flagged_error: bool,
     pub subtype: Option<String>,
