@@ -7,7 +7,7 @@ use super::retry::{http_status, stated_reset};
 use super::status::{Status, status};
 use crate::claude::SharedText;
 use crate::claude::api::Tokens;
-use crate::run::{Facts, SinceResult, TurnOutcome};
+use crate::run::{ClosedTurn, Facts, SinceResult};
 
 #[derive(Debug, PartialEq)]
 pub struct Outcome {
@@ -80,7 +80,7 @@ impl Outcome {
 }
 
 impl Success {
-    fn of(last: &TurnOutcome, facts: &Facts) -> Self {
+    fn of(last: &ClosedTurn, facts: &Facts) -> Self {
         let results = &facts.results;
         let answer = answer(&last.result, facts);
         Self {
@@ -102,7 +102,7 @@ impl Success {
 }
 
 /// The text of a success is the model's, and a status in it is only its subject.
-fn api_error_status(last: &TurnOutcome) -> Option<u64> {
+fn api_error_status(last: &ClosedTurn) -> Option<u64> {
     if last.is_error() {
         http_status(&last.result)
     } else {

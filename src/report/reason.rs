@@ -4,7 +4,7 @@ use super::retry;
 use super::status::{Status, Why, more_was_coming};
 use crate::claude::phrases;
 use crate::claude::turn_result::TurnResult;
-use crate::run::{Facts, SinceResult, Task, TurnOutcome};
+use crate::run::{ClosedTurn, Facts, SinceResult, Task};
 use crate::stream::excerpt::shorten_to;
 
 const RESUME: &str = "claude --resume carries on";
@@ -129,7 +129,7 @@ fn interruption(result: &TurnResult) -> String {
     format!("the run was interrupted ({terminal_reason})")
 }
 
-fn error(last: &TurnOutcome) -> String {
+fn error(last: &ClosedTurn) -> String {
     let result = &last.result;
     let mut errors = result.errors.clone();
     errors.retain(|error| !phrases::is_internal_diagnostic(error));
@@ -139,7 +139,7 @@ fn error(last: &TurnOutcome) -> String {
     if !errors.is_empty() {
         return errors.join("; ");
     }
-    let blocked = last.turn.blocked.as_deref().unwrap_or_default();
+    let blocked = last.signs.blocked.as_deref().unwrap_or_default();
     let of_compaction = last.compact_command_error().unwrap_or_default();
     for words in [result.text.as_str(), blocked, of_compaction] {
         if !words.is_empty() {
@@ -176,14 +176,14 @@ pub fn remedy(status: Status, facts: &Facts) -> Option<&'static str> {
             "the compaction failed, so run /compact again"
         }
         _ if last.result.local_command.is_some() => "check the slash command or skill",
-        _ if last.turn.blocked.is_some() => "check the prompt, and any hook that reads it",
+        _ if last.signs.blocked.is_some() => "check the prompt, and any hook that reads it",
         _ => "--trace shows what led to it",
     })
 }
 
-fn is_login_fault(error: &TurnOutcome) -> bool {
+fn is_login_fault(error: &ClosedTurn) -> bool {
     retry::http_status(&error.result) == Some(401)
-        || error.turn.reply_error.as_deref() == Some("authentication_failed")
+        || error.signs.reply_error.as_deref() == Some("authentication_failed")
 }
 
 pub fn cause(status: Status, facts: &Facts) -> Option<String> {
@@ -195,7 +195,7 @@ pub fn cause(status: Status, facts: &Facts) -> Option<String> {
     let names = [
         &last.result.subtype,
         &last.result.terminal_reason,
-        &last.turn.reply_error,
+        &last.signs.reply_error,
     ];
     let says_nothing =
         |name: &str| matches!(name, "success" | "completed" | "api_error" | "unknown");

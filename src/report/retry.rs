@@ -3,9 +3,9 @@
 use crate::claude::api::RateLimit;
 use crate::claude::phrases;
 use crate::claude::turn_result::{TurnResult, Unchecked};
-use crate::run::TurnOutcome;
+use crate::run::ClosedTurn;
 
-pub fn is_retryable(error: &TurnOutcome) -> bool {
+pub fn is_retryable(error: &ClosedTurn) -> bool {
     if let Some(unchecked) = unchecked_calls(&error.result) {
         return unchecked == Unchecked::Outage;
     }
@@ -48,7 +48,7 @@ pub fn stated_reset(error: &TurnResult) -> Option<u64> {
 }
 
 /// These come with a 429 or a network error, and still fail the same way tomorrow.
-fn is_permanent(error: &TurnOutcome) -> bool {
+fn is_permanent(error: &ClosedTurn) -> bool {
     let subtype = error.result.subtype.as_deref().unwrap_or_default();
     subtype.starts_with("error_max_")
         || is_certificate_fault(&error.result)
@@ -60,25 +60,25 @@ pub fn is_certificate_fault(error: &TurnResult) -> bool {
     api_error.starts_with("tls_") || phrases::names_certificate(&error.text)
 }
 
-pub fn is_out_of_money(error: &TurnOutcome) -> bool {
-    let TurnOutcome { result, turn, .. } = error;
+pub fn is_out_of_money(error: &ClosedTurn) -> bool {
+    let ClosedTurn { result, signs, .. } = error;
     let api_error = result.api_error.as_deref().unwrap_or_default();
-    let resets_at = stated_reset(result).or(turn.limit.and_then(RateLimit::blocks_until));
+    let resets_at = stated_reset(result).or(signs.limit.and_then(RateLimit::blocks_until));
     api_error.ends_with("credits_required")
-        || turn.needs_credits
-        || turn.limit.is_some_and(|limit| limit.never_resets)
+        || signs.needs_credits
+        || signs.limit.is_some_and(|limit| limit.never_resets)
         || (phrases::says_money_is_spent(&result.text) && resets_at.is_none())
 }
 
-fn may_pass(error: &TurnOutcome) -> bool {
-    let reply_error = error.turn.reply_error.as_deref();
+fn may_pass(error: &ClosedTurn) -> bool {
+    let reply_error = error.signs.reply_error.as_deref();
     let http_status = http_status(&error.result);
     matches!(http_status, Some(408 | 409 | 429 | 500..=599))
         || matches!(
             reply_error,
             Some("rate_limit" | "overloaded" | "server_error")
         )
-        || error.turn.limit.is_some_and(|limit| limit.blocks)
+        || error.signs.limit.is_some_and(|limit| limit.blocks)
         || (http_status.is_none() && names_passing_trouble(&error.result))
 }
 

@@ -7,7 +7,7 @@ use super::answer::answer;
 use super::retry::is_retryable;
 use crate::claude::phrases;
 use crate::claude::turn_result::{Origin, TurnResult};
-use crate::run::{CommandSubagent, Facts, SinceResult, TurnOutcome};
+use crate::run::{ClosedTurn, CommandSubagent, Facts, SinceResult};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -79,7 +79,7 @@ pub(super) fn more_was_coming(facts: &Facts) -> Option<Why> {
 }
 
 /// Why a success does not show that the work was done.
-fn unfinished(last: &TurnOutcome, facts: &Facts) -> Option<Why> {
+fn unfinished(last: &ClosedTurn, facts: &Facts) -> Option<Why> {
     let result = &last.result;
     if cli_stopped_early(result) {
         return Some(Why::CliStoppedEarly);
@@ -93,13 +93,13 @@ fn unfinished(last: &TurnOutcome, facts: &Facts) -> Option<Why> {
     if facts.replies.awaits_answer_to_hook {
         return Some(Why::StopHookUnanswered);
     }
-    if facts.replies.closing_was_continued() && last.turn.has_gap {
+    if facts.replies.closing_was_continued() && last.signs.has_gap {
         return Some(Why::PartOfReplyMayBeLost);
     }
-    if result.local_command.is_some() && last.turn.since_result.has_damaged_line {
+    if result.local_command.is_some() && last.signs.since_result.has_damaged_line {
         return Some(Why::PartOfCommandMayBeLost);
     }
-    if last.turn.ends_aborted {
+    if last.signs.ends_aborted {
         return Some(Why::ReplyAborted);
     }
     if result.queued_prompts > 0 {
@@ -140,7 +140,7 @@ fn model_stopped_early(result: &TurnResult, facts: &Facts) -> bool {
     }
 }
 
-fn command_gave_no_report(last: &TurnOutcome) -> bool {
+fn command_gave_no_report(last: &ClosedTurn) -> bool {
     last.command_subagent != CommandSubagent::Absent && phrases::is_no_report(&last.result.text)
 }
 

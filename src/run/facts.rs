@@ -165,10 +165,10 @@ impl Facts {
         self.process
             .take_result(result, self.turns.begun, carried_index);
         self.spending.take_result(result);
-        let outcome = self
+        let closed = self
             .turns
             .settle(result, &self.replies, &self.tasks, &self.process);
-        self.results.add(result, outcome);
+        self.results.add(result, closed);
         if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
             self.calls.come_to_rest();
         }

@@ -45,6 +45,7 @@
 mod api_state;
 mod calls;
 mod census;
+mod closed_turn;
 mod denials;
 mod evidence;
 mod extras;
@@ -68,11 +69,11 @@ pub mod tally;
 mod task;
 mod tasks;
 mod tool_errors;
-mod turn_outcome;
 mod turns;
 mod work;
 
 pub use calls::{Call, CallKey, Keys};
+pub use closed_turn::{ClosedTurn, CommandSubagent};
 pub use denials::DenialNews;
 pub use extras::Extras;
 pub use facts::{Facts, News, Substance};
@@ -84,5 +85,4 @@ pub use session::Session;
 pub use sessions::{Seen, Sessions};
 pub use subagent_calls::Refusal;
 pub use task::Task;
-pub use turn_outcome::{CommandSubagent, TurnOutcome};
 pub use work::Work;

@@ -1,8 +1,8 @@
 //! A session's results: the last one whole, what the earlier ones add up to, and what came since.
 
+use super::closed_turn::ClosedTurn;
 use super::longest::Longest;
 use super::tally::{Merge, raise_to};
-use super::turn_outcome::TurnOutcome;
 use crate::claude::SharedText;
 use crate::claude::event::{Body, Compaction, ResultEvent, SubagentStats};
 use crate::claude::turn_result::Origin;
@@ -29,7 +29,7 @@ pub struct BeforeFollowUps {
 
 #[derive(Default)]
 pub struct Results {
-    pub last: Option<TurnOutcome>,
+    pub last: Option<ClosedTurn>,
     pub since_last: SinceResult,
     pub count: u64,
     pub one_lacked_denial_list: bool,
@@ -67,22 +67,22 @@ impl Results {
         };
     }
 
-    pub fn add(&mut self, result: &ResultEvent, outcome: TurnOutcome) {
+    pub fn add(&mut self, result: &ResultEvent, closed: ClosedTurn) {
         self.one_lacked_denial_list |= result.denials.is_none();
         self.one_lacked_rounds |= result.of_turn.rounds.is_none();
         self.one_lacked_duration |= result.duration_ms.is_none();
-        self.had_success |= !outcome.is_error();
+        self.had_success |= !closed.is_error();
         self.count += 1;
         self.rounds.merge(result.of_turn.rounds);
         self.duration_ms.merge(result.duration_ms);
         self.keep_structured_output(result);
         self.keep_stats(&result.stats);
-        if let Some(earlier) = self.last.replace(outcome) {
+        if let Some(earlier) = self.last.replace(closed) {
             self.keep_earlier(earlier, result.of_turn.origin);
         }
     }
 
-    fn keep_earlier(&mut self, earlier: TurnOutcome, followed_by: Origin) {
+    fn keep_earlier(&mut self, earlier: ClosedTurn, followed_by: Origin) {
         self.had_earlier_error |= earlier.is_error();
         let kept = &mut self.before_follow_ups;
         if followed_by != Origin::FollowUp {

@@ -1,9 +1,9 @@
 //! What the newest turn has shown, and whether each turn has had its result.
 
+use super::closed_turn::{ClosedTurn, CommandSubagent};
 use super::process::Process;
 use super::replies::Replies;
 use super::tasks::Tasks;
-use super::turn_outcome::{CommandSubagent, TurnOutcome};
 use crate::claude::api::RateLimit;
 use crate::claude::event::{Assistant, Body, Compaction, ResultEvent};
 use crate::claude::phrases;
@@ -163,7 +163,7 @@ impl Turns {
         replies: &Replies,
         tasks: &Tasks,
         process: &Process,
-    ) -> TurnOutcome {
+    ) -> ClosedTurn {
         let result = &event.of_turn;
         let mut signs = self.newest.signs.clone();
         let may_be_held_back = self.owed > 1 && !replies.end_in(result);
@@ -171,26 +171,26 @@ impl Turns {
         if may_be_held_back && result.rounds.is_some_and(|rounds| rounds > 0) {
             signs.blocked = None;
         }
-        let outcome = TurnOutcome {
+        let closed = ClosedTurn {
             result: TurnResult {
                 text: replies.one_copy_of(&result.text),
                 ..result.clone()
             },
             command_subagent: command_subagent(&signs, tasks),
-            turn: signs,
+            signs,
             left_command_running: tasks.has_background_command_since(process.first_turn),
         };
 
-        if may_be_held_back && !outcome.is_error() {
+        if may_be_held_back && !closed.is_error() {
             self.owed -= 1;
-            return outcome;
+            return closed;
         }
         self.owed = 0;
         // A command that overtook the turn still waits for a result of its own.
         if self.newest.phase != Phase::Overtaken || result.local_command.is_some() {
             self.newest.phase = Phase::Answered;
         }
-        outcome
+        closed
     }
 
     /// When the usage limit that stopped the newest turn ends.

@@ -7,9 +7,9 @@ use super::turns::TurnSigns;
 use crate::claude::phrases;
 use crate::claude::turn_result::TurnResult;
 
-pub struct TurnOutcome {
+pub struct ClosedTurn {
     pub result: TurnResult,
-    pub turn: TurnSigns,
+    pub signs: TurnSigns,
     pub command_subagent: CommandSubagent,
     /// A background command was running when the result came.
     pub left_command_running: bool,
@@ -25,13 +25,13 @@ pub enum CommandSubagent {
     Unfinished,
 }
 
-impl TurnOutcome {
+impl ClosedTurn {
     pub fn is_error(&self) -> bool {
         self.result.flagged_error
             || self.model_refused()
             || self.command_failed()
             || self.compact_command_error().is_some()
-            || self.turn.blocked.is_some()
+            || self.signs.blocked.is_some()
     }
 
     pub fn model_refused(&self) -> bool {
@@ -57,7 +57,7 @@ impl TurnOutcome {
         if self.result.local_command.as_deref() != Some("compact") {
             return None;
         }
-        self.turn.since_result.compaction_error.as_deref()
+        self.signs.since_result.compaction_error.as_deref()
     }
 
     pub fn model_ran(&self) -> bool {
