@@ -3,7 +3,7 @@
 //! The CLI flags only some failures. That a result is an error is the one conclusion drawn while
 //! events still arrive, because an error ends every turn that was waiting for a result.
 
-use super::turns::TurnSigns;
+use super::turn_signs::TurnSigns;
 use crate::claude::phrases;
 use crate::claude::turn_result::TurnResult;
 

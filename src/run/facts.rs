@@ -1,16 +1,17 @@
 //! All that is known of one session, by subject.
 
 use super::api_state::ApiState;
-use super::calls::{CallKey, Calls, Keys};
-use super::denials::{DenialNews, Denials};
+use super::calls::Calls;
+use super::denials::Denials;
 use super::evidence::Evidence;
 use super::extras::Extras;
 use super::ledger::{Ledger, Place};
 use super::name_lists::NameLists;
+use super::news::News;
 use super::originals::Originals;
 use super::process::Process;
 use super::repeats::Repeats;
-use super::replies::{Replies, Speech};
+use super::replies::Replies;
 use super::results::Results;
 use super::schedule::Schedule;
 use super::spending::Spending;
@@ -53,31 +54,6 @@ pub enum Substance {
     Nothing,
     OnlyResumeHooks,
     Session,
-}
-
-/// What one event added that a live output could not tell from the event alone.
-#[derive(Default)]
-pub struct News {
-    /// The event was delivered twice, and added nothing.
-    pub is_repeat: bool,
-    /// It is the first sign that a new process has taken over from a killed one.
-    pub is_restart: bool,
-    pub keys: Keys,
-    /// The call whose task in the background it starts or updates.
-    pub background_call: Option<CallKey>,
-    pub speech: Vec<Speech>,
-    pub denials: Vec<DenialNews>,
-}
-
-impl News {
-    pub(super) fn clear(&mut self) {
-        self.is_repeat = false;
-        self.is_restart = false;
-        self.keys.clear();
-        self.background_call = None;
-        self.speech.clear();
-        self.denials.clear();
-    }
 }
 
 /// What a session cannot know of an event by itself.

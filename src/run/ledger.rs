@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::calls::{CallKey, Calls};
 use super::extras::Extras;
-use super::facts::News;
 use super::fate::{Background, CallResult, Fate};
+use super::news::News;
 use crate::claude::event::{Body, Event, ToolCall};
 use crate::claude::{phrases, rule};
 use crate::stream::excerpt::first_plain_line;
