@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::escape;
 use crate::error::Error;
-use crate::report::{Outcome, Status};
+use crate::report::{Conclusion, Status};
 use crate::stream::excerpt::shorten;
 use crate::sys::blocking::Blocking;
 use crate::verdict::Exit;
@@ -30,7 +30,7 @@ pub fn trouble(cause: Error) -> Exit {
     Exit::Trouble
 }
 
-pub fn findings(labels: &[(&str, Option<&str>)], outcome: &Outcome, verdict: &Verdict) {
+pub fn findings(labels: &[(&str, Option<&str>)], conclusion: &Conclusion, verdict: &Verdict) {
     let place = place(labels);
     for warning in &verdict.warnings {
         let is_stated = verdict.failure_stating(warning.code).is_some();
@@ -41,9 +41,9 @@ pub fn findings(labels: &[(&str, Option<&str>)], outcome: &Outcome, verdict: &Ve
             ));
         }
     }
-    if let Some(reason) = &outcome.reason {
-        let mut message = format!("{place}{}: {}", headline(outcome), shorten(reason));
-        if let Some(remedy) = outcome.remedy {
+    if let Some(reason) = &conclusion.reason {
+        let mut message = format!("{place}{}: {}", headline(conclusion), shorten(reason));
+        if let Some(remedy) = conclusion.remedy {
             message += &format!(" ({remedy})");
         }
         error(&message);
@@ -66,11 +66,11 @@ fn place(labels: &[(&str, Option<&str>)]) -> String {
     place
 }
 
-fn headline(outcome: &Outcome) -> String {
-    let reset = outcome
+fn headline(conclusion: &Conclusion) -> String {
+    let reset = conclusion
         .resets_at
         .and_then(|seconds| Timestamp::from_second(seconds.try_into().ok()?).ok());
-    match (outcome.status, reset) {
+    match (conclusion.status, reset) {
         (Status::Retryable, Some(time)) => {
             format!(
                 "the run failed, but may work after {}",

@@ -67,7 +67,7 @@ impl Style {
 pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
     let labels = style.labels(report);
     let exit = match &style.output {
-        Output::Answer => stdout::line(report.outcome.answer().unwrap_or_default()),
+        Output::Answer => stdout::line(report.conclusion.answer().unwrap_or_default()),
         Output::Summary => stdout::line(&summary(&labels, report)),
         Output::Count => {
             stdout::line(&report.figures.results.into_value().unwrap_or(0).to_string())
@@ -82,7 +82,7 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
         // The first two were written as the input was read.
         Output::Event | Output::Text | Output::Nothing => Exit::Ok,
     };
-    diagnostic::findings(&labels, &report.outcome, verdict);
+    diagnostic::findings(&labels, &report.conclusion, verdict);
     if style.verbose {
         diagnostic::write(&(summary(&labels, report) + "\n"));
     }
@@ -106,7 +106,7 @@ fn print_field(path: &Path, report: &Report, verdict: &Verdict) -> Exit {
         return stdout::line(value);
     }
     // Any other status has an error of its own, which explains the null.
-    if report.outcome.status == Status::Ok {
+    if report.conclusion.status == Status::Ok {
         diagnostic::error(&format!("--get: {path} is null"));
     }
     Exit::GateFailed

@@ -31,7 +31,7 @@ pub fn summary(labels: &[(&str, Option<&str>)], report: &Report) -> String {
             "subagents_refused",
             figures.subagents_refused().value().map(table),
         ),
-        ("status", Some(report.outcome.status.name().into())),
+        ("status", Some(report.conclusion.status.name().into())),
     ];
     let pairs = labels
         .iter()

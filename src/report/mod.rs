@@ -4,22 +4,22 @@
 
 mod answer;
 mod calls;
+mod conclusion;
 mod failing_tools;
 pub mod fields;
 mod figure;
 mod figures;
 mod missing;
-mod outcome;
 mod reason;
 mod retry;
 mod status;
 mod subagents;
 
 pub use calls::{CallOutcome, CallRow};
+pub use conclusion::{Conclusion, Success};
 pub use figure::Figure;
 pub use figures::{Figures, by_tool};
 pub use missing::Missing;
-pub use outcome::{Outcome, Success};
 pub use reason::reason;
 pub use status::{Status, status};
 
@@ -39,7 +39,7 @@ pub struct Report {
     pub timed_out: bool,
     /// Sessions other than the last that are not ok.
     pub other_failed_sessions: usize,
-    /// This and all down to `outcome` describe the last session alone.
+    /// This and all down to `conclusion` describe the last session alone.
     pub session_id: Option<String>,
     pub identity: Identity,
     pub started_at: Option<String>,
@@ -47,7 +47,7 @@ pub struct Report {
     pub mcp_servers: Option<BTreeMap<String, Option<String>>>,
     pub originals: Originals,
     pub required_calls: Vec<RequiredCall>,
-    pub outcome: Outcome,
+    pub conclusion: Conclusion,
     pub figures: Figures,
 }
 
@@ -63,7 +63,7 @@ impl Report {
             mcp_servers: facts.startup.servers.take().map(statuses),
             originals: std::mem::take(&mut facts.originals),
             required_calls: calls::required(&facts),
-            outcome: Outcome::of(&facts),
+            conclusion: Conclusion::of(&facts),
             figures: Figures::of(facts),
         }
     }
@@ -91,7 +91,7 @@ impl Reports {
         let mut last = Report::of(earlier.remove(position).into_facts());
         last.timed_out = timed_out;
         if let Some(what_there_was) = no_events {
-            last.outcome.reason = Some(what_there_was.to_string());
+            last.conclusion.reason = Some(what_there_was.to_string());
         }
         Self {
             earlier,

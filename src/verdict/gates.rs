@@ -65,7 +65,7 @@ impl Gates {
             .filter(|denial| !checks::is_exempt(denial, &allowed, &forbidden))
             .collect();
         let mut verdict = Verdict {
-            exit: report.outcome.status.into(),
+            exit: report.conclusion.status.into(),
             warnings: warning::find(report, &denied),
             failures: Vec::new(),
         };

@@ -67,7 +67,7 @@ pub fn find(report: &Report, denied: &[&DeniedCall]) -> Vec<Warning> {
 /// None where the warning does not apply.
 fn message(code: Code, report: &Report, denied: &[&DeniedCall]) -> Option<String> {
     let figures = &report.figures;
-    let success = report.outcome.success.as_ref();
+    let success = report.conclusion.success.as_ref();
     match code {
         Code::Denied => denials(denied),
         Code::SubagentRefused => refusals(figures),
@@ -118,7 +118,7 @@ fn when(applies: bool, message: &str) -> Option<String> {
 
 /// These are common in healthy runs, and would make cron send mail every night.
 fn is_report_only(code: Code, report: &Report) -> bool {
-    let success = report.outcome.success.as_ref();
+    let success = report.conclusion.success.as_ref();
     match code {
         Code::StartupProblem => true,
         Code::EarlierError => !success.is_some_and(|success| success.last_prompt_failed),
@@ -248,7 +248,7 @@ fn earlier_error(success: &Success) -> Option<String> {
 }
 
 fn earlier_structured_output(report: &Report) -> &'static str {
-    match report.outcome.structured_output {
+    match report.conclusion.structured_output {
         Some(_) => {
             "only an earlier result has structured output; --get structured_output prints it"
         }

@@ -128,7 +128,7 @@ proptest! {
     fn held_back_results_cut_short_are_never_ok(which: Index, cut: Index, near_end: bool) {
         let whole = which.get(&HELD_BACK);
         let removed = 1 + cut.index(if near_end { whole.len() / 4 } else { whole.len() });
-        prop_assert!(report(&whole[..whole.len() - removed]).outcome.status.is_incomplete());
+        prop_assert!(report(&whole[..whole.len() - removed]).conclusion.status.is_incomplete());
     }
 
     #[test]
@@ -138,7 +138,7 @@ proptest! {
         let mut json = Vec::new();
         write_json(&mut json, &report, &verdict).unwrap();
         prop_assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&json).is_ok());
-        prop_assert_eq!(report.outcome.answer().is_some(), report.outcome.status == Status::Ok);
+        prop_assert_eq!(report.conclusion.answer().is_some(), report.conclusion.status == Status::Ok);
     }
 
     #[test]
@@ -147,8 +147,8 @@ proptest! {
         let text = String::from_utf16_lossy(&units);
         for literal in [format!("\"{escaped}\""), Value::from(&*text).to_string()] {
             let line = format!(r#"{{"type":"result","stop_reason":"end_turn","result":{literal}}}"#);
-            let outcome = report(line.as_bytes()).outcome;
-            prop_assert_eq!(outcome.answer(), Some(&*text));
+            let conclusion = report(line.as_bytes()).conclusion;
+            prop_assert_eq!(conclusion.answer(), Some(&*text));
         }
     }
 }
@@ -218,6 +218,6 @@ fn the_held_back_recordings_are_ok_when_whole() {
     assert!(
         HELD_BACK
             .iter()
-            .all(|whole| report(&whole[..]).outcome.status == Status::Ok)
+            .all(|whole| report(&whole[..]).conclusion.status == Status::Ok)
     );
 }

@@ -53,15 +53,15 @@ pub enum Source {
 /// In the order printed. Scripts rely on these names: only add to them.
 pub const FIELDS: &[Field] = &[
     field("file", |r| stated(&r.file)),
-    field("status", |r| stated(r.outcome.status.name())),
+    field("status", |r| stated(r.conclusion.status.name())),
     of_verdict("exit_status", Source::ExitStatus),
-    field("reason", |r| stated(&r.outcome.reason)),
-    field("answer", |r| stated(r.outcome.answer())),
+    field("reason", |r| stated(&r.conclusion.reason)),
+    field("answer", |r| stated(r.conclusion.answer())),
     field("structured_output", |r| {
-        verbatim(Figure::stated(r.outcome.structured_output.as_deref()))
+        verbatim(Figure::stated(r.conclusion.structured_output.as_deref()))
     }),
     field("last_message", |r| {
-        stated(r.outcome.last_message.as_deref())
+        stated(r.conclusion.last_message.as_deref())
     }),
     field("mode", |r| counted(r.figures.mode())),
     table("subagents", Keys::Names, |r| {
@@ -81,15 +81,19 @@ pub const FIELDS: &[Field] = &[
     field("analytics_disabled", |r| {
         stated(r.identity.analytics_disabled)
     }),
-    field("cost_usd", |r| verbatim(Figure::stated(r.outcome.cost_usd))),
+    field("cost_usd", |r| {
+        verbatim(Figure::stated(r.conclusion.cost_usd))
+    }),
     field("turns", |r| counted(r.figures.turns)),
-    field("tokens", |r| stated(r.outcome.tokens)),
+    field("tokens", |r| stated(r.conclusion.tokens)),
     field("subagent_tokens", |r| counted(r.figures.subagent_tokens())),
-    field("api_error_status", |r| stated(r.outcome.api_error_status)),
-    field("resets_at", |r| stated(r.outcome.resets_at)),
+    field("api_error_status", |r| {
+        stated(r.conclusion.api_error_status)
+    }),
+    field("resets_at", |r| stated(r.conclusion.resets_at)),
     of_verdict("warnings", Source::Warnings),
     of_verdict("failures", Source::Failures),
-    field("cause", |r| stated(&r.outcome.cause)),
+    field("cause", |r| stated(&r.conclusion.cause)),
     field("sessions", |r| counted(r.figures.sessions)),
     field("total_cost_usd", |r| verbatim(r.figures.total_cost_usd())),
     field("duration_ms", |r| counted(r.figures.duration_ms)),
@@ -116,9 +120,11 @@ pub const FIELDS: &[Field] = &[
     field("subagent_usage", |r| {
         counted(r.figures.work.map(|work| &work.subagent_usage))
     }),
-    field("displaced_answer", |r| stated(r.outcome.displaced_answer())),
+    field("displaced_answer", |r| {
+        stated(r.conclusion.displaced_answer())
+    }),
     field("limit_used", |r| {
-        verbatim(Figure::stated(r.outcome.limit_used))
+        verbatim(Figure::stated(r.conclusion.limit_used))
     }),
     table("mcp_servers", Keys::Servers, |r| stated(&r.mcp_servers)),
 ];

@@ -10,7 +10,7 @@ use crate::claude::api::Tokens;
 use crate::run::{ClosedTurn, Facts, SinceResult};
 
 #[derive(Debug, PartialEq)]
-pub struct Outcome {
+pub struct Conclusion {
     pub status: Status,
     pub reason: Option<String>,
     /// What to try, where `reason` is in the CLI's words.
@@ -47,7 +47,7 @@ pub struct Success {
     pub last_prompt_failed: bool,
 }
 
-impl Outcome {
+impl Conclusion {
     pub fn of(facts: &Facts) -> Self {
         let status = status(facts);
         let last = facts.results.last.as_ref();
