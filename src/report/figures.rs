@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::calls::{self, CallRow};
-use super::figure::Figure;
+use super::certainty::Figure;
 use super::missing::{Missing, MissingEvidence};
 use super::subagents;
 use crate::claude::api::Tokens;

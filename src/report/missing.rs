@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::figure::Figure;
+use super::certainty::Figure;
 use super::status::more_was_coming;
 use crate::run::Facts;
 

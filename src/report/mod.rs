@@ -4,10 +4,10 @@
 
 mod answer;
 mod calls;
+mod certainty;
 mod conclusion;
 mod failing_tools;
 pub mod fields;
-mod figure;
 mod figures;
 mod missing;
 mod reason;
@@ -16,8 +16,8 @@ mod status;
 mod subagents;
 
 pub use calls::{CallOutcome, CallRow};
+pub use certainty::Figure;
 pub use conclusion::{Conclusion, Success};
-pub use figure::Figure;
 pub use figures::{Figures, by_tool};
 pub use missing::Missing;
 pub use reason::reason;
