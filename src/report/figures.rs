@@ -17,7 +17,8 @@ summable! {
     pub struct Figures {
         pub sessions: Figure<u64>,
         pub results: Figure<u64>,
-        pub turns: Figure<u64>,
+        /// The field `turns`, which adds up the CLI's `num_turns`.
+ pub rounds: Figure<u64>,
         pub duration_ms: Figure<u64>,
         /// That a killed run reports none lowers no sum, since loops compare the cost after a kill.
         pub cost_usd: Figure<Option<f64>>,
@@ -49,7 +50,7 @@ impl Figures {
         Self {
             sessions: missing.figure(is_session.into(), &[]),
             results: missing.figure(results.count, &[]),
-            turns: missing.sum_over_results(results.rounds, Missing::Rounds),
+            rounds: missing.sum_over_results(results.rounds, Missing::Rounds),
             duration_ms: missing.sum_over_results(results.duration_ms, Missing::Duration),
             cost_usd: missing.figure(facts.spending.cost_usd, &[]),
             cost_is_too_low: cost_is_too_low(&facts),

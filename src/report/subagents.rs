@@ -47,13 +47,13 @@ pub fn tokens(facts: &Facts) -> Table {
     tokens
 }
 
-/// Workflows count too, and so does a subagent that was stopped at its limit of turns.
+/// Workflows count too, and so does a subagent that was stopped at its limit of rounds.
 pub fn failed(facts: &Facts) -> Table {
     let mut failed = tally(
         facts
             .tasks
             .all()
-            .filter(|task| task.failed || task.out_of_turns)
+            .filter(|task| task.failed || task.out_of_rounds)
             .filter_map(Task::subagent_type),
     );
     let reported = facts.results.subagent_stats.failed;

@@ -45,7 +45,7 @@ pub struct Task {
     /// Its latest end was `completed`.
     pub completed: bool,
     /// Its latest notification said so.
-    pub out_of_turns: bool,
+    pub out_of_rounds: bool,
 }
 
 impl Task {

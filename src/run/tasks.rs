@@ -112,7 +112,7 @@ impl Tasks {
             task.completed = update.completed();
         }
         if update.notifies {
-            task.out_of_turns = update.out_of_turns;
+            task.out_of_rounds = update.out_of_rounds;
         }
         let state = task.state_after(update);
         if state != task.state {
@@ -183,7 +183,7 @@ impl Tasks {
             tokens: None,
             failed: false,
             completed: false,
-            out_of_turns: false,
+            out_of_rounds: false,
         })
     }
 

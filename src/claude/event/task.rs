@@ -46,8 +46,8 @@ pub struct TaskUpdate<'a> {
     pub found_dead: bool,
     /// It was in the foreground, and its caller has stopped waiting.
     pub backgrounded: bool,
-    /// It was stopped at its limit of turns, which the CLI calls `completed`.
-    pub out_of_turns: bool,
+    /// It was stopped at its limit of rounds, which the CLI calls `completed`.
+    pub out_of_rounds: bool,
     pub tokens: Option<u64>,
     pub workflow_agents: Vec<WorkflowAgent>,
 }

@@ -84,7 +84,7 @@ pub const FIELDS: &[Field] = &[
     field("cost_usd", |r| {
         verbatim(Figure::stated(r.conclusion.cost_usd))
     }),
-    field("turns", |r| counted(r.figures.turns)),
+    field("turns", |r| counted(r.figures.rounds)),
     field("tokens", |r| stated(r.conclusion.tokens)),
     field("subagent_tokens", |r| counted(r.figures.subagent_tokens())),
     field("api_error_status", |r| {

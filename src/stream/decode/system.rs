@@ -182,7 +182,7 @@ fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
         summary,
         found_dead: object.reason.is_str("unfinished_at_resume"),
         backgrounded: backgrounded.is_true(),
-        out_of_turns: !object.turn_limit.is_absent_or_null(),
+        out_of_rounds: !object.turn_limit.is_absent_or_null(),
         tokens: object.usage.total.count(),
         workflow_agents: object
             .workflow_progress

@@ -229,7 +229,7 @@ impl Pen<'_> {
         };
         let name = one_line(&name);
         let end = one_line(update.end.as_deref().unwrap_or(UNKNOWN));
-        if update.out_of_turns {
+        if update.out_of_rounds {
             self.write(Tone::Trouble, "FAILED", &format!("{name} ran out of turns"));
         } else if update.failed() {
             self.write(Tone::Trouble, "FAILED", &format!("{name} {end}"));
