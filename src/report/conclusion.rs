@@ -1,9 +1,9 @@
 //! How one session ended. Unlike its figures, none of this adds up over sessions.
 
 use super::answer::{answer, displaced_answer};
+use super::error_kind::{http_status, stated_reset};
 use super::failing_tools::failing_tools;
 use super::reason::{cause, reason, remedy};
-use super::retry::{http_status, stated_reset};
 use super::status::{Status, status};
 use crate::claude::SharedText;
 use crate::claude::api::Tokens;

@@ -6,12 +6,12 @@ mod answer;
 mod calls;
 mod certainty;
 mod conclusion;
+mod error_kind;
 mod failing_tools;
 pub mod fields;
 mod figures;
 mod missing;
 mod reason;
-mod retry;
 mod status;
 mod subagents;
 

@@ -1,6 +1,6 @@
 //! Why a run is not ok: in words for people, and in the CLI's own name for scripts.
 
-use super::retry;
+use super::error_kind;
 use super::status::{Status, Why, more_was_coming};
 use crate::claude::phrases;
 use crate::claude::turn_result::TurnResult;
@@ -163,11 +163,11 @@ pub fn remedy(status: Status, facts: &Facts) -> Option<&'static str> {
         Some("error_max_budget_usd") => "raise claude's --max-budget-usd",
         Some("error_max_structured_output_retries") => "simplify claude's --json-schema",
         _ if was_interrupted(&last.result) => RESUME,
-        _ if retry::unchecked_calls(&last.result).is_some() => {
+        _ if error_kind::unchecked_calls(&last.result).is_some() => {
             "choose another --permission-mode for claude"
         }
-        _ if retry::is_out_of_money(last) => "add credit, or raise the account's limit",
-        _ if retry::is_certificate_fault(&last.result) => {
+        _ if error_kind::is_out_of_money(last) => "add credit, or raise the account's limit",
+        _ if error_kind::is_certificate_fault(&last.result) => {
             "check the certificate, or name its issuer in NODE_EXTRA_CA_CERTS"
         }
         _ if is_login_fault(last) => "check claude's login or API key",
@@ -182,7 +182,7 @@ pub fn remedy(status: Status, facts: &Facts) -> Option<&'static str> {
 }
 
 fn is_login_fault(error: &ClosedTurn) -> bool {
-    retry::http_status(&error.result) == Some(401)
+    error_kind::http_status(&error.result) == Some(401)
         || error.signs.reply_error.as_deref() == Some("authentication_failed")
 }
 

@@ -4,7 +4,7 @@
 //! wherever the input ends. To add one, add a [`Why`], a line below, and its words in `reason`.
 
 use super::answer::answer;
-use super::retry::is_retryable;
+use super::error_kind::is_retryable;
 use crate::claude::phrases;
 use crate::claude::turn_result::{Origin, TurnResult};
 use crate::run::{ClosedTurn, CommandSubagent, Facts, SinceResult};

@@ -1,4 +1,4 @@
-//! Whether waiting may cure an error.
+//! What kind of error a result is, and above all whether waiting may cure it.
 
 use crate::claude::api::RateLimit;
 use crate::claude::phrases;
