@@ -8,11 +8,13 @@
 //!                      \-> live output: progress, trace, text
 //! ```
 //!
-//! No stage imports a later one. `claude` is the vocabulary that they share, and `sys` is the
-//! platform. `run/mod.rs` explains sessions, turns and tasks, and is the place to start.
+//! No stage imports a later one. `claude` is the vocabulary that they share, `common` their small
+//! tools, and `sys` the platform. `run/mod.rs` explains sessions, turns and tasks, and is the place
+//! to start.
 
 mod claude;
 mod cli;
+mod common;
 mod error;
 mod output;
 mod report;

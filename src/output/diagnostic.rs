@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use jiff::Timestamp;
 
 use super::escape;
+use crate::common::excerpt::shorten;
 use crate::error::Error;
 use crate::report::{Conclusion, Status};
-use crate::stream::excerpt::shorten;
 use crate::sys::blocking::Blocking;
 use crate::verdict::Exit;
 use crate::verdict::Verdict;

@@ -1,9 +1,9 @@
 //! The one-line summary, in logfmt.
 
 use crate::claude::names::UNKNOWN;
+use crate::common::tally::{Table, table_text};
 use crate::output::escape;
 use crate::report::Report;
-use crate::run::tally::{Table, table_text};
 use crate::stream::json;
 
 /// Scripts rely on the order: only append keys.

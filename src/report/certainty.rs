@@ -1,7 +1,7 @@
 //! A figure and how sure it is.
 
 use super::missing::Missing;
-use crate::run::tally::Merge;
+use crate::common::tally::Merge;
 
 /// What is not exact carries its reason, so that no sum can take it for 0.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,7 +9,7 @@ use super::subagents;
 use crate::claude::api::Tokens;
 use crate::claude::denial::DeniedCall;
 use crate::claude::setup::NameList;
-use crate::run::tally::{Distinct, Merge, Table, summable, tally};
+use crate::common::tally::{Distinct, Merge, Table, summable, tally};
 use crate::run::{Facts, Refusal, Substance, Work};
 
 summable! {

@@ -26,7 +26,7 @@ pub use status::{Status, status};
 use std::collections::BTreeMap;
 
 use crate::claude::setup::{Identity, McpServer};
-use crate::run::tally::Merge;
+use crate::common::tally::Merge;
 use crate::run::{Facts, Originals, Session, Sessions};
 use crate::stream::NoEvents;
 use calls::RequiredCall;

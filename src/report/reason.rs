@@ -4,8 +4,8 @@ use super::error_kind;
 use super::status::{Status, Why, more_was_coming};
 use crate::claude::phrases;
 use crate::claude::turn_result::TurnResult;
+use crate::common::excerpt::shorten_to;
 use crate::run::{ClosedTurn, Facts, SinceResult, Task};
-use crate::stream::excerpt::shorten_to;
 
 const RESUME: &str = "claude --resume carries on";
 const KEEP_ALL: &str = "check that all of claude's output reaches the filter";

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::claude::names::UNKNOWN;
-use crate::run::tally::{Table, add_to, raise_to, tally};
+use crate::common::tally::{Table, add_to, raise_to, tally};
 use crate::run::{Facts, Task};
 
 pub fn ran(facts: &Facts) -> Table {

@@ -8,7 +8,7 @@ use super::fate::{Background, CallResult, Fate};
 use super::news::News;
 use crate::claude::event::{Body, Event, ToolCall};
 use crate::claude::{phrases, rule};
-use crate::stream::excerpt::first_plain_line;
+use crate::common::excerpt::first_plain_line;
 
 pub struct Row {
     pub key: CallKey,

@@ -66,7 +66,6 @@ mod sessions;
 mod spending;
 mod startup;
 mod subagent_calls;
-pub mod tally;
 mod task;
 mod tasks;
 mod tool_errors;

@@ -2,10 +2,10 @@
 
 use super::closed_turn::ClosedTurn;
 use super::longest::Longest;
-use super::tally::{Merge, raise_to};
 use crate::claude::SharedText;
 use crate::claude::event::{Body, Compaction, ResultEvent, SubagentStats};
 use crate::claude::turn_result::Origin;
+use crate::common::tally::{Merge, raise_to};
 
 /// The most telling thing seen since the last result, or since the start.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::name_lists::NameLists;
-use super::tally::Distinct;
 use crate::claude::event::{Body, Event};
 use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
 use crate::claude::setup::{Identity, McpServer, NameList};
+use crate::common::tally::Distinct;
 
 #[derive(Default)]
 pub struct Startup {

@@ -9,7 +9,7 @@ use super::calls::{CallKey, Keys, Made};
 use super::denials::Denials;
 use crate::claude::denial::Obstacle;
 use crate::claude::event::{Body, TaskType, ToolResults};
-use crate::stream::excerpt::shorten;
+use crate::common::excerpt::shorten;
 
 /// A request for a subagent that the CLI turned down.
 #[derive(Debug, PartialEq)]

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::calls::{CallKey, Keys};
 use super::subagent_calls::SubagentCalls;
-use super::tally::{Distinct, Merge, Table, add_to, summable};
 use super::tasks::{Tasks, type_of_call, type_of_child};
 use crate::claude::api::RequestSize;
 use crate::claude::event::{AgentResult, Assistant, Body, Purpose};
+use crate::common::tally::{Distinct, Merge, Table, add_to, summable};
 
 summable! {
     #[derive(Debug, Default, PartialEq)]

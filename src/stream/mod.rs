@@ -7,7 +7,6 @@
 
 mod decode;
 mod detail;
-pub mod excerpt;
 mod fast_path;
 mod frames;
 pub mod json;

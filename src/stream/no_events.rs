@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::excerpt::shorten;
 use super::frames::Frame;
 use crate::claude::phrases;
+use crate::common::excerpt::shorten;
 
 const RIGHT_FLAGS: &str = "run claude -p with --output-format stream-json --verbose";
 

@@ -6,9 +6,9 @@ use crate::claude::denial::DeniedCall;
 use crate::claude::names::{matches_tool, same_name, same_tool};
 use crate::claude::rule;
 use crate::claude::setup::NameList;
+use crate::common::excerpt::shorten;
+use crate::common::tally::{Distinct, table_text};
 use crate::report::{CallOutcome, Figures, Missing, Report};
-use crate::run::tally::{Distinct, table_text};
-use crate::stream::excerpt::shorten;
 
 const USE_STREAM_JSON: &str = "use --output-format stream-json --verbose";
 

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
+use crate::common::excerpt::shorten;
 use crate::error::BadValue;
 use crate::report::Figure;
 use crate::report::fields::{Path, Source, field_of};
-use crate::stream::excerpt::shorten;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Operator {

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use crate::claude::denial::{DeniedCall, Obstacle};
 use crate::claude::phrases;
+use crate::common::excerpt::shorten;
+use crate::common::tally::{Table, table_text};
 use crate::report::{Figures, Report, Success, by_tool};
-use crate::run::tally::{Table, table_text};
-use crate::stream::excerpt::shorten;
 
 /// Scripts rely on these names: only add to them.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize)]

@@ -7,8 +7,8 @@ use proptest::sample::select;
 
 use super::{report, seeded, streams};
 use crate::claude::event::Body;
+use crate::common::tally::tally;
 use crate::report::{CallOutcome, Report, Reports};
-use crate::run::tally::tally;
 use crate::run::{Extras, Sessions};
 use crate::stream::{self, Detail};
 use crate::support::events::*;

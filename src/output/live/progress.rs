@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use super::clock::minutes_and_seconds;
 use crate::claude::api::Retry;
 use crate::claude::event::{Body, TaskType, ToolCall};
+use crate::common::excerpt::shorten;
 use crate::output::escape;
 use crate::output::{When, diagnostic};
 use crate::report::status;
 use crate::run::Session;
-use crate::stream::excerpt::shorten;
 use crate::sys::terminal::capable_stderr_width;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Figure, Report};
-use crate::run::tally::Table;
+use crate::common::tally::Table;
 use crate::stream::json;
 pub use path::{Path, field_of};
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::{EVENT, Field, Keys, all_fields};
 use crate::claude::names::{matches_name, matches_tool, same_name};
+use crate::common::tally::Merge;
 use crate::error::BadValue;
-use crate::run::tally::Merge;
 use crate::stream::json::Json;
 
 /// The CLI's names for what the report calls something else.

@@ -11,11 +11,11 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use super::tally::{Table, add_to};
 use crate::claude::event::{
     Body, Child, Successes, TaskStarted, TaskType, ToolCall, ToolError, ToolResults,
 };
-use crate::stream::excerpt::shorten;
+use crate::common::excerpt::shorten;
+use crate::common::tally::{Table, add_to};
 use followed::Followed;
 pub use recent::Call;
 use recent::{Recent, Request};

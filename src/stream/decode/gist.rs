@@ -1,7 +1,7 @@
 //! What a call with no target is about, in a few words that give away no content and no secret.
 
 use crate::claude::names::is_private_argument;
-use crate::stream::excerpt::{shorten, shorten_to};
+use crate::common::excerpt::{shorten, shorten_to};
 use crate::stream::json::Json;
 
 const MOST_ARGUMENTS: usize = 2;

@@ -7,8 +7,8 @@ use super::layout::Tone;
 use super::wording::{self, one_line};
 use crate::claude::event::{Body, TaskUpdate, ToolCall, ToolError};
 use crate::claude::names::UNKNOWN;
+use crate::common::excerpt::{plain, shorten};
 use crate::run::{CallKey, DenialNews};
-use crate::stream::excerpt::{plain, shorten};
 
 impl Pen<'_> {
     pub(super) fn call(&mut self, call: &ToolCall) {

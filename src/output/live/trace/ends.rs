@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::entries::Pen;
 use super::layout::Tone;
 use super::wording;
+use crate::common::excerpt::shorten;
 use crate::report::{Status, reason, status};
-use crate::stream::excerpt::shorten;
 
 /// Of the calls that a run was in, the latest so many are named.
 const MOST_OPEN_CALLS: usize = 5;

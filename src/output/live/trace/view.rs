@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use crate::common::excerpt::shorten_to;
 use crate::output::live::clock::Clock;
 use crate::run::CallKey;
-use crate::stream::excerpt::shorten_to;
 
 const LONGEST_TYPE: usize = 24;
 

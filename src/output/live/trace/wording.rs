@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use crate::claude::event::ToolCall;
 use crate::claude::phrases;
+use crate::common::excerpt::{plain, shorten_to};
 use crate::output::live::clock::minutes_and_seconds;
 use crate::run::Call;
-use crate::stream::excerpt::{plain, shorten_to};
 
 /// In characters.
 const LONGEST_LINE: usize = 200;

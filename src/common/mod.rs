@@ -1,0 +1,4 @@
+//! Small tools that every stage may use. They know nothing of Claude Code.
+
+pub mod excerpt;
+pub mod tally;
