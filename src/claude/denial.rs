@@ -2,7 +2,7 @@
 
 use super::names::UNKNOWN;
 use super::phrases;
-use super::rule::Subject;
+use super::rule::Candidate;
 
 /// One denial may show up in an event, a tool result and a result's list, each knowing part of it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,8 +27,8 @@ impl DeniedCall {
         self.reason.as_deref().map(phrases::bare_error)
     }
 
-    pub fn subject(&self) -> Subject<'_> {
-        Subject {
+    pub fn as_candidate(&self) -> Candidate<'_> {
+        Candidate {
             tool: self.tool_name(),
             target: self.target.as_deref(),
             subagent_type: self.subagent_type.as_deref(),

@@ -5,7 +5,7 @@ use super::names::{is_server_of, matches_exactly, same_tool};
 
 /// As much of a call as a rule can name.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct Candidate<'a> {
     pub tool: &'a str,
     pub target: Option<&'a str>,
     pub subagent_type: Option<&'a str>,
@@ -20,7 +20,7 @@ pub fn split(rule: &str) -> (&str, Option<&str>) {
     }
 }
 
-pub fn covers(rule: &str, call: Subject) -> bool {
+pub fn covers(rule: &str, call: Candidate) -> bool {
     let (tool, pattern) = split(rule);
     let matches_target = |pattern: &str| match call.subagent_type {
         // A subagent's type is a name, so its letter case does not matter.

@@ -88,7 +88,7 @@ pub fn required(facts: &Facts) -> Vec<RequiredCall> {
     let of_rule = |rule: &str, latest: Option<CallKey>| {
         // A hook may have rewritten a later call, which the rule covers only as it was denied.
         let is_last = |(key, denial): (CallKey, &DeniedCall)| {
-            Some(key) == latest || (Some(key) > latest && rule::covers(rule, denial.subject()))
+            Some(key) == latest || (Some(key) > latest && rule::covers(rule, denial.as_candidate()))
         };
         if denials(facts).any(is_last) {
             return Some(CallOutcome::Denied);

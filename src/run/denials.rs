@@ -52,7 +52,7 @@ impl Denials {
                 }
             }
             Body::Denied { call, .. } => {
-                if let Some(key) = keys.subject {
+                if let Some(key) = keys.about {
                     self.record(key, call.clone(), calls);
                     self.confirm(key, news);
                 }

@@ -5,7 +5,7 @@ use super::calls::Calls;
 use super::denials::Denials;
 use super::evidence::Evidence;
 use super::extras::Extras;
-use super::ledger::{Ledger, Place};
+use super::ledger::{Ledger, Whereabouts};
 use super::name_lists::NameLists;
 use super::news::News;
 use super::originals::Originals;
@@ -130,11 +130,12 @@ impl Facts {
         };
         let type_of =
             |child| type_of_child(child, news.keys.parent, &self.tasks, &self.subagent_calls);
-        let place = Place {
+        let whereabouts = Whereabouts {
             message_number: context.message_number,
             subagent_type: child.map(type_of),
         };
-        self.ledger.observe(event, place, news, &mut self.calls);
+        self.ledger
+            .observe(event, whereabouts, news, &mut self.calls);
     }
 
     fn take_result(&mut self, result: &ResultEvent, carried_index: Option<u64>) {

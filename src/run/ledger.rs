@@ -10,7 +10,7 @@ use crate::claude::event::{Body, Event, ToolCall};
 use crate::claude::{phrases, rule};
 use crate::common::excerpt::first_plain_line;
 
-pub struct Row {
+pub struct MadeCall {
     pub key: CallKey,
     /// Of its assistant event in the input, which puts the rows of several sessions in order.
     pub message_number: u64,
@@ -31,7 +31,7 @@ pub struct RuleMatch {
 }
 
 /// Where in the input an event stands, and whose it is.
-pub struct Place<'a> {
+pub struct Whereabouts<'a> {
     pub message_number: u64,
     /// None on the main thread.
     pub subagent_type: Option<&'a str>,
@@ -39,7 +39,7 @@ pub struct Place<'a> {
 
 #[derive(Default)]
 pub struct Ledger {
-    pub rows: Vec<Row>,
+    pub rows: Vec<MadeCall>,
     /// One for each rule.
     pub matches: Vec<RuleMatch>,
     /// Of the calls in those two, and of any whose task came before it.
@@ -61,7 +61,13 @@ impl Ledger {
         }
     }
 
-    pub fn observe(&mut self, event: &Event, place: Place, news: &News, calls: &mut Calls) {
+    pub fn observe(
+        &mut self,
+        event: &Event,
+        whereabouts: Whereabouts,
+        news: &News,
+        calls: &mut Calls,
+    ) {
         let time = || event.time?.parse().ok();
         let keys = &news.keys;
         for key in &keys.succeeded {
@@ -75,7 +81,7 @@ impl Ledger {
         match &event.body {
             Body::Assistant(message) => {
                 for (call, made) in message.calls().zip(&keys.made) {
-                    self.add_row(call, made.key, event.time, &place);
+                    self.add_row(call, made.key, event.time, &whereabouts);
                     self.add_matches(call, made.key, calls);
                     self.follow_if_wanted(call.id, made.key, calls);
                 }
@@ -92,7 +98,7 @@ impl Ledger {
                 }
                 // Older versions do not say that a task is in the foreground; this result does.
                 if results.agent.as_ref().is_some_and(|agent| agent.completed)
-                    && let Some(fate) = keys.subject.and_then(|key| self.fate_of(key, calls))
+                    && let Some(fate) = keys.about.and_then(|key| self.fate_of(key, calls))
                 {
                     fate.background = None;
                 }
@@ -120,16 +126,22 @@ impl Ledger {
         }
     }
 
-    fn add_row(&mut self, call: &ToolCall, key: CallKey, time: Option<&str>, place: &Place) {
+    fn add_row(
+        &mut self,
+        call: &ToolCall,
+        key: CallKey,
+        time: Option<&str>,
+        whereabouts: &Whereabouts,
+    ) {
         if !self.has_rows {
             return;
         }
-        self.rows.push(Row {
+        self.rows.push(MadeCall {
             key,
-            message_number: place.message_number,
+            message_number: whereabouts.message_number,
             tool: call.tool.into(),
             target: call.target.or(call.gist.as_deref()).map(Into::into),
-            subagent_type: place.subagent_type.map(Into::into),
+            subagent_type: whereabouts.subagent_type.map(Into::into),
             started_at: time.map(Into::into),
         });
     }
@@ -137,7 +149,7 @@ impl Ledger {
     fn add_matches(&mut self, call: &ToolCall, key: CallKey, calls: &mut Calls) {
         let mut replaced = Vec::new();
         for latest in &mut self.matches {
-            if rule::covers(&latest.rule, call.subject()) {
+            if rule::covers(&latest.rule, call.as_candidate()) {
                 let call_id = std::mem::replace(&mut latest.call_id, call.id.into());
                 replaced.extend(latest.key.replace(key).map(|key| (call_id, key)));
             }

@@ -8,7 +8,7 @@ use crate::claude::event::{Block, Body, Purpose, ResultEvent};
 use crate::claude::turn_result::Origin;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Progress {
+enum TurnState {
     /// It has its result, or the model's last words could be its answer.
     #[default]
     MayBeOver,
@@ -28,7 +28,7 @@ pub struct Process {
     ///
     /// A result that was held back puts it too late, and the next one puts it right.
     pub first_turn: u64,
-    newest_turn: Progress,
+    newest_turn: TurnState,
 }
 
 impl Process {
@@ -40,21 +40,21 @@ impl Process {
         let before = self.newest_turn;
         match body {
             Body::Init(_) => {
-                self.newest_turn = Progress::AtWork;
-                return before == Progress::AtWork && !may_be_follow_up();
+                self.newest_turn = TurnState::AtWork;
+                return before == TurnState::AtWork && !may_be_follow_up();
             }
             Body::TaskUpdate(update) if update.found_dead => {
-                self.newest_turn = Progress::Killed;
-                return before != Progress::Killed;
+                self.newest_turn = TurnState::Killed;
+                return before != TurnState::Killed;
             }
             Body::Assistant(message) if message.is_main_thread() => {
                 self.newest_turn = match message.blocks.last() {
-                    Some(block) if may_be_answer(block) => Progress::MayBeOver,
-                    Some(_) => Progress::AtWork,
+                    Some(block) if may_be_answer(block) => TurnState::MayBeOver,
+                    Some(_) => TurnState::AtWork,
                     None => before,
                 };
             }
-            Body::Result(_) => self.newest_turn = Progress::MayBeOver,
+            Body::Result(_) => self.newest_turn = TurnState::MayBeOver,
             _ => {}
         }
         false

@@ -20,24 +20,24 @@ pub struct Refusal {
 }
 
 #[derive(Default)]
-struct Request {
+struct SubagentCall {
     requested_type: String,
     has_task: bool,
     /// An event came from its subagent.
     has_child: bool,
     has_returned: bool,
-    error: Option<RequestError>,
+    error: Option<CallError>,
 }
 
-struct RequestError {
+struct CallError {
     key: CallKey,
     text: String,
     obstacle: Option<Obstacle>,
 }
 
-impl Request {
+impl SubagentCall {
     /// An error alone is no refusal: the subagent may have run, and then failed.
-    fn refused_with(&self) -> Option<&RequestError> {
+    fn refused_with(&self) -> Option<&CallError> {
         if self.has_task || self.has_child {
             return None;
         }
@@ -65,7 +65,7 @@ impl Request {
 
 #[derive(Default)]
 pub struct SubagentCalls {
-    all: Vec<Request>,
+    all: Vec<SubagentCall>,
     /// Indexes into `all`.
     by_key: HashMap<CallKey, usize>,
     /// A forked skill's calls are replayed after the tasks that they started.
@@ -87,10 +87,10 @@ impl SubagentCalls {
             }
             Body::ToolResults(results) => self.observe_results(results, keys),
             Body::TaskStarted(task) => {
-                if let Some(request) = self.find_mut(keys.subject) {
+                if let Some(request) = self.find_mut(keys.about) {
                     request.has_task = true;
                 } else if task.task_type == TaskType::Subagent {
-                    self.started_before_call.extend(keys.subject);
+                    self.started_before_call.extend(keys.about);
                 }
             }
             _ => {}
@@ -99,8 +99,9 @@ impl SubagentCalls {
 
     fn add(&mut self, made: Made, requested_type: &str) {
         // Nothing that follows could tell two such calls apart, so only their tasks can count twice.
-        let is_same =
-            |earlier: &Request| earlier.requested_type == requested_type && !earlier.has_returned;
+        let is_same = |earlier: &SubagentCall| {
+            earlier.requested_type == requested_type && !earlier.has_returned
+        };
         if let Some(index) = self.index_of(made.namesake)
             && is_same(&self.all[index])
         {
@@ -108,10 +109,10 @@ impl SubagentCalls {
             return;
         }
         self.by_key.insert(made.key, self.all.len());
-        self.all.push(Request {
+        self.all.push(SubagentCall {
             requested_type: requested_type.into(),
             has_task: self.started_before_call.remove(&made.key),
-            ..Request::default()
+            ..SubagentCall::default()
         });
     }
 
@@ -119,7 +120,7 @@ impl SubagentCalls {
         for (error, &key) in results.errors.iter().zip(&keys.failed) {
             if let Some(request) = self.find_mut(Some(key)) {
                 request.has_returned = true;
-                request.error = Some(RequestError {
+                request.error = Some(CallError {
                     key,
                     text: shorten(&error.text).into(),
                     obstacle: error.obstacle,
@@ -128,7 +129,7 @@ impl SubagentCalls {
         }
         if let Some(result) = &results.agent
             && result.succeeded
-            && let Some(request) = self.find_mut(keys.subject)
+            && let Some(request) = self.find_mut(keys.about)
         {
             request.has_returned = true;
             request.has_task = true;
@@ -139,11 +140,11 @@ impl SubagentCalls {
         self.by_key.get(&call?).copied()
     }
 
-    fn find(&self, call: Option<CallKey>) -> Option<&Request> {
+    fn find(&self, call: Option<CallKey>) -> Option<&SubagentCall> {
         self.index_of(call).map(|index| &self.all[index])
     }
 
-    fn find_mut(&mut self, call: Option<CallKey>) -> Option<&mut Request> {
+    fn find_mut(&mut self, call: Option<CallKey>) -> Option<&mut SubagentCall> {
         self.index_of(call).map(|index| &mut self.all[index])
     }
 

@@ -37,7 +37,7 @@ impl Tasks {
     ) -> Option<CallKey> {
         match body {
             Body::TaskStarted(started) => {
-                self.start(started, keys.subject, turn, calls);
+                self.start(started, keys.about, turn, calls);
                 return self.get(started.task_id)?.background_call();
             }
             Body::TaskUpdate(update) => return self.update(update),
@@ -50,7 +50,7 @@ impl Tasks {
             }
             Body::ToolResults(results) => {
                 if let Some(result) = &results.agent {
-                    self.observe_agent_result(result, keys.subject, calls);
+                    self.observe_agent_result(result, keys.about, calls);
                 }
             }
             _ => {}

@@ -104,7 +104,7 @@ impl WorkLog {
             Body::ToolResults(results) => {
                 self.totals.tool_errors += results.errors.len() as u64;
                 if let Some(result) = &results.agent
-                    && let Some(call) = keys.subject
+                    && let Some(call) = keys.about
                 {
                     self.count_last_request(result, call, type_of_call(Some(call), tasks, calls));
                 }

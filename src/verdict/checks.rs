@@ -21,7 +21,7 @@ pub fn is_exempt(denial: &DeniedCall, allowed: &[&str], forbidden: &SubagentType
     denial.subagent_type.as_ref().is_some_and(is_forbidden)
         || allowed
             .iter()
-            .any(|rule| rule::covers(rule, denial.subject()))
+            .any(|rule| rule::covers(rule, denial.as_candidate()))
 }
 
 pub fn unseen_denials(figures: &Figures) -> Option<String> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
-use crate::claude::rule::Subject;
+use crate::claude::rule::Candidate;
 
 /// The subagent that an event comes from. An event without one is on the main thread.
 pub struct Child<'a> {
@@ -65,8 +65,8 @@ pub struct ToolCall<'a> {
 }
 
 impl ToolCall<'_> {
-    pub fn subject(&self) -> Subject<'_> {
-        Subject {
+    pub fn as_candidate(&self) -> Candidate<'_> {
+        Candidate {
             tool: self.tool,
             target: self.target,
             subagent_type: self.subagent_type(),

@@ -15,13 +15,13 @@ pub type Value = Figure<Box<RawValue>>;
 
 pub struct Field {
     pub name: &'static str,
-    keys: Keys,
+    lookup: Lookup,
     pub source: Source,
 }
 
 /// How a path goes deeper into a field.
 #[derive(Clone, Copy, PartialEq)]
-enum Keys {
+enum Lookup {
     /// By exact keys and positions.
     Exact,
     /// It has counts by name, and a missing name is 0.
@@ -32,7 +32,7 @@ enum Keys {
     Servers,
 }
 
-impl Keys {
+impl Lookup {
     fn has_counts(self) -> bool {
         match self {
             Self::Names | Self::Tools => true,
@@ -64,15 +64,15 @@ pub const FIELDS: &[Field] = &[
         stated(r.conclusion.last_message.as_deref())
     }),
     field("mode", |r| counted(r.figures.mode())),
-    table("subagents", Keys::Names, |r| {
+    table("subagents", Lookup::Names, |r| {
         counted(r.figures.subagents_ran())
     }),
     field("denials", |r| counted(r.figures.denial_count())),
     field("results", |r| counted(r.figures.results)),
-    table("subagents_refused", Keys::Names, |r| {
+    table("subagents_refused", Lookup::Names, |r| {
         counted(r.figures.subagents_refused())
     }),
-    table("denied_tools", Keys::Tools, |r| {
+    table("denied_tools", Lookup::Tools, |r| {
         counted(r.figures.denied_tools())
     }),
     field("session_id", |r| stated(&r.session_id)),
@@ -99,10 +99,10 @@ pub const FIELDS: &[Field] = &[
     field("duration_ms", |r| counted(r.figures.duration_ms)),
     field(STARTED_AT, |r| stated(&r.started_at)),
     field("api_key_source", |r| stated(&r.identity.api_key_source)),
-    table("tools", Keys::Tools, |r| {
+    table("tools", Lookup::Tools, |r| {
         counted(r.figures.tools.map(Table::clone))
     }),
-    table("skills", Keys::Names, |r| {
+    table("skills", Lookup::Names, |r| {
         counted(r.figures.work.map(|work| &work.skills))
     }),
     field("tool_errors", |r| {
@@ -126,7 +126,7 @@ pub const FIELDS: &[Field] = &[
     field("limit_used", |r| {
         verbatim(Figure::stated(r.conclusion.limit_used))
     }),
-    table("mcp_servers", Keys::Servers, |r| stated(&r.mcp_servers)),
+    table("mcp_servers", Lookup::Servers, |r| stated(&r.mcp_servers)),
 ];
 
 // Each of these takes extra work, which is done only if it is asked for.
@@ -145,13 +145,13 @@ fn all_fields() -> impl Iterator<Item = &'static Field> {
 }
 
 const fn field(name: &'static str, read: fn(&Report) -> Value) -> Field {
-    table(name, Keys::Exact, read)
+    table(name, Lookup::Exact, read)
 }
 
-const fn table(name: &'static str, keys: Keys, read: fn(&Report) -> Value) -> Field {
+const fn table(name: &'static str, lookup: Lookup, read: fn(&Report) -> Value) -> Field {
     Field {
         name,
-        keys,
+        lookup,
         source: Source::Report(read),
     }
 }
@@ -159,7 +159,7 @@ const fn table(name: &'static str, keys: Keys, read: fn(&Report) -> Value) -> Fi
 const fn of_verdict(name: &'static str, source: Source) -> Field {
     Field {
         name,
-        keys: Keys::Exact,
+        lookup: Lookup::Exact,
         source,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{EVENT, Field, Keys, all_fields};
+use super::{EVENT, Field, Lookup, all_fields};
 use crate::claude::names::{matches_name, matches_tool, same_name};
 use crate::common::tally::Merge;
 use crate::error::BadValue;
@@ -39,7 +39,7 @@ impl Path {
         if text.split('.').any(str::is_empty) {
             return Err(BadValue::Empty);
         }
-        if field.keys.has_counts() && text.contains(['(', ')']) {
+        if field.lookup.has_counts() && text.contains(['(', ')']) {
             return Err(BadValue::Parentheses);
         }
         let deeper = text.split_once('.').map(|(_, deeper)| deeper.into());
@@ -77,12 +77,12 @@ impl Path {
     /// The part of its field's value that this names: a string as it is, and anything else as
     /// compact JSON. None for null.
     pub fn pick(&self, whole: Json) -> Option<String> {
-        let found = match (self.deeper.as_deref(), self.field.keys) {
+        let found = match (self.deeper.as_deref(), self.field.lookup) {
             (None, _) => whole,
-            (Some(steps), Keys::Exact) => steps.split('.').fold(whole, step_into),
-            (Some(name), Keys::Servers) => member_named(whole, name),
-            (Some(name), Keys::Names) => return Some(sum(whole, |key| matches_name(name, key))),
-            (Some(tool), Keys::Tools) => return Some(sum(whole, |key| matches_tool(tool, key))),
+            (Some(steps), Lookup::Exact) => steps.split('.').fold(whole, step_into),
+            (Some(name), Lookup::Servers) => member_named(whole, name),
+            (Some(name), Lookup::Names) => return Some(sum(whole, |key| matches_name(name, key))),
+            (Some(tool), Lookup::Tools) => return Some(sum(whole, |key| matches_tool(tool, key))),
         };
         if found.is_absent_or_null() {
             return None;
@@ -107,7 +107,7 @@ pub fn field_of(path: &str) -> Option<&'static Field> {
 }
 
 fn may_end_in_key(path: &str) -> bool {
-    path.contains('.') && field_of(path).is_some_and(|field| !field.keys.has_counts())
+    path.contains('.') && field_of(path).is_some_and(|field| !field.lookup.has_counts())
 }
 
 /// As in jq's `findings[0]`, which here would be a key that is never found.

@@ -18,7 +18,7 @@ use crate::common::excerpt::shorten;
 use crate::common::tally::{Table, add_to};
 use followed::Followed;
 pub use recent::Call;
-use recent::{Recent, Request};
+use recent::{MessageMark, Recent};
 
 /// Keys rise in the order in which the input first names their calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,7 +36,7 @@ pub struct Keys {
     /// Those of the other tool results that name a known call, if asked for.
     pub succeeded: Vec<CallKey>,
     /// The call that a denial, a task's start or a subagent's result is about.
-    pub subject: Option<CallKey>,
+    pub about: Option<CallKey>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ impl Keys {
         self.made.clear();
         self.failed.clear();
         self.succeeded.clear();
-        self.subject = None;
+        self.about = None;
     }
 }
 
@@ -86,15 +86,15 @@ impl Calls {
                 keys.parent = self.parent_of(&message.child);
                 for call in message.calls() {
                     keys.made
-                        .push(self.make(call, keys.parent, Request::of(message)));
+                        .push(self.make(call, keys.parent, MessageMark::of(message)));
                 }
             }
             Body::User(user) => keys.parent = self.parent_of(&user.child),
             Body::ToolResults(results) => self.observe_results(results, keys),
             Body::Denied { call, .. } => {
-                keys.subject = Some(self.deny(&call.call_id, call.tool.as_deref()))
+                keys.about = Some(self.deny(&call.call_id, call.tool.as_deref()))
             }
-            Body::TaskStarted(task) => keys.subject = self.starter_of(task),
+            Body::TaskStarted(task) => keys.about = self.starter_of(task),
             _ => {}
         }
     }
@@ -106,7 +106,7 @@ impl Calls {
             let parent = held_parent.and_then(|held| held.with_subagent);
             let key = self
                 .of_thread(id, parent)
-                .or(keys.subject)
+                .or(keys.about)
                 .or_else(|| self.latest(id))
                 .or_else(|| self.followed.find(id));
             let Some(key) = key else { continue };
@@ -117,7 +117,7 @@ impl Calls {
         }
     }
 
-    fn make(&mut self, call: &ToolCall, parent: Option<CallKey>, request: Request) -> Made {
+    fn make(&mut self, call: &ToolCall, parent: Option<CallKey>, message: MessageMark) -> Made {
         let held = self.held.get(call.id);
         let namesake = held.and_then(|held| held.with_subagent);
         let is_held = held.is_some();
@@ -139,7 +139,7 @@ impl Calls {
                 key,
                 id: call.id.into(),
                 parent,
-                request,
+                message,
                 tool: self.recent.name_for(call.tool),
                 place,
                 target: call.target.map(Into::into),
@@ -162,7 +162,7 @@ impl Calls {
         }
         if let Some(result) = &results.agent {
             let own = self.of_thread(result.call_id, keys.parent);
-            keys.subject = own.or_else(|| self.with_subagent(result.call_id));
+            keys.about = own.or_else(|| self.with_subagent(result.call_id));
         }
     }
 

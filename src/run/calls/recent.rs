@@ -25,9 +25,9 @@ const MOST_TARGET_BYTES: usize = 2 << 20;
 /// Tells a message from the one before it. Some gateways use one id for all, but the size of the
 /// request grows.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Request(u64);
+pub struct MessageMark(u64);
 
-impl Request {
+impl MessageMark {
     pub fn of(message: &Assistant) -> Self {
         let hasher = FixedState::default();
         Self(hasher.hash_one((message.message_id, message.request)))
@@ -39,7 +39,7 @@ pub struct Call {
     pub(super) id: Box<str>,
     /// The call that started the subagent which made this one.
     pub parent: Option<CallKey>,
-    pub(super) request: Request,
+    pub(super) message: MessageMark,
     pub tool: Rc<str>,
     /// Among the calls of its tool, from 1.
     pub place: u64,
@@ -54,7 +54,7 @@ pub struct Call {
 impl Call {
     /// One that failed is still of use, since a result may yet list it as denied.
     fn has_worked_before(&self, later: &Call) -> bool {
-        self.error.is_none() && self.parent == later.parent && self.request != later.request
+        self.error.is_none() && self.parent == later.parent && self.message != later.message
     }
 
     fn target_bytes(&self) -> usize {

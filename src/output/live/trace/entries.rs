@@ -49,7 +49,7 @@ impl Pen<'_> {
             Body::User(user) => self.stop_hook_feedback(user),
             Body::ToolResults(results) => self.tool_results(results, keys),
             Body::Hook(hook) => self.hook(hook),
-            Body::TaskStarted(task) => self.task_start(task, keys.subject),
+            Body::TaskStarted(task) => self.task_start(task, keys.about),
             Body::TaskUpdate(update) if update.notifies => self.task_end(update),
             Body::Retry(retry) => self.write(Tone::Notice, "retry", &retry.to_string()),
             Body::ModelFallback { from, to } => {
@@ -168,7 +168,7 @@ impl Pen<'_> {
         if let Some(result) = &results.agent
             && result.completed
             && !self.session.has_task_events()
-            && let Some(name) = self.name_of_task(result.agent_id, keys.subject)
+            && let Some(name) = self.name_of_task(result.agent_id, keys.about)
         {
             self.write(
                 Tone::Milestone,
