@@ -10,12 +10,15 @@ use crate::{fixtures, forms, skip};
 
 /// Runs the script under a step's `run: |` with the shell options of GitHub's `shell: bash`.
 fn run_step(sandbox: &Sandbox, heading: &str) -> Ran {
+    run_step_on(sandbox, heading, "execution.json")
+}
+
+fn run_step_on(sandbox: &Sandbox, heading: &str, log: &str) -> Ran {
     let step = &examples(heading)[0];
     sandbox.write("step", step.split_once("run: |\n").unwrap().1.as_bytes());
-    sandbox.run(
-        "GITHUB_OUTPUT=outputs GITHUB_STEP_SUMMARY=summary LOG=execution.json \
-         bash -eo pipefail step",
-    )
+    sandbox.run(&format!(
+        "GITHUB_OUTPUT=outputs GITHUB_STEP_SUMMARY=summary LOG={log} bash -eo pipefail step"
+    ))
 }
 
 /// What later steps would find in `report`.
@@ -86,4 +89,16 @@ fn the_actions_execution_file_is_gated() {
     }
     let no_file = Sandbox::replaying(&[]);
     assert_eq!(run_step(&no_file, "Gating").code, 2);
+}
+
+#[test]
+fn an_action_that_skipped_is_named_as_the_cause() {
+    if skip::lacks(&["bash"]) {
+        return;
+    }
+    let ran = run_step_on(&Sandbox::replaying(&[]), "Gating", "");
+    assert!(
+        ran.code == 1 && ran.stderr.contains("action skipped"),
+        "{ran}"
+    );
 }

@@ -94,12 +94,8 @@ fn resuming_loop() {
         return;
     }
     let round = |text, cost: f64| {
-        forms::lines(&[
-            init(),
-            says(text),
-            says("Bye."),
-            with(result("Bye."), json!({"total_cost_usd": cost})),
-        ])
+        let last = with(result(text), json!({"total_cost_usd": cost}));
+        forms::lines(&[init(), says(text), last])
     };
     let (script, hangs) = (
         &examples("A loop that survives")[1],
@@ -107,7 +103,12 @@ fn resuming_loop() {
     );
     let limited = forms::lines(&[init(), error("You've hit your limit")]);
 
-    let sandbox = watching(&[hangs, limited, round("More.", 1.0), round("ALL-DONE", 9.0)]);
+    let sandbox = watching(&[
+        hangs,
+        limited,
+        round("More.", 1.0),
+        round("Finished.\nALL-DONE", 9.0),
+    ]);
     assert_eq!(
         (
             sandbox.write("hang1", HANG).run(script).code,
@@ -138,6 +139,51 @@ fn resuming_loop() {
             (code, rounds.len())
         );
     }
+}
+
+/// The exit status of the resuming loop, and how often it started `claude`.
+fn loop_over(rounds: &[Vec<u8>]) -> (i32, usize) {
+    let sandbox = watching(rounds);
+    let code = sandbox.run(&examples("A loop that survives")[1]).code;
+    (code, sandbox.read("calls").lines().count())
+}
+
+fn ending_in(text: &str) -> Vec<u8> {
+    let last = with(result(text), json!({"total_cost_usd": 0.1}));
+    forms::lines(&[init(), says("ALL-DONE"), says(text), last])
+}
+
+#[test]
+fn the_loop_ends_only_on_a_marker_that_is_the_last_line() {
+    if skip::lacks(&["bash"]) {
+        return;
+    }
+    let rounds = ["I will say ALL-DONE later.", "ALL-DONE"].map(ending_in);
+    assert_eq!(loop_over(&rounds), (0, 2));
+}
+
+#[test]
+fn the_loop_checks_its_budget_after_a_bad_round_too() {
+    if skip::lacks(&["bash"]) {
+        return;
+    }
+    let dear = json!({"total_cost_usd": 7});
+    let limited = with(error("You've hit your limit"), dear.clone());
+    let cut_short = with(with(result("ha"), dear), json!({"stop_reason": "length"}));
+    for last in [limited, cut_short] {
+        let rounds = [forms::lines(&[init(), last]), ending_in("ALL-DONE")];
+        assert_eq!(loop_over(&rounds), (1, 1));
+    }
+}
+
+#[test]
+fn the_loop_gives_up_on_a_claude_that_cannot_start() {
+    if skip::lacks(&["bash"]) {
+        return;
+    }
+    assert_eq!(loop_over(&[Vec::new()]), (3, 1));
+    assert_eq!(loop_over(&[b"Error: no such option\n".to_vec()]), (3, 1));
+    assert_eq!(loop_over(&[ending_in("More."), Vec::new()]), (3, 2));
 }
 
 #[test]

@@ -17,6 +17,7 @@ pub fn section(title: &str) -> String {
     body.replace(r"\-", "-")
         .replace(r"\(aq", "'")
         .replace(r"\(ti", "~")
+        .replace(r"\(ha", "^")
         .replace(r"\e", r"\")
 }
 

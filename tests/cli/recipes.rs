@@ -43,6 +43,14 @@ fn the_manuals_sessions_show_real_output() {
     for (heading, run) in [
         ("Mending denials", "2.1.358/denied-commands"),
         ("Token use", "2.1.358/fork-and-fresh"),
+        (
+            "The files that a run changed",
+            "2.1.358/listing-edits-and-commit",
+        ),
+        (
+            "The slowest calls",
+            "2.1.358/listing-timeouts-and-background",
+        ),
     ] {
         let sandbox = Sandbox::replaying(&[]);
         sandbox.write("run.jsonl", &fixtures::bytes(run));
@@ -120,6 +128,25 @@ fn cron_job() {
 }
 
 #[test]
+fn the_cron_job_passes_on_the_warnings_of_a_run_that_is_ok() {
+    let ran = Sandbox::of("2.1.358/shell-missing").run(&examples("A cron job")[0]);
+    assert!(
+        ran.code == 0 && ran.stderr.contains("tool-failing"),
+        "{ran}"
+    );
+}
+
+#[test]
+fn the_cron_job_finds_its_programs_under_crons_own_path() {
+    let sandbox = Sandbox::of("plain");
+    sandbox.run("mkdir -p .local/bin .cargo/bin");
+    sandbox.run("mv bin/claude .local/bin; mv bin/cc-last-result .cargo/bin");
+    sandbox.script("job", &examples("A cron job")[0]);
+    let ran = sandbox.run("PATH=/usr/bin:/bin ./job");
+    assert_eq!((ran.code, &*ran.stderr), (0, ""));
+}
+
+#[test]
 fn following_a_log() {
     // The log never ends, as under the real `tail -f`, until its last run's verdict has been shown.
     let tail = r#"cat "$2"
@@ -137,9 +164,6 @@ fn following_a_log() {
 
 #[test]
 fn table_of_a_folder() {
-    if skip::lacks(&["column"]) {
-        return;
-    }
     let sandbox = Sandbox::replaying(&[]);
     sandbox.run("mkdir logs");
     sandbox
@@ -148,9 +172,20 @@ fn table_of_a_folder() {
             "logs/tuesday.jsonl",
             &fixtures::log(&["killed-in-tool", "denied"]),
         )
-        .write("logs/wednesday.jsonl", b"");
+        .write("logs/wednesday.jsonl", b"")
+        .write(
+            "logs/thursday.jsonl",
+            &fixtures::bytes("2.1.358/sigkill-in-tool-then-continue"),
+        );
     let ran = sandbox.run(&examples("Cost and failures")[0]);
+    assert!(ran.stdout.contains("3 may have cost more"), "{ran}");
     snapshot("recipe-table", &ran.to_string());
+}
+
+#[test]
+fn the_table_fails_without_logs() {
+    let ran = Sandbox::replaying(&[]).run(&examples("Cost and failures")[0]);
+    assert_eq!(ran.outcome(), (1, "no logs\n"));
 }
 
 #[test]
