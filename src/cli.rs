@@ -47,6 +47,8 @@ Fields, warning codes and recipes: cc-last-result --generate man | man -l -";
     about = "Print the final answer of a Claude Code run; exit nonzero if it went wrong.",
     help_template = TEMPLATE,
     after_long_help = LONG_HELP,
+    // A wrapper's default can then be overridden.
+    args_override_self = true,
     disable_help_flag = true,
     disable_version_flag = true,
     group = ArgGroup::new("output"),

@@ -79,8 +79,8 @@ impl fmt::Display for NoEvents {
             ),
             Self::OtherJson => write!(
                 out,
-                "the input holds JSON, but no event of claude's stream-json output; if it is a container's log file, \
-                 which wraps each line in a string, read it with docker logs or kubectl logs"
+                "the input holds JSON, but no event of claude's stream-json output; if it is a log that wraps each line \
+                 in a string, read it with docker logs, kubectl logs or journalctl -o cat"
             ),
             Self::Damaged => write!(
                 out,

@@ -190,3 +190,18 @@ fn a_row_stays_one_row() {
         "\n"
     );
 }
+
+#[test]
+fn of_an_option_that_is_given_twice_the_later_wins() {
+    let name = "2.1.358/tests-fail";
+    for (twice, once) in [
+        ("-v -v", "-v"),
+        ("-s -s", "-s"),
+        ("--progress always --progress never", ""),
+        ("--idle-timeout 1e-9 --idle-timeout 60", ""),
+    ] {
+        assert_eq!(on_fixture(twice, name), on_fixture(once, name), "{twice}");
+    }
+    let gates = "--require turns=0 --require turns=6";
+    assert_eq!(on_fixture(gates, name).code, 1, "gates add up");
+}
