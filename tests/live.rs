@@ -6,6 +6,12 @@
 #[path = "live/api.rs"]
 mod api;
 
+#[path = "live/restarts.rs"]
+mod restarts;
+
+#[path = "live/phrases.rs"]
+mod phrases;
+
 #[path = "live/scenario.rs"]
 mod scenario;
 

@@ -96,6 +96,13 @@ fn choose(script: &Script, request: &Value) -> Reply {
         thread::sleep(script.fork_time);
         return Reply::Text("Quince.");
     }
+    // No scenario wants the conversation summarised.
+    if messages(request, "user")
+        .last()
+        .is_some_and(|message| message.to_string().contains("create a detailed summary"))
+    {
+        return Reply::Error(400, "invalid_request_error");
+    }
     // The last reply repeats, as when a hook objects again and again.
     let step = messages(request, "assistant").count();
     let reply = script.replies.get(step).or(script.replies.last());

@@ -13,6 +13,8 @@ use tempfile::TempDir;
 
 use crate::api::{self, Reply, Script};
 
+pub const STREAM_JSON: &[&str] = &["--output-format", "stream-json", "--verbose"];
+
 pub struct Scenario {
     pub name: &'static str,
     pub prompt: &'static str,
@@ -24,6 +26,13 @@ pub struct Scenario {
     pub stop: Option<(Signal, &'static str)>,
     /// The further arguments of each run. All print to the one filter.
     pub runs: Vec<&'static [&'static str]>,
+    /// In place of `prompt`, from the second run on.
+    pub later_prompt: Option<&'static str>,
+    pub format: &'static [&'static str],
+    /// A command that runs the CLI, which is given to it as further arguments.
+    pub wrapper: &'static [&'static str],
+    /// The filter gets no sign of a denial but its words, as from an old version that was killed.
+    pub hides_denials: bool,
 }
 
 impl Scenario {
@@ -40,6 +49,10 @@ impl Scenario {
             env: Vec::new(),
             stop: None,
             runs: vec![&[]],
+            later_prompt: None,
+            format: STREAM_JSON,
+            wrapper: &["env"],
+            hides_denials: false,
         }
     }
 
@@ -66,8 +79,10 @@ impl Scenario {
             .spawn()
             .unwrap();
         let mut recording = String::new();
+        let mut prompt = self.prompt;
         for args in &self.runs {
-            let claude = self.start_claude(home.path(), args);
+            let claude = self.start_claude(home.path(), prompt, args);
+            prompt = self.later_prompt.unwrap_or(prompt);
             recording += &self.relay(claude, filter.stdin.as_mut().unwrap());
         }
         if let Some(folder) = env::var_os("SAVE_RECORDINGS").filter(|folder| !folder.is_empty()) {
@@ -99,22 +114,24 @@ impl Scenario {
         }
     }
 
-    fn start_claude(&self, home: &Path, args: &[&str]) -> Child {
+    fn start_claude(&self, home: &Path, prompt: &str, args: &[&str]) -> Child {
         let routes = fs::read_to_string("/proc/net/route").unwrap();
         assert!(
             routes.lines().count() <= 1,
             "this has a network; use tests/live/run"
         );
-        Command::new(env::var_os("CLAUDE_BINARY").expect("no CLAUDE_BINARY; use tests/live/run"))
+        Command::new(self.wrapper[0])
+            .args(&self.wrapper[1..])
+            .arg(env::var_os("CLAUDE_BINARY").expect("no CLAUDE_BINARY; use tests/live/run"))
             .args([
                 "-p",
-                self.prompt,
+                prompt,
                 "--model",
                 "haiku",
                 "--permission-mode",
                 "default",
             ])
-            .args(["--output-format", "stream-json", "--verbose"])
+            .args(self.format)
             .args(args)
             .current_dir(home)
             .env_clear()
@@ -144,7 +161,12 @@ impl Scenario {
         let mut stop = self.stop;
         for line in BufReader::new(claude.stdout.take().unwrap()).lines() {
             let line = line.unwrap() + "\n";
-            filter.write_all(line.as_bytes()).unwrap();
+            let passed_on = if self.hides_denials {
+                without_marks_of_denial(&line)
+            } else {
+                line.clone()
+            };
+            filter.write_all(passed_on.as_bytes()).unwrap();
             if let Some((signal, cue)) = stop
                 && line.contains(cue)
             {
@@ -158,4 +180,14 @@ impl Scenario {
         claude.wait().unwrap();
         recording
     }
+}
+
+fn without_marks_of_denial(line: &str) -> String {
+    let mut event: Value = ordered_json::from_str(line).unwrap();
+    if event["subtype"] == "permission_denied" {
+        return String::new();
+    }
+    event["tool_result_meta"] = json!([]);
+    event["permission_denials"] = json!([]);
+    format!("{event}\n")
 }
