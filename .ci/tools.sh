@@ -3,6 +3,8 @@
 # Debian's packages go to the system, and all else to target/tools.
 
 TOOLS=$PWD/target/tools
+# CI denies warnings, and each new Rust brings new ones, so it moves only when this does.
+export PINNED_RUST=1.95.0
 if [ -d "$HOME/.cargo/bin" ]; then PATH=$PATH:$HOME/.cargo/bin; fi
 
 fail() {
@@ -54,4 +56,19 @@ use_from_conda_forge() {
         echo "$*" >"$folder/installed"
     fi
     PATH=$folder/bin:$PATH
+}
+
+# Makes `cargo` the one of this version of Rust, with rustfmt and clippy.
+use_rust() {
+    local version=$1
+    if [[ $(rustc --version 2>/dev/null) = "rustc $version "* ]] &&
+        cargo fmt --version >/dev/null 2>&1 && cargo clippy --version >/dev/null 2>&1; then
+        return
+    fi
+    if has rustup && rustup toolchain install "$version" --no-self-update \
+        --profile minimal --component rustfmt,clippy; then
+        export RUSTUP_TOOLCHAIN=$version
+    else
+        use_from_conda_forge "rust-$version" "rust=$version"
+    fi
 }

@@ -38,8 +38,12 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - run: cargo clippy --locked --all-targets -- -D warnings
-      - run: cargo test --locked
+      - name: Lint and test with the pinned Rust
+        run: |
+          . .ci/tools.sh
+          use_rust "$PINNED_RUST"
+          cargo clippy --locked --all-targets -- -D warnings
+          cargo test --locked
 
   dist:
     if: github.ref_type == 'tag'
