@@ -171,3 +171,19 @@ fn a_row_stays_one_row_and_holds_no_content() {
         r"a\tb\nc\\ Red\tline, id=7 null, null null"
     );
 }
+
+#[test]
+fn an_old_versions_subagent_ran_in_the_foreground_if_its_result_says_that_it_completed() {
+    let outcome = |status| {
+        let details = json!({"tool_use_result": {"agentId": "t1", "status": status}});
+        outcomes(&[
+            asks_for("c1", "Plan"),
+            task("t1", "local_agent", json!({"tool_use_id": "c1"})),
+            with(tool_result("c1", false, ""), details),
+        ])
+    };
+    assert_eq!(
+        ["completed", "async_launched"].map(outcome),
+        ["Plan ok", "Plan unfinished"]
+    );
+}

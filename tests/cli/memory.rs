@@ -53,11 +53,18 @@ fn with_long_commands() {
 #[test]
 fn with_sessions_that_were_killed() {
     let command = "x".repeat(1000);
-    let call = |n: usize| {
-        let call = in_message(&format!("m{n}"), runs(n, &command));
-        with(call, json!({"session_id": format!("s{}", n / 200)}))
-    };
-    assert_is_bounded("-q", (0..20_000).map(call));
+    for has_one_message_id in [false, true] {
+        let call = |n: usize| {
+            let mut call = runs(n, &command);
+            if has_one_message_id {
+                call["message"]["usage"] = json!({"input_tokens": n});
+            } else {
+                call["message"]["id"] = json!(format!("m{n}"));
+            }
+            with(call, json!({"session_id": format!("s{}", n / 200)}))
+        };
+        assert_is_bounded("-q", (0..20_000).map(call));
+    }
 }
 
 #[test]

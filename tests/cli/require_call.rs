@@ -68,7 +68,8 @@ fn a_later_call_that_a_hook_rewrote_to_match_decides_too() {
         rejected("c2", "no"),
         with(result("hi"), json!({"permission_denials": listed})),
     ];
-    assert_eq!(code(&[tests("c1", false), rewritten]), 1);
+    assert_eq!(code(&[tests("c1", false), rewritten.clone()]), 1);
+    assert_eq!(code(&[rewritten, tests("c1", false)]), 0);
 }
 
 #[test]
