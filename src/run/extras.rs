@@ -1,6 +1,8 @@
 //! What is remembered only when an option asks for it, because it takes memory that a verdict does
 //! not need.
 
+use crate::claude::event::{Body, Event};
+
 #[derive(Clone, Default)]
 pub struct Extras {
     /// A row for every call.
@@ -16,5 +18,22 @@ pub struct Extras {
 impl Extras {
     pub fn follows_calls(&self) -> bool {
         self.call_rows || !self.call_rules.is_empty()
+    }
+}
+
+/// A session's newest `init` and last result as the CLI wrote them, in valid JSON.
+#[derive(Debug, Default, PartialEq)]
+pub struct Originals {
+    pub init: Option<String>,
+    pub result: Option<String>,
+}
+
+impl Originals {
+    pub fn observe(&mut self, event: &Event, extras: &Extras) {
+        match event.body {
+            Body::Init(_) if extras.init_event => self.init = Some(event.source.into()),
+            Body::Result(_) if extras.result_event => self.result = Some(event.source.into()),
+            _ => {}
+        }
     }
 }

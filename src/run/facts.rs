@@ -1,26 +1,24 @@
 //! All that is known of one session, by subject.
 
-use super::api_state::ApiState;
+use super::account::api_state::ApiState;
+use super::account::spending::Spending;
+use super::account::work::WorkLog;
 use super::calls::Calls;
-use super::denials::Denials;
-use super::evidence::Evidence;
-use super::extras::Extras;
+use super::calls::denials::Denials;
+use super::calls::schedule::Schedule;
+use super::calls::tool_errors::ToolErrors;
+use super::conversation::evidence::Evidence;
+use super::conversation::process::Process;
+use super::conversation::replies::Replies;
+use super::conversation::results::Results;
+use super::conversation::startup::{NameLists, Startup};
+use super::conversation::turns::Turns;
+use super::extras::{Extras, Originals};
 use super::ledger::{Ledger, Whereabouts};
-use super::name_lists::NameLists;
 use super::news::News;
-use super::originals::Originals;
-use super::process::Process;
 use super::repeats::Repeats;
-use super::replies::Replies;
-use super::results::Results;
-use super::schedule::Schedule;
-use super::spending::Spending;
-use super::startup::Startup;
-use super::subagent_calls::SubagentCalls;
+use super::tasks::subagent_calls::SubagentCalls;
 use super::tasks::{Tasks, type_of_child};
-use super::tool_errors::ToolErrors;
-use super::turns::Turns;
-use super::work::WorkLog;
 use crate::claude::event::{Body, Event, ResultEvent, Role};
 
 #[derive(Default)]

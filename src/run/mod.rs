@@ -45,91 +45,40 @@
 //!
 //! # The files
 //!
-//! The way of an event:
+//! `sessions` sends an event to its `session`. There `facts` drops it if it is one of the
+//! `repeats`, and otherwise shows it to each subject in turn. What it added is the `news`.
 //!
-//! - `sessions` sends it to its session.
-//! - `session` is one of those, and answers the questions of live outputs.
-//! - `facts` holds a session's subjects, and shows it to each in turn.
-//! - `repeats` drops it if it was delivered twice.
-//! - `news` is what it added, for the ledger and for live outputs.
+//! Each fact is kept by one subject alone, in one of these folders:
 //!
-//! Each fact is kept by one subject alone. Of the conversation:
-//!
-//! - `startup`: the CLI's version, modes, tools and servers, and when the session began.
-//! - `name_lists`: one copy of each list of tools or subagent types, for all sessions.
-//! - `process`: the numbering of results, and that a new process has taken over.
-//! - `turns`: how many have begun, and whether each has had its result.
-//! - `turn_signs`: what a turn's other events say about its result.
-//! - `closed_turn`: a result with those signs, and whether they make it an error.
-//! - `results`: the last one, what the earlier ones add up to, and what came since.
-//! - `replies`: what the model said on the main thread.
-//! - `longest`: the longest of several texts, for an answer that may have been displaced.
-//! - `evidence`: a head that is cut off, or a damaged line.
-//! - `api_state`: a request that is being retried, and how near a usage limit is.
-//! - `spending`: the cost and tokens that results report.
-//! - `work`: the requests, models, skills and errors that the events themselves show.
-//!
-//! Of calls and tasks:
-//!
-//! - `calls`: knows a call by its id, and gives it the key that all the rest go by.
-//! - `denials`: the calls that were denied.
-//! - `tool_errors`: each tool's latest errors.
-//! - `schedule`: wake-ups and cron jobs that the model put off.
-//! - `subagent_calls`: the calls for subagents, and which were refused.
-//! - `tasks`: the table of subagents, workflows and commands.
-//! - `task`: one of those, and its states.
-//! - `census`: how many tasks are in each state.
-//!
-//! Only where an option asks:
-//!
-//! - `extras`: what is asked for.
-//! - `ledger`: a row for each call, or the latest call that matches each rule.
-//! - `fate`: what became of one of those calls.
-//! - `originals`: the newest `init` and the last result, whole.
+//! - `conversation`: turns, results and replies.
+//! - `calls`: tool calls, and which were denied or failed.
+//! - `tasks`: subagents, workflows and shell commands.
+//! - `account`: cost, tokens and usage limits.
+//! - `ledger`: what became of single calls. It is one of the `extras`, which an option must ask for.
 
-mod api_state;
+mod account;
 mod calls;
-mod census;
-mod closed_turn;
-mod denials;
-mod evidence;
+mod conversation;
 mod extras;
 mod facts;
-mod fate;
 mod ledger;
-mod longest;
-mod name_lists;
 mod news;
-mod originals;
-mod process;
 mod repeats;
-mod replies;
-mod results;
-mod schedule;
 mod session;
 mod sessions;
-mod spending;
-mod startup;
-mod subagent_calls;
-mod task;
 mod tasks;
-mod tool_errors;
-mod turn_signs;
-mod turns;
-mod work;
 
+pub use account::work::Work;
+pub use calls::denials::DenialNews;
 pub use calls::{Call, CallKey, Keys};
-pub use closed_turn::{ClosedTurn, CommandSubagent};
-pub use denials::DenialNews;
-pub use extras::Extras;
+pub use conversation::closed_turn::{ClosedTurn, CommandSubagent};
+pub use conversation::replies::Speech;
+pub use conversation::results::SinceResult;
+pub use extras::{Extras, Originals};
 pub use facts::{Facts, Substance};
-pub use fate::Fate;
+pub use ledger::fate::Fate;
 pub use news::News;
-pub use originals::Originals;
-pub use replies::Speech;
-pub use results::SinceResult;
 pub use session::Session;
 pub use sessions::{Seen, Sessions};
-pub use subagent_calls::Refusal;
-pub use task::Task;
-pub use work::Work;
+pub use tasks::subagent_calls::Refusal;
+pub use tasks::task::Task;

@@ -1,8 +1,8 @@
 //! What one event added that could not be told from the event alone.
 
+use super::calls::denials::DenialNews;
 use super::calls::{CallKey, Keys};
-use super::denials::DenialNews;
-use super::replies::Speech;
+use super::conversation::replies::Speech;
 
 #[derive(Default)]
 pub struct News {

@@ -2,7 +2,7 @@
 
 use super::calls::{Call, CallKey};
 use super::facts::Facts;
-use super::task::Task;
+use super::tasks::task::Task;
 use super::tasks::type_of_child;
 use crate::claude::api::Retry;
 use crate::claude::denial::DeniedCall;

@@ -5,9 +5,9 @@
 
 use foldhash::HashMap;
 
+use super::conversation::startup::NameLists;
 use super::extras::Extras;
 use super::facts::{Context, Facts, Substance};
-use super::name_lists::NameLists;
 use super::news::News;
 use super::session::Session;
 use crate::claude::event::{Body, Event, Role};

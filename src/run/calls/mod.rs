@@ -3,9 +3,12 @@
 //! Ids will not do for that. Some gateways use one again and again, and a forked skill's calls are
 //! replayed after the tasks and denials that name them. So every other subject goes by keys.
 
+pub mod denials;
 mod followed;
 mod listed;
 mod recent;
+pub mod schedule;
+pub mod tool_errors;
 
 use std::collections::VecDeque;
 

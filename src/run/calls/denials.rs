@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use super::calls::{CallKey, Calls, Keys};
+use super::{CallKey, Calls, Keys};
 use crate::claude::denial::DeniedCall;
 use crate::claude::event::{Body, ToolError};
 use crate::claude::phrases;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::name_lists::NameLists;
+use foldhash::HashSet;
+
 use crate::claude::event::{Body, Event};
 use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
 use crate::claude::setup::{Identity, McpServer, NameList};
@@ -82,5 +83,20 @@ impl Startup {
 fn add_if_changed(lists: &mut Vec<NameList>, list: NameList) {
     if lists.last() != Some(&list) {
         lists.push(list);
+    }
+}
+
+/// One copy of each list of tools or subagent types. Every turn of every session repeats them.
+#[derive(Default)]
+pub struct NameLists(HashSet<NameList>);
+
+impl NameLists {
+    pub fn share(&mut self, lines: &str) -> NameList {
+        if let Some(known) = self.0.get(lines) {
+            return known.clone();
+        }
+        let list = NameList::from_lines(lines);
+        self.0.insert(list.clone());
+        list
     }
 }

@@ -3,7 +3,7 @@
 //! The CLI flags only some failures. That a result is an error is the one conclusion drawn while
 //! events still arrive, because an error ends every turn that was waiting for a result.
 
-use super::turn_signs::TurnSigns;
+use crate::claude::api::RateLimit;
 use crate::claude::phrases;
 use crate::claude::turn_result::TurnResult;
 
@@ -13,6 +13,36 @@ pub struct ClosedTurn {
     pub command_subagent: CommandSubagent,
     /// A background command was running when the result came.
     pub left_command_running: bool,
+}
+
+/// What a turn's other events say about its result.
+#[derive(Clone, Default)]
+pub struct TurnSigns {
+    /// The prompt never reached the model; with the CLI's words, where the result will not have
+    /// them.
+    pub blocked: Option<String>,
+    /// The task id of the subagent that runs its slash command.
+    pub command_task: Option<String>,
+    /// The latest `error` of a main-thread message.
+    pub reply_error: Option<String>,
+    /// Its latest rate-limit event.
+    pub limit: Option<RateLimit>,
+    /// One of its rate-limit events asked for usage credits.
+    pub needs_credits: bool,
+    /// Its start is cut off, or it has a damaged line.
+    pub has_gap: bool,
+    /// Its latest main-thread message was interrupted.
+    pub ends_aborted: bool,
+    pub since_result: CommandSigns,
+}
+
+/// What may tell of a slash command's work. That comes before the command's `init`, where it looks
+/// like the end of a killed turn, so these reach back to the previous result.
+#[derive(Clone, Default)]
+pub struct CommandSigns {
+    pub has_damaged_line: bool,
+    /// The CLI's words, if the latest compaction failed.
+    pub compaction_error: Option<String>,
 }
 
 /// How the subagent that ran a turn's slash command stood when the result came.

@@ -1,8 +1,8 @@
 //! One subagent, workflow or command, and the states that it goes through.
 
-use super::calls::CallKey;
 use crate::claude::event::TaskUpdate;
 use crate::claude::names::{DEFAULT_SUBAGENT, WORKFLOW};
+use crate::run::calls::CallKey;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {

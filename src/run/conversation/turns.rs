@@ -1,13 +1,12 @@
 //! What the newest turn has shown, and whether each turn has had its result.
 
-use super::closed_turn::{ClosedTurn, CommandSubagent};
+use super::closed_turn::{ClosedTurn, CommandSubagent, TurnSigns};
 use super::process::Process;
 use super::replies::Replies;
-use super::tasks::Tasks;
-use super::turn_signs::TurnSigns;
 use crate::claude::event::{Assistant, Body, Compaction, ResultEvent};
 use crate::claude::phrases;
 use crate::claude::turn_result::TurnResult;
+use crate::run::tasks::Tasks;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {

@@ -5,11 +5,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::calls::{CallKey, Keys, Made};
-use super::denials::Denials;
 use crate::claude::denial::Obstacle;
 use crate::claude::event::{Body, TaskType, ToolResults};
 use crate::common::excerpt::shorten;
+use crate::run::calls::denials::Denials;
+use crate::run::calls::{CallKey, Keys, Made};
 
 /// A request for a subagent that the CLI turned down.
 #[derive(Debug, PartialEq)]

@@ -1,14 +1,16 @@
 //! The calls that an option asks about, and what became of each. It is empty unless one does.
 
+pub mod fate;
+
 use foldhash::HashMap;
 
-use super::calls::{CallKey, Calls};
-use super::extras::Extras;
-use super::fate::{Background, CallResult, Fate};
-use super::news::News;
 use crate::claude::event::{Body, Event, ToolCall};
 use crate::claude::{phrases, rule};
 use crate::common::excerpt::first_plain_line;
+use crate::run::calls::{CallKey, Calls};
+use crate::run::extras::Extras;
+use crate::run::news::News;
+use fate::{Background, CallResult, Fate};
 
 pub struct MadeCall {
     pub key: CallKey,

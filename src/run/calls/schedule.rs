@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::calls::{CallKey, Keys};
+use super::{CallKey, Keys};
 use crate::claude::event::{Body, Purpose, ToolCall};
 
 #[derive(Default)]

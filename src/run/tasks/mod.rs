@@ -1,15 +1,22 @@
 //! The one table of subagents, workflows and commands, with the state of each.
+//!
+//! `task` has one of them, and `census` counts them by state. `subagent_calls` has the model's
+//! requests, of which some never become a task.
+
+mod census;
+pub mod subagent_calls;
+pub mod task;
 
 use foldhash::HashMap;
 
-use super::calls::{CallKey, Keys};
-use super::census::Census;
-use super::subagent_calls::SubagentCalls;
-use super::task::{Kind, State, Task};
 use crate::claude::event::{
     AgentResult, Assistant, Body, Child, TaskStarted, TaskType, TaskUpdate, WorkflowAgent,
 };
 use crate::claude::names::DEFAULT_SUBAGENT;
+use crate::run::calls::{CallKey, Keys};
+use census::Census;
+use subagent_calls::SubagentCalls;
+use task::{Kind, State, Task};
 
 #[derive(Default)]
 pub struct Tasks {

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::calls::{CallKey, Calls, Keys};
+use super::{CallKey, Calls, Keys};
 use crate::claude::event::Body;
 use crate::claude::phrases;
 

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::calls::{CallKey, Keys};
-use super::subagent_calls::SubagentCalls;
-use super::tasks::{Tasks, type_of_call, type_of_child};
 use crate::claude::api::RequestSize;
 use crate::claude::event::{AgentResult, Assistant, Body, Purpose};
 use crate::common::tally::{Distinct, Merge, Table, add_to, summable};
+use crate::run::calls::{CallKey, Keys};
+use crate::run::tasks::subagent_calls::SubagentCalls;
+use crate::run::tasks::{Tasks, type_of_call, type_of_child};
 
 summable! {
     #[derive(Debug, Default, PartialEq)]
