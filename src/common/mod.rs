@@ -1,4 +1,5 @@
 //! Small tools that every stage may use. They know nothing of Claude Code.
 
 pub mod excerpt;
+pub mod json;
 pub mod tally;

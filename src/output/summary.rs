@@ -1,10 +1,10 @@
 //! The one-line summary, in logfmt.
 
 use crate::claude::names::UNKNOWN;
+use crate::common::json;
 use crate::common::tally::{Table, table_text};
 use crate::output::escape;
 use crate::report::Report;
-use crate::stream::json;
 
 /// Scripts rely on the order: only append keys.
 pub fn summary(labels: &[(&str, Option<&str>)], report: &Report) -> String {

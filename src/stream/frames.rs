@@ -4,8 +4,8 @@ use super::decode::wire::{Object, opens_as, opens_as_event};
 use super::lines::{LIMIT, ReadError};
 use super::pretty::{OpenObject, Step};
 use crate::claude::event::Body;
-use crate::stream::json::shape::Shape;
-use crate::stream::json::{self, Invalid, Json};
+use crate::common::json::shape::Shape;
+use crate::common::json::{self, Invalid, Json};
 
 pub enum Frame<'a> {
     /// A valid object, standing where an event would. Parsing it is how its end was found.

@@ -14,9 +14,9 @@ mod warning;
 
 use serde::Serialize;
 
+use crate::common::json::Json;
 use crate::report::fields::{self, Field, Path, Source};
 use crate::report::{Figure, Report};
-use crate::stream::json::Json;
 pub use exit::Exit;
 pub use gates::Gates;
 use warning::{Code, Warning};

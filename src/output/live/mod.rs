@@ -9,8 +9,8 @@ mod trace;
 
 use super::{Output, Style, stdout};
 use crate::claude::event::{Body, Event};
+use crate::common::json;
 use crate::run::{Seen, Sessions};
-use crate::stream::json;
 use crate::sys::terminal;
 use crate::verdict::Exit;
 use progress::Progress;

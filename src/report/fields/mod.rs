@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Figure, Report};
+use crate::common::json;
 use crate::common::tally::Table;
-use crate::stream::json;
 pub use path::{Path, field_of};
 
 /// JSON text, which keeps a structured output's order and digits, and how sure it is.

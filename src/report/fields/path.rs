@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::{EVENT, Field, Lookup, all_fields};
 use crate::claude::names::{matches_name, matches_tool, same_name};
+use crate::common::json::Json;
 use crate::common::tally::Merge;
 use crate::error::BadValue;
-use crate::stream::json::Json;
 
 /// The CLI's names for what the report calls something else.
 const NAMES_IN_RESULTS: [(&str, &str); 6] = [
@@ -170,7 +170,7 @@ fn unknown(path: &str) -> BadValue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stream::json::first_value;
+    use crate::common::json::first_value;
 
     fn pick(path: &str, json: &str) -> Option<String> {
         Path::parse(path).unwrap().pick(first_value(json).unwrap())

@@ -6,7 +6,7 @@ use super::longest::Longest;
 use crate::claude::event::{Assistant, Block, Body, Purpose, User};
 use crate::claude::turn_result::TurnResult;
 use crate::claude::{SharedText, phrases};
-use crate::stream::json;
+use crate::common::json;
 
 const MOST_BLOCKS_BEFORE_CALL: usize = 16;
 

@@ -6,7 +6,7 @@ use crate::claude::event::{Purpose, ToolCall};
 use crate::claude::names::{
     AGENT_TOOL, DEFAULT_SUBAGENT, STRUCTURED_OUTPUT_TOOL, UNKNOWN, tool_name,
 };
-use crate::stream::json::Json;
+use crate::common::json::Json;
 
 /// `whole_input` finds the input as it was written. That takes time, and few calls need it.
 pub fn tool_call<'a>(

@@ -2,7 +2,7 @@
 
 use crate::claude::names::is_private_argument;
 use crate::common::excerpt::{shorten, shorten_to};
-use crate::stream::json::Json;
+use crate::common::json::Json;
 
 const MOST_ARGUMENTS: usize = 2;
 const LONGEST_ARGUMENT: usize = 60;

@@ -10,8 +10,8 @@ use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
 use crate::claude::event::*;
 use crate::claude::phrases;
+use crate::common::json::Json;
 use crate::stream::detail::Depth;
-use crate::stream::json::Json;
 
 pub fn assistant<'a>(object: &'a Object, json: Json<'a>, depth: &Depth) -> Assistant<'a> {
     let message = &object.message;

@@ -12,8 +12,8 @@ mod system;
 pub mod wire;
 
 use crate::claude::event::{Body, Event, Role, Successes};
+use crate::common::json::Json;
 use crate::stream::detail::Depth;
-use crate::stream::json::Json;
 use wire::Object;
 
 /// None for an object that is no event.

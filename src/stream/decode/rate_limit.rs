@@ -1,7 +1,7 @@
 //! Events of type `rate_limit_event`.
 
 use crate::claude::api::RateLimit;
-use crate::stream::json::Json;
+use crate::common::json::Json;
 
 pub fn event(info: Json) -> RateLimit {
     let [

@@ -11,8 +11,8 @@ use crate::claude::api::Tokens;
 use crate::claude::denial::DeniedCall;
 use crate::claude::event::{ResultEvent, SubagentStats};
 use crate::claude::turn_result::{Origin, TurnResult, Unchecked};
-use crate::stream::json::Json;
-use crate::stream::json::shape::Shape;
+use crate::common::json::Json;
+use crate::common::json::shape::Shape;
 
 pub fn result(object: &Object) -> ResultEvent {
     ResultEvent {

@@ -9,7 +9,7 @@ use crate::claude::denial::DeniedCall;
 use crate::claude::event::*;
 use crate::claude::names::{UNKNOWN, tool_name};
 use crate::claude::setup::{Identity, McpServer};
-use crate::stream::json::Json;
+use crate::common::json::Json;
 
 pub fn event<'a>(object: &'a Object) -> Body<'a> {
     match &*object.subtype.str().unwrap_or_default() {

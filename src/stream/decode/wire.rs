@@ -5,8 +5,8 @@ use std::borrow::Cow;
 
 use serde::de::{IgnoredAny, MapAccess, SeqAccess};
 
-use crate::stream::json::Json;
-use crate::stream::json::shape::{Filling, Shape, Str, shape};
+use crate::common::json::Json;
+use crate::common::json::shape::{Filling, Shape, Str, shape};
 
 pub const EVENT_TYPES: [&str; 6] = [
     "assistant",
