@@ -1,12 +1,10 @@
 //! What the run did: how each call ended, and how the last call of each required kind did.
 
-use std::collections::HashMap;
-
 use jiff::Timestamp;
 
 use crate::claude::denial::DeniedCall;
 use crate::claude::rule;
-use crate::run::{CallKey, Facts, Fate};
+use crate::run::{Facts, Fate, RuleMatch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CallOutcome {
@@ -29,8 +27,8 @@ impl CallOutcome {
 
 #[derive(Debug, PartialEq)]
 pub struct CallRow {
-    /// Of its assistant event in the input.
-    pub message_number: u64,
+    /// Its place among all the calls of the input, from 1.
+    pub row: u64,
     pub tool: String,
     /// It may hold secrets, and so may the reason.
     pub target: Option<String>,
@@ -50,21 +48,14 @@ pub struct RequiredCall {
     pub outcome: Option<CallOutcome>,
 }
 
-/// By the keys that the ledger knows their calls by.
-fn denials(facts: &Facts) -> impl Iterator<Item = (CallKey, &DeniedCall)> {
-    let all = facts.denials.all();
-    all.map(|(key, denial)| (facts.calls.followed.original(key), denial))
-}
-
 /// It takes the ledger's rows, which may be many, out of `facts`.
 pub fn take_rows(facts: &mut Facts) -> Vec<CallRow> {
     let made = std::mem::take(&mut facts.ledger.rows);
-    let denials: HashMap<_, _> = denials(facts).collect();
     let mut rows = Vec::with_capacity(made.len());
     for call in made {
         let fate = facts.ledger.fates.get(&call.key);
         let mut row = CallRow {
-            message_number: call.message_number,
+            row: call.row,
             tool: call.tool,
             target: call.target,
             outcome: outcome(fate),
@@ -74,7 +65,7 @@ pub fn take_rows(facts: &mut Facts) -> Vec<CallRow> {
             session_id: facts.session_id.clone(),
             reason: fate.and_then(Fate::error).map(Into::into),
         };
-        if let Some(denial) = denials.get(&call.key) {
+        if let Some(denial) = facts.denials.get(call.key) {
             row.outcome = CallOutcome::Denied;
             row.target = denial.target.clone().or(row.target);
             row.reason = denial.bare_reason().map(Into::into).or(row.reason);
@@ -85,21 +76,21 @@ pub fn take_rows(facts: &mut Facts) -> Vec<CallRow> {
 }
 
 pub fn required(facts: &Facts) -> Vec<RequiredCall> {
-    let of_rule = |rule: &str, latest: Option<CallKey>| {
+    let of_rule = |latest: &RuleMatch| {
         // A hook may have rewritten a later call, which the rule covers only as it was denied.
-        let is_last = |(key, denial): (CallKey, &DeniedCall)| {
-            Some(key) == latest || (Some(key) > latest && rule::covers(rule, denial.as_candidate()))
+        let is_later = |(row, denial): (u64, &DeniedCall)| {
+            row > latest.row && rule::covers(&latest.rule, denial.as_candidate())
         };
-        if denials(facts).any(is_last) {
+        if facts.denials.with_rows().any(is_later) || facts.denials.get(latest.key?).is_some() {
             return Some(CallOutcome::Denied);
         }
-        Some(outcome(facts.ledger.fates.get(&latest?)))
+        Some(outcome(facts.ledger.fates.get(&latest.key?)))
     };
     let matches = facts.ledger.matches.iter();
     matches
         .map(|latest| RequiredCall {
             rule: latest.rule.clone(),
-            outcome: of_rule(&latest.rule, latest.key),
+            outcome: of_rule(latest),
         })
         .collect()
 }

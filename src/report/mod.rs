@@ -124,7 +124,7 @@ impl Reports {
         if let Some(figures) = sum(self.later) {
             merged.figures.merge(figures);
         }
-        merged.figures.calls.sort_by_key(|call| call.message_number);
+        merged.figures.calls.sort_by_key(|call| call.row);
         merged
     }
 }

@@ -14,7 +14,7 @@ use super::conversation::results::Results;
 use super::conversation::startup::{NameLists, Startup};
 use super::conversation::turns::Turns;
 use super::extras::{Extras, Originals};
-use super::ledger::{Ledger, Whereabouts};
+use super::ledger::Ledger;
 use super::news::News;
 use super::repeats::Repeats;
 use super::tasks::subagent_calls::SubagentCalls;
@@ -58,8 +58,8 @@ pub enum Substance {
 pub(super) struct Context<'a> {
     pub extras: &'a Extras,
     pub name_lists: &'a mut NameLists,
-    /// The number of assistant events in the input so far.
-    pub message_number: u64,
+    /// The number of calls in the input so far.
+    pub calls_before: u64,
     /// The `result_index` that the session before this one would have given next.
     pub carried_index: Option<u64>,
 }
@@ -99,10 +99,11 @@ impl Facts {
         self.results.observe(body);
         self.replies.observe(body, &mut news.speech);
         self.api.observe(body);
-        self.calls.observe(body, &mut news.keys);
+        self.calls
+            .observe(body, context.calls_before, &mut news.keys);
         let keys = &news.keys;
-        self.tool_errors.observe(body, keys, &self.calls);
-        self.schedule.observe(body, keys);
+        self.tool_errors.observe(body, keys, &mut self.calls);
+        self.schedule.observe(body, keys, &mut self.calls);
         let turn = self.turns.of_new_task();
         news.background_call = self.tasks.observe(body, keys, turn, &self.subagent_calls);
         self.subagent_calls.observe(body, keys);
@@ -128,12 +129,8 @@ impl Facts {
         };
         let type_of =
             |child| type_of_child(child, news.keys.parent, &self.tasks, &self.subagent_calls);
-        let whereabouts = Whereabouts {
-            message_number: context.message_number,
-            subagent_type: child.map(type_of),
-        };
         self.ledger
-            .observe(event, whereabouts, news, &mut self.calls);
+            .observe(event, child.map(type_of), news, &mut self.calls);
     }
 
     fn take_result(&mut self, result: &ResultEvent, carried_index: Option<u64>) {

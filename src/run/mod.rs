@@ -76,6 +76,7 @@ pub use conversation::replies::Speech;
 pub use conversation::results::SinceResult;
 pub use extras::{Extras, Originals};
 pub use facts::{Facts, Substance};
+pub use ledger::RuleMatch;
 pub use ledger::fate::Fate;
 pub use news::News;
 pub use session::Session;

@@ -20,8 +20,8 @@ pub struct Sessions {
     last: usize,
     /// The number of `init` events, in any session.
     inits: u64,
-    /// The number of assistant events, likewise.
-    messages: u64,
+    /// The number of tool calls, likewise.
+    calls: u64,
     extras: Extras,
     name_lists: NameLists,
     news: News,
@@ -62,7 +62,7 @@ impl Sessions {
             position_by_id: HashMap::default(),
             last: 0,
             inits: 0,
-            messages: 0,
+            calls: 0,
             extras,
             name_lists: NameLists::default(),
             news: News::default(),
@@ -83,18 +83,16 @@ impl Sessions {
         let position = self.position_for(event);
         let follows = self.slots[position].follows;
         let carried_index = follows.map(|before| self.slots[before].session.0.process.next_index());
-        if let Body::Assistant(_) = event.body {
-            self.messages += 1;
-        }
         let context = Context {
             extras: &self.extras,
             name_lists: &mut self.name_lists,
-            message_number: self.messages,
+            calls_before: self.calls,
             carried_index,
         };
         self.news.clear();
         let facts = &mut self.slots[position].session.0;
         facts.observe(event, context, &mut self.news);
+        self.calls += self.news.keys.made.len() as u64;
         if !self.news.is_repeat {
             self.follow(event, position);
         }

@@ -80,3 +80,18 @@ fn an_earlier_sessions_call_does_not_count_and_a_gap_fails() {
     assert_eq!(code(&fixtures::log(&[writes, "plain"])), 1);
     assert_eq!(code(&forms::lines(&fixtures::events(writes)[1..])), 1);
 }
+
+#[test]
+fn a_listed_denial_of_a_call_long_ago_does_not_pass_for_a_later_call() {
+    let listed =
+        json!([{"tool_use_id": "c0", "tool_name": "Bash", "tool_input": {"command": "pytest"}}]);
+    let mut events = vec![init()];
+    events.extend(tests("c0", true));
+    events.extend((1..300).flat_map(|n| tests(&format!("c{n}"), true)));
+    events.extend(tests("last", false));
+    events.push(with(result("hi"), json!({"permission_denials": listed})));
+    for output in ["-q", "--calls"] {
+        let ran = on_events(&format!("{output} --require-call Bash"), &events);
+        assert_eq!(ran.code, 0, "{output}: {}", ran.stderr);
+    }
+}

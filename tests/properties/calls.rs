@@ -57,8 +57,16 @@ fn far_apart() -> impl Strategy<Value = Vec<u8>> {
             tool_result("c3", true, UNLISTED_DENIAL),
             tool_result("c3", true, "no"),
             tool_result("c3", false, ""),
+            tool_result("c3", true, "Stream closed"),
+            calls("c5", "Bash", json!({"command": "b"})),
+            tool_result("c5", false, ""),
+            system("permission_denied", json!({"tool_use_id": "c3"})),
+            with(
+                result("hi"),
+                json!({"permission_denials": [{"tool_use_id": "c3", "tool_name": "Bash"}]}),
+            ),
         ]);
-        vec(prop_oneof![call, streams::event()], 1..8)
+        vec(prop_oneof![3 => call, 1 => streams::event()], 1..8)
     };
     (part(), part()).prop_map(|(before, after)| {
         let between = vec![calls("other", "Grep", json!({})); 256];
@@ -79,8 +87,9 @@ proptest! {
     }
 
     #[test]
-    fn the_gate_keeps_little_and_still_agrees_with_the_rows(events in streams::recorded_or_generated()) {
-        let bytes = forms::lines(&events);
+    fn the_gate_keeps_little_and_still_agrees_with_the_rows(
+        bytes in prop_oneof![streams::in_any_form(streams::recorded_or_generated()), far_apart()],
+    ) {
         let [gate, both] = [false, true].map(|call_rows| report_with(extras(call_rows), &bytes));
         prop_assert_eq!(gate.required_calls, both.required_calls);
     }

@@ -17,7 +17,8 @@ pub struct DenialNews {
 }
 
 struct Entry {
-    key: CallKey,
+    /// None unless the call itself was at hand.
+    row: Option<u64>,
     call: DeniedCall,
     /// An error that only looks like a denial waits, with its reason and its place, for a result
     /// to list it.
@@ -47,6 +48,7 @@ impl Denials {
                     if let Some(index) = self.by_key.get(&made.key)
                         && let Some(call) = calls.get(made.key)
                     {
+                        self.entries[*index].row = Some(call.row);
                         fill_in(&mut self.entries[*index].call, call.as_denied());
                     }
                 }
@@ -126,7 +128,7 @@ impl Denials {
                 fill_in(&mut told, call.as_denied());
             }
             self.entries.push(Entry {
-                key,
+                row: calls.get(key).map(|call| call.row),
                 call: told,
                 counts: false,
             });
@@ -159,10 +161,10 @@ impl Denials {
         entry.counts.then_some(&entry.call)
     }
 
-    /// Those that count.
-    pub fn all(&self) -> impl Iterator<Item = (CallKey, &DeniedCall)> {
+    /// Those that count and whose calls were at hand, each with its row.
+    pub fn with_rows(&self) -> impl Iterator<Item = (u64, &DeniedCall)> {
         let counted = self.entries.iter().filter(|entry| entry.counts);
-        counted.map(|entry| (entry.key, &entry.call))
+        counted.filter_map(|entry| Some((entry.row?, &entry.call)))
     }
 
     pub fn count(&self) -> usize {

@@ -44,7 +44,7 @@ impl Calls {
                 self.hold(id);
                 key
             }
-            None => self.expect(id, tool),
+            None => self.hold_earlier(id, tool),
         }
     }
 

@@ -1,10 +1,24 @@
-//! Knows each tool call by its id, and gives it a key that no other call of its session has.
+//! Knows each tool call by its id, and gives it one key for its whole life.
 //!
-//! Ids will not do for that. Some gateways use one again and again, and a forked skill's calls are
-//! replayed after the tasks and denials that name them. So every other subject goes by keys.
+//! ```text
+//! assistant          tool_use     the call is made: it gets its key and its row, and is recent
+//! permission_denied               it may be denied before it runs,
+//! task_started                    or start a task, whose end may come turns later
+//! user               tool_result  it returns, with an error or without
+//! assistant                       its thread goes on, so a call that worked may be forgotten
+//! result                          only now may a list show that its error was a denial
+//! ```
+//!
+//! Ids will not do as keys. Some gateways use one again and again, and a forked skill's calls are
+//! replayed after the tasks and denials that name them. Nor can all be kept, so an id is known
+//! while its call is `recent`, while a subject has one of the `leases` on it, and for good if it was
+//! denied or had a subagent. `listed` finds the call that a result's list means.
+//!
+//! `denials`, `tool_errors` and `schedule` keep what calls led to. Like every other subject, they go
+//! by keys.
 
 pub mod denials;
-mod followed;
+mod leases;
 mod listed;
 mod recent;
 pub mod schedule;
@@ -19,7 +33,8 @@ use crate::claude::event::{
 };
 use crate::common::excerpt::shorten;
 use crate::common::tally::{Table, add_to};
-use followed::Followed;
+pub use leases::Lease;
+use leases::Leases;
 pub use recent::Call;
 use recent::{MessageMark, Recent};
 
@@ -45,6 +60,8 @@ pub struct Keys {
 #[derive(Clone, Copy)]
 pub struct Made {
     pub key: CallKey,
+    /// Its place among all the calls of the input, from 1.
+    pub row: u64,
     /// The latest call before it that had the same id and a subagent.
     pub namesake: Option<CallKey>,
 }
@@ -73,9 +90,9 @@ struct Held {
 pub struct Calls {
     /// How many were made of each tool.
     pub by_tool: Table,
-    pub followed: Followed,
     newest_key: CallKey,
     recent: Recent,
+    leases: Leases,
     /// The ids of subagents' calls, of denied calls, and of those that are expected.
     held: HashMap<String, Held>,
     /// By id, the calls that were denied or look it and that a result may yet list, oldest first.
@@ -83,13 +100,14 @@ pub struct Calls {
 }
 
 impl Calls {
-    pub fn observe(&mut self, body: &Body, keys: &mut Keys) {
+    /// `calls_before` is the number of calls in the input so far, in any session.
+    pub fn observe(&mut self, body: &Body, calls_before: u64, keys: &mut Keys) {
         match body {
             Body::Assistant(message) => {
                 keys.parent = self.parent_of(&message.child);
-                for call in message.calls() {
-                    keys.made
-                        .push(self.make(call, keys.parent, MessageMark::of(message)));
+                for (row, call) in (calls_before + 1..).zip(message.calls()) {
+                    let made = self.make(call, row, keys.parent, MessageMark::of(message));
+                    keys.made.push(made);
                 }
             }
             Body::User(user) => keys.parent = self.parent_of(&user.child),
@@ -111,7 +129,7 @@ impl Calls {
                 .of_thread(id, parent)
                 .or(keys.about)
                 .or_else(|| self.latest(id))
-                .or_else(|| self.followed.find(id));
+                .or_else(|| self.leases.key_of(id));
             let Some(key) = key else { continue };
             if let Some(call) = self.recent.get_mut(key) {
                 call.has_returned = true;
@@ -120,7 +138,13 @@ impl Calls {
         }
     }
 
-    fn make(&mut self, call: &ToolCall, parent: Option<CallKey>, message: MessageMark) -> Made {
+    fn make(
+        &mut self,
+        call: &ToolCall,
+        row: u64,
+        parent: Option<CallKey>,
+        message: MessageMark,
+    ) -> Made {
         let held = self.held.get(call.id);
         let namesake = held.and_then(|held| held.with_subagent);
         let is_held = held.is_some();
@@ -134,12 +158,13 @@ impl Calls {
         };
         if is_held {
             self.set_latest(call.id, key, Some(call.tool), false);
-            self.followed.note_own_call(key);
         }
+        self.leases.revoke(call.id);
         let place = add_to(&mut self.by_tool, call.tool, 1);
         if !call.id.is_empty() {
             self.recent.add(Call {
                 key,
+                row,
                 id: call.id.into(),
                 parent,
                 message,
@@ -155,7 +180,7 @@ impl Calls {
         if call.subagent_type().is_some() {
             self.hold_with_subagent(call.id);
         }
-        Made { key, namesake }
+        Made { key, row, namesake }
     }
 
     fn observe_results(&mut self, results: &ToolResults, keys: &mut Keys) {
@@ -174,7 +199,7 @@ impl Calls {
         let looks_denied = error.obstacle.is_some();
         let key = match self.of_thread(id, parent).or_else(|| self.latest(id)) {
             Some(key) => key,
-            None if looks_denied => self.expect(id, None),
+            None if looks_denied => self.hold_earlier(id, None),
             None => self.key_for_unseen(id),
         };
         if looks_denied {
@@ -255,10 +280,19 @@ impl Calls {
         key
     }
 
-    fn key_for_unseen(&mut self, id: &str) -> CallKey {
-        let key = self.new_key();
-        self.followed.note_new_key(id, key);
+    /// A key for a call that is over, and either was never seen or is no longer recent.
+    fn hold_earlier(&mut self, id: &str, tool: Option<&str>) -> CallKey {
+        let key = self.key_for_unseen(id);
+        self.set_latest(id, key, tool, false);
         key
+    }
+
+    fn key_for_unseen(&mut self, id: &str) -> CallKey {
+        match self.leases.key_of(id) {
+            // Otherwise the lease is on a known call, which has been ruled out.
+            Some(key) if self.latest(id).is_none() => key,
+            _ => self.new_key(),
+        }
     }
 
     fn new_key(&mut self) -> CallKey {
@@ -311,7 +345,14 @@ impl Calls {
     /// calls. A log may hold thousands of such sessions.
     pub fn come_to_rest(&mut self) {
         self.recent = Recent::default();
+        self.leases = Leases::default();
         self.unlisted = HashMap::default();
+    }
+
+    /// None for a call that is no longer recent, or has no id.
+    pub fn lease(&mut self, key: CallKey) -> Option<Lease> {
+        let call = self.recent.get(key)?;
+        Some(self.leases.grant(&call.id, key))
     }
 
     /// The recent calls that have no result, oldest first. It takes successes to have been read.

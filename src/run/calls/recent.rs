@@ -36,6 +36,7 @@ impl MessageMark {
 
 pub struct Call {
     pub key: CallKey,
+    pub row: u64,
     pub(super) id: Box<str>,
     /// The call that started the subagent which made this one.
     pub parent: Option<CallKey>,

@@ -3,9 +3,11 @@
 use jiff::Timestamp;
 
 use crate::claude::event::TaskUpdate;
+use crate::run::calls::Lease;
 
 #[derive(Default)]
 pub struct Fate {
+    pub lease: Option<Lease>,
     pub result: Option<CallResult>,
     pub background: Option<Background>,
 }

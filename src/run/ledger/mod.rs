@@ -7,15 +7,14 @@ use foldhash::HashMap;
 use crate::claude::event::{Body, Event, ToolCall};
 use crate::claude::{phrases, rule};
 use crate::common::excerpt::first_plain_line;
-use crate::run::calls::{CallKey, Calls};
+use crate::run::calls::{CallKey, Calls, Made};
 use crate::run::extras::Extras;
 use crate::run::news::News;
 use fate::{Background, CallResult, Fate};
 
 pub struct MadeCall {
     pub key: CallKey,
-    /// Of its assistant event in the input, which puts the rows of several sessions in order.
-    pub message_number: u64,
+    pub row: u64,
     pub tool: String,
     /// Or else its gist.
     pub target: Option<String>,
@@ -29,14 +28,7 @@ pub struct RuleMatch {
     pub rule: String,
     /// The latest call that the rule covers.
     pub key: Option<CallKey>,
-    call_id: String,
-}
-
-/// Where in the input an event stands, and whose it is.
-pub struct Whereabouts<'a> {
-    pub message_number: u64,
-    /// None on the main thread.
-    pub subagent_type: Option<&'a str>,
+    pub row: u64,
 }
 
 #[derive(Default)]
@@ -54,7 +46,7 @@ impl Ledger {
         let unmatched = |rule: &String| RuleMatch {
             rule: rule.clone(),
             key: None,
-            call_id: String::new(),
+            row: 0,
         };
         Self {
             matches: extras.call_rules.iter().map(unmatched).collect(),
@@ -66,14 +58,14 @@ impl Ledger {
     pub fn observe(
         &mut self,
         event: &Event,
-        whereabouts: Whereabouts,
+        subagent_type: Option<&str>,
         news: &News,
         calls: &mut Calls,
     ) {
         let time = || event.time?.parse().ok();
         let keys = &news.keys;
         for key in &keys.succeeded {
-            if let Some(fate) = self.fate_of(*key, calls) {
+            if let Some(fate) = self.fates.get_mut(key) {
                 fate.take_result(CallResult {
                     error: None,
                     time: time(),
@@ -83,14 +75,14 @@ impl Ledger {
         match &event.body {
             Body::Assistant(message) => {
                 for (call, made) in message.calls().zip(&keys.made) {
-                    self.add_row(call, made.key, event.time, &whereabouts);
-                    self.add_matches(call, made.key, calls);
-                    self.follow_if_wanted(call.id, made.key, calls);
+                    self.add_row(call, *made, event.time, subagent_type);
+                    self.add_matches(call, *made, calls);
+                    self.follow_if_wanted(made.key, calls);
                 }
             }
             Body::ToolResults(results) => {
                 for (error, key) in results.errors.iter().zip(&keys.failed) {
-                    if let Some(fate) = self.fate_of(*key, calls) {
+                    if let Some(fate) = self.fates.get_mut(key) {
                         let error = Some(first_plain_line(phrases::bare_error(&error.text)).into());
                         fate.take_result(CallResult {
                             error,
@@ -100,7 +92,7 @@ impl Ledger {
                 }
                 // Older versions do not say that a task is in the foreground; this result does.
                 if results.agent.as_ref().is_some_and(|agent| agent.completed)
-                    && let Some(fate) = keys.about.and_then(|key| self.fate_of(key, calls))
+                    && let Some(fate) = keys.about.and_then(|key| self.fates.get_mut(&key))
                 {
                     fate.background = None;
                 }
@@ -110,16 +102,16 @@ impl Ledger {
                     return;
                 };
                 if calls.is_expected(task.call_id) {
-                    self.fates.entry(calls.followed.original(key)).or_default();
+                    self.fates.entry(key).or_default();
                 }
-                if let Some(fate) = self.fate_of(key, calls) {
+                if let Some(fate) = self.fates.get_mut(&key) {
                     fate.background = Some(Background::default());
                 }
             }
             Body::TaskUpdate(update) => {
                 if let Some(fate) = news
                     .background_call
-                    .and_then(|key| self.fate_of(key, calls))
+                    .and_then(|key| self.fates.get_mut(&key))
                 {
                     fate.take_update(update, time());
                 }
@@ -131,47 +123,42 @@ impl Ledger {
     fn add_row(
         &mut self,
         call: &ToolCall,
-        key: CallKey,
+        made: Made,
         time: Option<&str>,
-        whereabouts: &Whereabouts,
+        subagent_type: Option<&str>,
     ) {
         if !self.has_rows {
             return;
         }
         self.rows.push(MadeCall {
-            key,
-            message_number: whereabouts.message_number,
+            key: made.key,
+            row: made.row,
             tool: call.tool.into(),
             target: call.target.or(call.gist.as_deref()).map(Into::into),
-            subagent_type: whereabouts.subagent_type.map(Into::into),
+            subagent_type: subagent_type.map(Into::into),
             started_at: time.map(Into::into),
         });
     }
 
-    fn add_matches(&mut self, call: &ToolCall, key: CallKey, calls: &mut Calls) {
+    fn add_matches(&mut self, call: &ToolCall, made: Made, calls: &mut Calls) {
         let mut replaced = Vec::new();
         for latest in &mut self.matches {
             if rule::covers(&latest.rule, call.as_candidate()) {
-                let call_id = std::mem::replace(&mut latest.call_id, call.id.into());
-                replaced.extend(latest.key.replace(key).map(|key| (call_id, key)));
+                replaced.extend(latest.key.replace(made.key));
+                latest.row = made.row;
             }
         }
-        for (call_id, key) in replaced {
-            self.follow_if_wanted(&call_id, key, calls);
+        for key in replaced {
+            self.follow_if_wanted(key, calls);
         }
     }
 
-    fn follow_if_wanted(&mut self, call_id: &str, key: CallKey, calls: &mut Calls) {
+    fn follow_if_wanted(&mut self, key: CallKey, calls: &mut Calls) {
         if self.has_rows || self.matches.iter().any(|latest| latest.key == Some(key)) {
-            self.fates.entry(key).or_default();
-            calls.followed.follow(call_id, key);
+            let fate = self.fates.entry(key).or_default();
+            fate.lease = fate.lease.take().or_else(|| calls.lease(key));
         } else {
             self.fates.remove(&key);
-            calls.followed.let_go(call_id, key);
         }
-    }
-
-    fn fate_of(&mut self, key: CallKey, calls: &Calls) -> Option<&mut Fate> {
-        self.fates.get_mut(&calls.followed.original(key))
     }
 }
