@@ -18,6 +18,7 @@ mod common;
 mod error;
 mod output;
 mod report;
+mod rule;
 mod run;
 mod stream;
 mod sys;

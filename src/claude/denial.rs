@@ -2,7 +2,6 @@
 
 use super::names::UNKNOWN;
 use super::phrases;
-use super::rule::Candidate;
 
 /// One denial may show up in an event, a tool result and a result's list, each knowing part of it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,14 +24,6 @@ impl DeniedCall {
 
     pub fn bare_reason(&self) -> Option<&str> {
         self.reason.as_deref().map(phrases::bare_error)
-    }
-
-    pub fn as_candidate(&self) -> Candidate<'_> {
-        Candidate {
-            tool: self.tool_name(),
-            target: self.target.as_deref(),
-            subagent_type: self.subagent_type.as_deref(),
-        }
     }
 }
 

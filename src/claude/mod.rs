@@ -7,7 +7,6 @@ pub mod denial;
 pub mod event;
 pub mod names;
 pub mod phrases;
-pub mod rule;
 pub mod setup;
 pub mod turn_result;
 

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use crate::claude::denial::DeniedCall;
-use crate::claude::rule;
+use crate::rule::Candidate;
 use crate::run::{Facts, Fate, RuleMatch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +79,7 @@ pub fn required(facts: &Facts) -> Vec<RequiredCall> {
     let of_rule = |latest: &RuleMatch| {
         // A hook may have rewritten a later call, which the rule covers only as it was denied.
         let is_later = |(row, denial): (u64, &DeniedCall)| {
-            row > latest.row && rule::covers(&latest.rule, denial.as_candidate())
+            row > latest.row && latest.rule.matches(Candidate::of_denial(denial))
         };
         if facts.denials.with_rows().any(is_later) || facts.denials.get(latest.key?).is_some() {
             return Some(CallOutcome::Denied);
@@ -89,7 +89,7 @@ pub fn required(facts: &Facts) -> Vec<RequiredCall> {
     let matches = facts.ledger.matches.iter();
     matches
         .map(|latest| RequiredCall {
-            rule: latest.rule.clone(),
+            rule: latest.rule.text.clone(),
             outcome: of_rule(latest),
         })
         .collect()

@@ -2,13 +2,14 @@
 //! not need.
 
 use crate::claude::event::{Body, Event};
+use crate::rule::Rule;
 
 #[derive(Clone, Default)]
 pub struct Extras {
     /// A row for every call.
     pub call_rows: bool,
     /// The rules whose latest match is wanted.
-    pub call_rules: Vec<String>,
+    pub call_rules: Vec<Rule>,
     /// The newest `init`, as the CLI wrote it.
     pub init_event: bool,
     /// The last result, likewise.

@@ -4,24 +4,24 @@
 use super::subagent_types::{SubagentTypes, is_match, known_types};
 use crate::claude::denial::DeniedCall;
 use crate::claude::names::{matches_tool, same_name, same_tool};
-use crate::claude::rule;
 use crate::claude::setup::NameList;
 use crate::common::excerpt::shorten;
 use crate::common::tally::{Distinct, table_text};
 use crate::report::{CallOutcome, Figures, Missing, Report};
+use crate::rule::{self, Candidate, Rule};
 
 const USE_STREAM_JSON: &str = "use --output-format stream-json --verbose";
 
 /// The `evidence-missing` warning says what is missing.
 const CANNOT_CHECK: &str = "cannot be checked, because evidence is missing";
 
-pub fn is_exempt(denial: &DeniedCall, allowed: &[&str], forbidden: &SubagentTypes) -> bool {
+pub fn is_exempt(denial: &DeniedCall, allowed: &[Rule], forbidden: &SubagentTypes) -> bool {
     // Denying a forbidden subagent is prevention working.
     let is_forbidden = |subagent_type: &String| forbidden.include(subagent_type);
     denial.subagent_type.as_ref().is_some_and(is_forbidden)
         || allowed
             .iter()
-            .any(|rule| rule::covers(rule, denial.as_candidate()))
+            .any(|rule| rule.matches(Candidate::of_denial(denial)))
 }
 
 pub fn unseen_denials(figures: &Figures) -> Option<String> {

@@ -10,6 +10,10 @@ use super::warning::{self, Code};
 use super::{Exit, Verdict, checks};
 use crate::report::Report;
 use crate::report::fields::Path;
+use crate::rule::Rule;
+
+/// The value of one option. It has a name so that `clap` does not take it for several values.
+type Rules = Vec<Rule>;
 
 #[derive(Args)]
 pub struct Gates {
@@ -17,8 +21,9 @@ pub struct Gates {
     #[arg(long)]
     require_no_denials: bool,
     /// Accept denials that match, as in 'Bash(git *)'
-    #[arg(long, value_name = "RULE", value_parser = List::parse, value_hint = ValueHint::Other)]
-    allow_denied: Vec<List>,
+    #[arg(long, value_name = "RULE", value_parser = Rule::parse_list)]
+    #[arg(value_hint = ValueHint::Other)]
+    allow_denied: Vec<Rules>,
     /// Fail if a subagent of TYPE ran
     #[arg(long, value_name = "TYPE", value_parser = List::of_subagents)]
     #[arg(value_hint = ValueHint::Other)]
@@ -28,8 +33,9 @@ pub struct Gates {
     #[arg(value_hint = ValueHint::Other)]
     require_subagent: Vec<List>,
     /// Fail unless the last call that matches was ok
-    #[arg(long, value_name = "RULE", value_parser = List::parse, value_hint = ValueHint::Other)]
-    require_call: Vec<List>,
+    #[arg(long, value_name = "RULE", value_parser = Rule::parse_list)]
+    #[arg(value_hint = ValueHint::Other)]
+    require_call: Vec<Rules>,
     /// Fail on any other permission mode
     #[arg(long, value_name = "MODE", value_parser = List::parse, value_hint = ValueHint::Other)]
     require_mode: Vec<List>,
@@ -45,9 +51,8 @@ pub struct Gates {
 
 impl Gates {
     /// Calls are not kept, so these must be known before the input is read.
-    pub fn call_rules(&self) -> Vec<String> {
-        let rules = list::all_words(&self.require_call);
-        rules.into_iter().map(Into::into).collect()
+    pub fn call_rules(&self) -> Vec<Rule> {
+        self.require_call.concat()
     }
 
     /// The fields that are compared.
@@ -57,7 +62,7 @@ impl Gates {
 
     pub fn judge(&self, report: &Report) -> Verdict {
         let figures = &report.figures;
-        let allowed = list::all_words(&self.allow_denied);
+        let allowed = self.allow_denied.concat();
         let forbidden = SubagentTypes::resolve(&list::names(&self.forbid), figures);
         let required = SubagentTypes::resolve(&list::names(&self.require_subagent), figures);
         let denials = figures.denied_calls().iter();

@@ -2,10 +2,11 @@
 //!
 //! A type may hold spaces, so only the run can tell `code reviewer` from `Explore fork`.
 
-use super::list;
+use super::list::in_agent_rule;
 use crate::claude::names::matches_name;
 use crate::claude::setup::NameList;
 use crate::report::Figures;
+use crate::rule::list;
 
 /// Patterns, each for one type or, with `*`, for many.
 pub struct SubagentTypes<'a>(pub Vec<&'a str>);
@@ -31,7 +32,7 @@ impl<'a> SubagentTypes<'a> {
             for word in words {
                 self.add(word, known);
             }
-        } else if let Some(inner) = list::in_agent_rule(bare) {
+        } else if let Some(inner) = in_agent_rule(bare) {
             for item in list::items(inner) {
                 self.add(item, known);
             }

@@ -9,6 +9,7 @@ use super::{report, seeded, streams};
 use crate::claude::event::Body;
 use crate::common::tally::tally;
 use crate::report::{CallOutcome, Report, Reports};
+use crate::rule::Rule;
 use crate::run::{Extras, Sessions};
 use crate::stream::{self, Detail};
 use crate::support::events::*;
@@ -19,7 +20,7 @@ const TOOLS: [&str; 4] = ["Bash", "Agent", "Read", "Write"];
 fn extras(call_rows: bool) -> Extras {
     Extras {
         call_rows,
-        call_rules: TOOLS.map(String::from).into(),
+        call_rules: Rule::parse_list(&TOOLS.join(",")).unwrap(),
         init_event: true,
         result_event: true,
     }

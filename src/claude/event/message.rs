@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
-use crate::claude::rule::Candidate;
 
 /// The subagent that an event comes from. An event without one is on the main thread.
 pub struct Child<'a> {
@@ -65,14 +64,6 @@ pub struct ToolCall<'a> {
 }
 
 impl ToolCall<'_> {
-    pub fn as_candidate(&self) -> Candidate<'_> {
-        Candidate {
-            tool: self.tool,
-            target: self.target,
-            subagent_type: self.subagent_type(),
-        }
-    }
-
     pub fn subagent_type(&self) -> Option<&str> {
         match self.purpose {
             Purpose::Subagent(subagent_type) => Some(subagent_type),

@@ -5,8 +5,9 @@ pub mod fate;
 use foldhash::HashMap;
 
 use crate::claude::event::{Body, Event, ToolCall};
-use crate::claude::{phrases, rule};
+use crate::claude::phrases;
 use crate::common::excerpt::first_plain_line;
+use crate::rule::{Candidate, Rule};
 use crate::run::calls::{CallKey, Calls, Made};
 use crate::run::extras::Extras;
 use crate::run::news::News;
@@ -25,7 +26,7 @@ pub struct MadeCall {
 }
 
 pub struct RuleMatch {
-    pub rule: String,
+    pub rule: Rule,
     /// The latest call that the rule covers.
     pub key: Option<CallKey>,
     pub row: u64,
@@ -43,7 +44,7 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn new(extras: &Extras) -> Self {
-        let unmatched = |rule: &String| RuleMatch {
+        let unmatched = |rule: &Rule| RuleMatch {
             rule: rule.clone(),
             key: None,
             row: 0,
@@ -143,7 +144,7 @@ impl Ledger {
     fn add_matches(&mut self, call: &ToolCall, made: Made, calls: &mut Calls) {
         let mut replaced = Vec::new();
         for latest in &mut self.matches {
-            if rule::covers(&latest.rule, call.as_candidate()) {
+            if latest.rule.matches(Candidate::of_call(call)) {
                 replaced.extend(latest.key.replace(made.key));
                 latest.row = made.row;
             }

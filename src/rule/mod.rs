@@ -1,14 +1,45 @@
 //! The CLI's permission rules, which name calls: `Write`, `Bash(git push *)`, `Agent(fork)`,
 //! `mcp__server`.
 
-use super::names::{is_server_of, matches_exactly, same_tool};
+pub mod list;
+
+use crate::claude::denial::DeniedCall;
+use crate::claude::event::ToolCall;
+use crate::claude::names::{is_server_of, matches_exactly, same_tool};
+use crate::error::BadValue;
 
 /// As much of a call as a rule can name.
 #[derive(Clone, Copy)]
 pub struct Candidate<'a> {
-    pub tool: &'a str,
-    pub target: Option<&'a str>,
-    pub subagent_type: Option<&'a str>,
+    tool: &'a str,
+    target: Option<&'a str>,
+    subagent_type: Option<&'a str>,
+}
+
+impl<'a> Candidate<'a> {
+    pub fn of_call(call: &'a ToolCall) -> Self {
+        Self {
+            tool: call.tool,
+            target: call.target,
+            subagent_type: call.subagent_type(),
+        }
+    }
+
+    pub fn of_denial(call: &'a DeniedCall) -> Self {
+        Self {
+            tool: call.tool_name(),
+            target: call.target.as_deref(),
+            subagent_type: call.subagent_type.as_deref(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Rule {
+    /// As it was typed.
+    pub text: String,
+    tool: String,
+    pattern: Option<String>,
 }
 
 /// A rule's tool, and what it has in parentheses.
@@ -20,16 +51,38 @@ pub fn split(rule: &str) -> (&str, Option<&str>) {
     }
 }
 
-pub fn covers(rule: &str, call: Candidate) -> bool {
-    let (tool, pattern) = split(rule);
-    let matches_target = |pattern: &str| match call.subagent_type {
-        // A subagent's type is a name, so its letter case does not matter.
-        Some(subagent_type) => {
-            matches_whole(&pattern.to_lowercase(), &subagent_type.to_lowercase())
+impl Rule {
+    pub fn parse_list(text: &str) -> Result<Vec<Self>, BadValue> {
+        let items = list::items(text);
+        if items.contains(&"") {
+            return Err(BadValue::Empty);
         }
-        None => matches_whole(pattern, call.target.unwrap_or_default()),
-    };
-    names_tool(tool, call.tool) && pattern.is_none_or(matches_target)
+        Ok(items
+            .into_iter()
+            .flat_map(list::words)
+            .map(Self::parse)
+            .collect())
+    }
+
+    fn parse(text: &str) -> Self {
+        let (tool, pattern) = split(text);
+        Self {
+            text: text.into(),
+            tool: tool.into(),
+            pattern: pattern.map(Into::into),
+        }
+    }
+
+    pub fn matches(&self, call: Candidate) -> bool {
+        let matches_target = |pattern: &str| match call.subagent_type {
+            // A subagent's type is a name, so its letter case does not matter.
+            Some(subagent_type) => {
+                matches_whole(&pattern.to_lowercase(), &subagent_type.to_lowercase())
+            }
+            None => matches_whole(pattern, call.target.unwrap_or_default()),
+        };
+        names_tool(&self.tool, call.tool) && self.pattern.as_deref().is_none_or(matches_target)
+    }
 }
 
 /// As in the CLI's own rules, a wildcard stands only for the tools of one server.

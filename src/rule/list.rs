@@ -1,0 +1,63 @@
+//! Splits lists as people type them: with commas, spaces or other separators.
+
+/// The parts of a comma list, trimmed. A comma inside parentheses does not split it.
+pub fn items(text: &str) -> Vec<&str> {
+    split_outside_parentheses(text, |c, _| c == ',')
+}
+
+/// The names in a list that has other separators than commas, as `claude` itself takes spaces.
+pub fn words(text: &str) -> Vec<&str> {
+    if !is_balanced(text) {
+        return vec![text];
+    }
+    let mut words = split_outside_parentheses(text, |c, rest| {
+        // `Bash (ls)` is one rule.
+        (c.is_whitespace() || c == '|' || c == ';') && !rest.trim_start().starts_with('(')
+    });
+    words.retain(|word| !word.is_empty());
+    // Separators alone must not make a gate that asks for nothing.
+    if words.is_empty() {
+        return vec![text];
+    }
+    words
+}
+
+/// `is_separator` is given each character, and the text after it.
+fn split_outside_parentheses(text: &str, is_separator: impl Fn(char, &str) -> bool) -> Vec<&str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0usize;
+    for (at, c) in text.char_indices() {
+        let next = at + c.len_utf8();
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ if depth == 0 && is_separator(c, &text[next..]) => {
+                parts.push(text[start..at].trim());
+                start = next;
+            }
+            _ => {}
+        }
+    }
+    parts.push(text[start..].trim());
+    parts
+}
+
+pub fn is_balanced(text: &str) -> bool {
+    text.matches('(').count() == text.matches(')').count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_space_splits_only_between_rules() {
+        assert_eq!(
+            words("Write  Bash (git *) Read"),
+            ["Write", "Bash (git *)", "Read"]
+        );
+        assert_eq!(words("Bash(echo :) Write x)"), ["Bash(echo :) Write x)"]);
+        assert_eq!(words("|"), ["|"]);
+    }
+}
