@@ -35,7 +35,7 @@ Exit status (the first of 2, 4, 3, 5, 1 that applies):
 Examples:
   cc-last-result --require-no-denials --forbid fork run.jsonl > review.md
   cc-last-result --require structured_output.approved=true run.jsonl
-  cc-last-result --require-call 'Bash(*pytest*)' run.jsonl
+  cc-last-result --require-passing pytest --forbid-call 'git push' run.jsonl
   cc-last-result --trace run.jsonl
   cc-last-result --each-session -g started_at,status,cost_usd cron.jsonl
 
@@ -140,38 +140,41 @@ pub struct Config {
     pub idle_timeout: Option<Duration>,
     pub gates: Gates,
     pub style: Style,
+    /// What must be remembered, beyond what every verdict needs.
+    pub extras: Extras,
+    /// What must be read for that.
+    pub detail: Detail,
 }
 
-impl Config {
-    /// What must be remembered, beyond what every verdict needs.
-    pub fn extras(&self) -> Extras {
-        Extras {
-            call_rows: matches!(self.style.output, Output::Calls),
-            call_rules: self.gates.call_rules(),
-            init_event: self.names_field(INIT),
-            result_event: self.names_field(EVENT),
-        }
+fn extras(style: &Style, gates: &Gates) -> Extras {
+    Extras {
+        call_rows: matches!(style.output, Output::Calls),
+        call_rules: gates.call_rules(),
+        init_event: names_field(INIT, style, gates),
+        result_event: names_field(EVENT, style, gates),
     }
+}
 
-    pub fn detail(&self) -> Detail {
-        if self.style.trace || self.extras().follows_calls() {
-            Detail::Calls
-        } else if matches!(self.style.output, Output::Json) || self.names_field(STARTED_AT) {
-            Detail::Start
-        } else {
-            Detail::Evidence
-        }
+fn detail(style: &Style, gates: &Gates, extras: &Extras) -> Detail {
+    if style.trace && !extras.call_rules.passing.is_empty() {
+        Detail::Outputs
+    } else if style.trace || extras.follows_calls() {
+        Detail::Calls
+    } else if matches!(style.output, Output::Json) || names_field(STARTED_AT, style, gates) {
+        Detail::Start
+    } else {
+        Detail::Evidence
     }
+}
 
-    fn names_field(&self, name: &str) -> bool {
-        let printed = match &self.style.output {
-            Output::Field(path) => std::slice::from_ref(path),
-            Output::Row(paths) => paths,
-            _ => &[],
-        };
-        let mut paths = printed.iter().chain(self.gates.paths());
-        paths.any(|path| path.field.name == name)
-    }
+fn names_field(name: &str, style: &Style, gates: &Gates) -> bool {
+    let printed = match &style.output {
+        Output::Field(path) => std::slice::from_ref(path),
+        Output::Row(paths) => paths,
+        _ => &[],
+    };
+    let mut paths = printed.iter().chain(gates.paths());
+    paths.any(|path| path.field.name == name)
 }
 
 pub enum Request {
@@ -212,7 +215,10 @@ pub fn parse() -> Result<Request, Error> {
         progress,
         verbose,
     };
+    let extras = extras(&style, &gates);
     Ok(Request::Filter(Box::new(Config {
+        detail: detail(&style, &gates, &extras),
+        extras,
         files,
         idle_timeout,
         gates,

@@ -67,6 +67,11 @@ pub enum BadValue {
     /// In the name of a tool or type, where only whole names are counted.
     Parentheses,
     UnmatchedParenthesis,
+    /// A command that starts with `*`.
+    Mention,
+    ShellOperator,
+    ToolsAndCommand,
+    NoCommand,
     /// With each of them.
     SeveralComparisons(Vec<String>),
     FieldOfVerdict,
@@ -95,6 +100,21 @@ impl fmt::Display for BadValue {
                 "a table counts by name alone, so leave out the parentheses, as in tools.Bash"
             ),
             Self::UnmatchedParenthesis => write!(out, "a parenthesis has no partner"),
+            Self::Mention => write!(
+                out,
+                "leave out the leading *, since a command is found anywhere in a line"
+            ),
+            Self::ShellOperator => write!(
+                out,
+                "name one command, without | & ; < or >; it is found anywhere in a line"
+            ),
+            Self::ToolsAndCommand => {
+                write!(out, "put a comma between a command and a Tool(pattern)")
+            }
+            Self::NoCommand => write!(
+                out,
+                "name a command, as in pytest, 'npm test' or 'Bash(make *)', with no leading *"
+            ),
             Self::SeveralComparisons(each) => {
                 write!(out, "it takes one comparison; for all to hold, repeat it:")?;
                 for comparison in each {

@@ -8,9 +8,9 @@
 //!                      \-> live output: progress, trace, text
 //! ```
 //!
-//! No stage imports a later one. `claude` is the vocabulary that they share, `common` their small
-//! tools, and `sys` the platform. `run/mod.rs` explains sessions, turns and tasks, and is the place
-//! to start.
+//! No stage imports a later one. `claude` is the vocabulary that they share, `rule` how options name
+//! calls, `common` their small tools, and `sys` the platform. `run/mod.rs` explains sessions, turns
+//! and tasks, and is the place to start.
 
 mod claude;
 mod cli;
@@ -107,8 +107,8 @@ fn read(
         _ => wait::unbuffered_stdin()?,
     };
     let mut input = signals.limit(file, config.idle_timeout)?;
-    let mut sessions = Sessions::new(config.extras());
-    let no_events = stream::read(&mut input, config.detail(), |event| {
+    let mut sessions = Sessions::new(config.extras.clone());
+    let no_events = stream::read(&mut input, config.detail, |event| {
         let seen = sessions.observe(event);
         live.observe(event, &seen);
     })?;

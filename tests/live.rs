@@ -6,6 +6,9 @@
 #[path = "live/api.rs"]
 mod api;
 
+#[path = "live/commands.rs"]
+mod commands;
+
 #[path = "live/restarts.rs"]
 mod restarts;
 

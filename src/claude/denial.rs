@@ -10,11 +10,15 @@ pub struct DeniedCall {
     pub tool: Option<String>,
     /// The command, path or the like. It may hold secrets.
     pub target: Option<String>,
+    /// Where a search would have looked.
+    pub search_path: Option<String>,
     /// The type asked for, if the call was for a subagent.
     pub subagent_type: Option<String>,
     /// In the CLI's words, which may repeat the call's input.
     pub reason: Option<String>,
     pub obstacle: Option<Obstacle>,
+    /// The run's own, once the session is over. A path in a rule starts there.
+    pub folder: Option<String>,
 }
 
 impl DeniedCall {

@@ -8,6 +8,8 @@ pub mod event;
 pub mod names;
 pub mod phrases;
 pub mod setup;
+pub mod shell;
+pub mod tools;
 pub mod turn_result;
 
 /// Text that may be large, so that all who keep it share one copy.

@@ -37,7 +37,7 @@ pub fn same_tool(one: &str, other: &str) -> bool {
 }
 
 /// Whether `pattern`, in which `*` is any text, matches the whole of `text`.
-pub fn matches_exactly(pattern: &str, text: &str) -> bool {
+fn matches_exactly(pattern: &str, text: &str) -> bool {
     // No argument can hold a NUL, so `*` is the only wildcard.
     WildMatchPattern::<'*', '\0'>::new(pattern).matches(text)
 }
@@ -48,7 +48,7 @@ pub fn matches_name(pattern: &str, name: &str) -> bool {
 }
 
 /// Whether `name` is `mcp__SERVER`, and `tool` is one of that server's.
-pub fn is_server_of(name: &str, tool: &str) -> bool {
+fn is_server_of(name: &str, tool: &str) -> bool {
     let name = name.to_lowercase();
     name.starts_with("mcp__") && tool.to_lowercase().starts_with(&format!("{name}__"))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::calls::{self, CallRow};
+use super::calls::CallRow;
 use super::certainty::Figure;
 use super::missing::{Missing, MissingEvidence};
 use super::subagents;
@@ -10,7 +10,7 @@ use crate::claude::api::Tokens;
 use crate::claude::denial::DeniedCall;
 use crate::claude::setup::NameList;
 use crate::common::tally::{Distinct, Merge, Table, summable, tally};
-use crate::run::{Facts, Refusal, Substance, Work};
+use crate::run::{Facts, Findings, ForbiddenCall, Refusal, Substance, Work};
 
 summable! {
     #[derive(Debug, PartialEq)]
@@ -18,7 +18,7 @@ summable! {
         pub sessions: Figure<u64>,
         pub results: Figure<u64>,
         /// The field `turns`, which adds up the CLI's `num_turns`.
- pub rounds: Figure<u64>,
+        pub rounds: Figure<u64>,
         pub duration_ms: Figure<u64>,
         /// That a killed run reports none lowers no sum, since loops compare the cost after a kill.
         pub cost_usd: Figure<Option<f64>>,
@@ -32,6 +32,9 @@ summable! {
 
         /// This and the rest are no fields. Rows, warnings and gates show what they hold.
         pub calls: Vec<CallRow>,
+        pub forbidden_calls: Vec<ForbiddenCall>,
+        /// Subagents report more calls than the input shows.
+        pub lacks_calls: bool,
         pub missing: BTreeSet<Missing>,
         pub cost_is_too_low: bool,
         pub failed_subagents: Table,
@@ -42,8 +45,10 @@ summable! {
 }
 
 impl Figures {
-    pub(super) fn of(mut facts: Facts) -> Self {
-        let calls = calls::take_rows(&mut facts);
+    pub(super) fn of(facts: Facts, findings: Findings) -> Self {
+        let rows = findings.rows.into_iter();
+        let calls = rows.map(|call| CallRow::of(call, &facts)).collect();
+        let folder = facts.startup.cwd.as_deref();
         let missing = MissingEvidence::of(&facts);
         let results = &facts.results;
         let is_session = facts.substance != Substance::Nothing;
@@ -64,9 +69,11 @@ impl Figures {
             tools: missing.figure_needing(facts.calls.by_tool, Missing::Conversation),
             work: missing.figure_needing(facts.work.totals, Missing::Conversation),
             denials: missing
-                .sum_over_results(Some(facts.denials.into_calls()), Missing::DenialList),
+                .sum_over_results(Some(facts.denials.into_calls(folder)), Missing::DenialList),
             modes: missing.figure(facts.startup.modes, &[Missing::Mode]),
             calls,
+            forbidden_calls: findings.forbidden,
+            lacks_calls: findings.lacks_calls,
             missing: missing.0,
             startup_problems: facts.startup.problems,
             offered_tools: BTreeSet::from_iter(facts.startup.tools),

@@ -15,7 +15,7 @@ mod reason;
 mod status;
 mod subagents;
 
-pub use calls::{CallOutcome, CallRow};
+pub use calls::CallRow;
 pub use certainty::Figure;
 pub use conclusion::{Conclusion, Success};
 pub use figures::{Figures, by_tool};
@@ -27,9 +27,8 @@ use std::collections::BTreeMap;
 
 use crate::claude::setup::{Identity, McpServer};
 use crate::common::tally::Merge;
-use crate::run::{Facts, Originals, Session, Sessions};
+use crate::run::{Facts, Originals, RequiredCall, Runs, Session, Sessions};
 use crate::stream::NoEvents;
-use calls::RequiredCall;
 
 /// Of one session, or of all that an input held. `None` means that the input cannot tell.
 #[derive(Debug, PartialEq)]
@@ -47,12 +46,16 @@ pub struct Report {
     pub mcp_servers: Option<BTreeMap<String, Option<String>>>,
     pub originals: Originals,
     pub required_calls: Vec<RequiredCall>,
+    /// Of each command that must pass.
+    pub runs: Vec<Runs>,
+    pub lacks_calls: bool,
     pub conclusion: Conclusion,
     pub figures: Figures,
 }
 
 impl Report {
     fn of(mut facts: Facts) -> Self {
+        let mut findings = facts.take_findings();
         Self {
             file: None,
             timed_out: false,
@@ -62,9 +65,11 @@ impl Report {
             started_at: facts.startup.started_at().map(Into::into),
             mcp_servers: facts.startup.servers.take().map(statuses),
             originals: std::mem::take(&mut facts.originals),
-            required_calls: calls::required(&facts),
+            required_calls: std::mem::take(&mut findings.required),
+            runs: std::mem::take(&mut findings.runs),
+            lacks_calls: findings.lacks_calls,
             conclusion: Conclusion::of(&facts),
-            figures: Figures::of(facts),
+            figures: Figures::of(facts, findings),
         }
     }
 }
@@ -130,9 +135,11 @@ impl Reports {
 }
 
 fn sum(sessions: Vec<Session>) -> Option<Figures> {
-    let each = sessions
-        .into_iter()
-        .map(|session| Figures::of(session.into_facts()));
+    let each = sessions.into_iter().map(|session| {
+        let mut facts = session.into_facts();
+        let findings = facts.take_findings();
+        Figures::of(facts, findings)
+    });
     each.reduce(|mut sum, figures| {
         sum.merge(figures);
         sum

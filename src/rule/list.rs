@@ -5,6 +5,37 @@ pub fn items(text: &str) -> Vec<&str> {
     split_outside_parentheses(text, |c, _| c == ',')
 }
 
+/// Those that are not blank. A line break inside parentheses does not split.
+pub fn lines(text: &str) -> Vec<&str> {
+    let mut lines = split_outside_parentheses(text, |c, _| c == '\n');
+    lines.retain(|line| !line.is_empty());
+    lines
+}
+
+/// The parts between each `or` that is not inside parentheses or quotes.
+pub fn alternatives(text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut end = 0;
+    for word in text.split_inclusive(char::is_whitespace) {
+        let part = &text[start..end];
+        end += word.len();
+        if word.trim_end().eq_ignore_ascii_case("or") && is_balanced(part) && !ends_in_quotes(part)
+        {
+            parts.push(part.trim());
+            start = end;
+        }
+    }
+    parts.push(text[start..].trim());
+    parts
+}
+
+fn ends_in_quotes(text: &str) -> bool {
+    ['"', '\'']
+        .iter()
+        .any(|quote| text.matches(*quote).count() % 2 == 1)
+}
+
 /// The names in a list that has other separators than commas, as `claude` itself takes spaces.
 pub fn words(text: &str) -> Vec<&str> {
     if !is_balanced(text) {

@@ -1,45 +1,117 @@
-//! The CLI's permission rules, which name calls: `Write`, `Bash(git push *)`, `Agent(fork)`,
-//! `mcp__server`.
+//! Rules, which name calls: `Write`, `git push`, `Bash(git push *)`, `Edit(tests/**)`, `A or B`.
+//!
+//! `parse` makes a [`Rule`] of what was typed, once. Each of its alternatives is a `matcher`, which
+//! tries a `pattern` or a `path` on a `candidate`. `shell` finds the commands of a shell line.
+//!
+//! The options ask different things of such a line. `--forbid-call` asks whether any command may
+//! match, `--allow-denied` whether each step does (`exemption`), and the other two whether a
+//! matching command is one that decides the line's exit status.
 
+mod candidate;
+mod exemption;
 pub mod list;
+mod matcher;
+pub mod parse;
+mod path;
+mod pattern;
+pub mod shell;
 
-use crate::claude::denial::DeniedCall;
-use crate::claude::event::ToolCall;
-use crate::claude::names::{is_server_of, matches_exactly, same_tool};
-use crate::error::BadValue;
+pub use candidate::Candidate;
+pub use exemption::is_exempt;
 
-/// As much of a call as a rule can name.
-#[derive(Clone, Copy)]
-pub struct Candidate<'a> {
-    tool: &'a str,
-    target: Option<&'a str>,
-    subagent_type: Option<&'a str>,
-}
+use std::collections::BTreeSet;
 
-impl<'a> Candidate<'a> {
-    pub fn of_call(call: &'a ToolCall) -> Self {
-        Self {
-            tool: call.tool,
-            target: call.target,
-            subagent_type: call.subagent_type(),
-        }
-    }
+use crate::claude::tools::POWERSHELL;
+use matcher::Matcher;
+use pattern::CommandPattern;
+use shell::Form;
 
-    pub fn of_denial(call: &'a DeniedCall) -> Self {
-        Self {
-            tool: call.tool_name(),
-            target: call.target.as_deref(),
-            subagent_type: call.subagent_type.as_deref(),
-        }
-    }
-}
+/// With one of these, a test runner or a build tool does not do its work.
+const NO_RUN_OPTIONS: [&str; 7] = [
+    "--version",
+    "--help",
+    "--collect-only",
+    "--co",
+    "--list",
+    "--no-run",
+    "--dry-run",
+];
 
 #[derive(Clone)]
 pub struct Rule {
-    /// As it was typed.
+    /// For messages.
     pub text: String,
-    tool: String,
-    pattern: Option<String>,
+    alternatives: Vec<Matcher>,
+}
+
+/// A command of a shell line that a rule matches.
+pub struct MatchedCommand {
+    /// An exit status of 0 for the line proves that it ran and succeeded.
+    pub decides: bool,
+    /// The CLI takes its line's exit status of 1 for no error.
+    pub may_be_forgiven: bool,
+    /// It has an option such as `--version`, which the rule does not name.
+    pub is_no_run: bool,
+    /// Its words, options aside. The more there are, the less it covers.
+    pub operands: BTreeSet<String>,
+}
+
+impl Rule {
+    fn of(text: &str, matcher: Matcher) -> Self {
+        Self {
+            text: text.into(),
+            alternatives: vec![matcher],
+        }
+    }
+
+    pub fn matches(&self, call: &Candidate) -> bool {
+        self.alternatives
+            .iter()
+            .any(|matcher| matcher.matches_whole(call))
+            || !self.commands_in(call).is_empty()
+    }
+
+    /// Where a line cannot be read, a mention of the command may be a use of it.
+    pub fn is_mentioned_unread(&self, call: &Candidate) -> bool {
+        self.command_patterns().any(|pattern| match call.line() {
+            Some(line) => line.unread.iter().any(|text| pattern.is_mentioned_in(text)),
+            None => {
+                call.tool == POWERSHELL && pattern.is_mentioned_in(call.target.unwrap_or_default())
+            }
+        })
+    }
+
+    pub fn commands_in(&self, call: &Candidate) -> Vec<MatchedCommand> {
+        let mut matched = Vec::new();
+        for pattern in self.command_patterns() {
+            let Some(line) = call.line() else { break };
+            for command in &line.commands {
+                if let Some(form) = pattern.form_of(command) {
+                    matched.push(MatchedCommand {
+                        decides: command.decides,
+                        may_be_forgiven: line.ends_in_forgiven,
+                        is_no_run: is_no_run(form, pattern),
+                        operands: operands(form),
+                    });
+                }
+            }
+        }
+        matched
+    }
+
+    fn command_patterns(&self) -> impl Iterator<Item = &CommandPattern> {
+        self.alternatives.iter().filter_map(Matcher::command)
+    }
+}
+
+fn is_no_run(form: &Form, pattern: &CommandPattern) -> bool {
+    let mut options = form.words.iter().filter_map(|word| word.split('=').next());
+    options.any(|option| NO_RUN_OPTIONS.contains(&option) && !pattern.names(option))
+}
+
+fn operands(form: &Form) -> BTreeSet<String> {
+    let words = form.words.iter().filter(|word| !word.starts_with('-'));
+    words.cloned().collect()
 }
 
 /// A rule's tool, and what it has in parentheses.
@@ -48,86 +120,5 @@ pub fn split(rule: &str) -> (&str, Option<&str>) {
     match parts {
         Some((tool, pattern)) => (tool.trim_end(), Some(pattern)),
         None => (rule, None),
-    }
-}
-
-impl Rule {
-    pub fn parse_list(text: &str) -> Result<Vec<Self>, BadValue> {
-        let items = list::items(text);
-        if items.contains(&"") {
-            return Err(BadValue::Empty);
-        }
-        Ok(items
-            .into_iter()
-            .flat_map(list::words)
-            .map(Self::parse)
-            .collect())
-    }
-
-    fn parse(text: &str) -> Self {
-        let (tool, pattern) = split(text);
-        Self {
-            text: text.into(),
-            tool: tool.into(),
-            pattern: pattern.map(Into::into),
-        }
-    }
-
-    pub fn matches(&self, call: Candidate) -> bool {
-        let matches_target = |pattern: &str| match call.subagent_type {
-            // A subagent's type is a name, so its letter case does not matter.
-            Some(subagent_type) => {
-                matches_whole(&pattern.to_lowercase(), &subagent_type.to_lowercase())
-            }
-            None => matches_whole(pattern, call.target.unwrap_or_default()),
-        };
-        names_tool(&self.tool, call.tool) && self.pattern.as_deref().is_none_or(matches_target)
-    }
-}
-
-/// As in the CLI's own rules, a wildcard stands only for the tools of one server.
-fn names_tool(name: &str, tool: &str) -> bool {
-    same_tool(name, tool) || is_server_of(name.strip_suffix("__*").unwrap_or(name), tool)
-}
-
-fn matches_whole(pattern: &str, target: &str) -> bool {
-    match pattern
-        .strip_suffix(":*")
-        .or_else(|| pattern.strip_suffix(" *"))
-    {
-        Some(command) => {
-            matches_exactly(command, target) || matches_exactly(&format!("{command} *"), target)
-        }
-        None => matches_exactly(pattern, target),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_pattern_matches_the_whole_target() {
-        for (pattern, target, matches) in [
-            ("git push *", "git push", true),
-            ("git push:*", "git push -f", true),
-            ("git push *", "git pushy", false),
-            ("git push", "git push -f", false),
-            ("*.md", "docs/a.md", true),
-            ("l?", "ls", false),
-        ] {
-            assert_eq!(
-                matches_whole(pattern, target),
-                matches,
-                "{pattern} on {target}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_server_names_its_own_tools_only() {
-        let names = |rule| names_tool(rule, "mcp__tickets__add");
-        assert_eq!(["mcp__tickets", "MCP__tickets__*"].map(names), [true; 2]);
-        assert_eq!(["mcp__ticket", "mcp__*", "mcp"].map(names), [false; 3]);
     }
 }

@@ -1,6 +1,8 @@
 //! What is remembered only when an option asks for it, because it takes memory that a verdict does
 //! not need.
 
+use std::sync::Arc;
+
 use crate::claude::event::{Body, Event};
 use crate::rule::Rule;
 
@@ -8,12 +10,25 @@ use crate::rule::Rule;
 pub struct Extras {
     /// A row for every call.
     pub call_rows: bool,
-    /// The rules whose latest match is wanted.
-    pub call_rules: Vec<Rule>,
+    pub call_rules: CallRules,
     /// The newest `init`, as the CLI wrote it.
     pub init_event: bool,
     /// The last result, likewise.
     pub result_event: bool,
+}
+
+/// Calls are not kept, so the rules of the gates on them must be known as the input is read.
+#[derive(Clone, Default)]
+pub struct CallRules {
+    pub required: Vec<Arc<Rule>>,
+    pub forbidden: Vec<Arc<Rule>>,
+    pub passing: Vec<Arc<Rule>>,
+}
+
+impl CallRules {
+    fn is_empty(&self) -> bool {
+        self.required.is_empty() && self.forbidden.is_empty() && self.passing.is_empty()
+    }
 }
 
 impl Extras {

@@ -14,7 +14,7 @@ use super::conversation::results::Results;
 use super::conversation::startup::{NameLists, Startup};
 use super::conversation::turns::Turns;
 use super::extras::{Extras, Originals};
-use super::ledger::Ledger;
+use super::ledger::{Findings, Ledger, Surroundings};
 use super::news::News;
 use super::repeats::Repeats;
 use super::tasks::subagent_calls::SubagentCalls;
@@ -40,7 +40,7 @@ pub struct Facts {
     pub denials: Denials,
     pub tool_errors: ToolErrors,
     pub work: WorkLog,
-    pub ledger: Ledger,
+    ledger: Option<Box<Ledger>>,
     pub originals: Originals,
     repeats: Repeats,
 }
@@ -66,10 +66,11 @@ pub(super) struct Context<'a> {
 
 impl Facts {
     pub(super) fn new(extras: &Extras) -> Self {
-        Self {
-            ledger: Ledger::new(extras),
-            ..Self::default()
+        let mut facts = Self::default();
+        if extras.follows_calls() {
+            facts.ledger = Some(Box::new(Ledger::new(extras)));
         }
+        facts
     }
 
     pub(super) fn observe(&mut self, event: &Event, context: Context, news: &mut News) {
@@ -86,6 +87,9 @@ impl Facts {
             self.observe_evidence(&event.body, &context, news);
         }
         self.observe_extras(event, &context, news);
+        if let Body::Result(_) = event.body {
+            self.rest_if_idle();
+        }
     }
 
     /// A subject may consult another. Each but `process` and `tasks` finds the other up to date.
@@ -105,7 +109,7 @@ impl Facts {
         self.tool_errors.observe(body, keys, &mut self.calls);
         self.schedule.observe(body, keys, &mut self.calls);
         let turn = self.turns.of_new_task();
-        news.background_call = self.tasks.observe(body, keys, turn, &self.subagent_calls);
+        news.task_call = self.tasks.observe(body, keys, turn, &self.subagent_calls);
         self.subagent_calls.observe(body, keys);
         self.denials
             .observe(body, keys, &mut self.calls, &mut news.denials);
@@ -120,17 +124,23 @@ impl Facts {
         self.originals.observe(event, context.extras);
         self.calls
             .observe_successes(&event.successes, &mut news.keys);
-        if !context.extras.follows_calls() {
+        let Some(ledger) = &mut self.ledger else {
             return;
-        }
+        };
         let child = match &event.body {
             Body::Assistant(message) => message.child.as_ref(),
             _ => None,
         };
         let type_of =
             |child| type_of_child(child, news.keys.parent, &self.tasks, &self.subagent_calls);
-        self.ledger
-            .observe(event, child.map(type_of), news, &mut self.calls);
+        let around = Surroundings {
+            subagent_type: child.map(type_of),
+            calls: &mut self.calls,
+            denials: &self.denials,
+            tasks: &self.tasks,
+            folder: self.startup.cwd.as_deref(),
+        };
+        ledger.observe(event, news, around);
     }
 
     fn take_result(&mut self, result: &ResultEvent, carried_index: Option<u64>) {
@@ -141,8 +151,23 @@ impl Facts {
             .turns
             .settle(result, &self.replies, &self.tasks, &self.process);
         self.results.add(result, closed);
-        if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
-            self.calls.come_to_rest();
+    }
+
+    fn rest_if_idle(&mut self) {
+        if self.turns.owes_result() || self.tasks.running_subagents() > 0 {
+            return;
+        }
+        self.calls.come_to_rest();
+        if let Some(ledger) = &mut self.ledger {
+            ledger.come_to_rest(&self.denials);
+        }
+    }
+
+    /// At the end of the input. They are empty unless an option asked.
+    pub fn take_findings(&mut self) -> Findings {
+        match self.ledger.take() {
+            Some(ledger) => ledger.finish(&self.denials),
+            None => Findings::default(),
         }
     }
 }

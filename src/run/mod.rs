@@ -74,12 +74,14 @@ pub use calls::{Call, CallKey, Keys};
 pub use conversation::closed_turn::{ClosedTurn, CommandSubagent};
 pub use conversation::replies::Speech;
 pub use conversation::results::SinceResult;
-pub use extras::{Extras, Originals};
+pub use extras::{CallRules, Extras, Originals};
 pub use facts::{Facts, Substance};
-pub use ledger::RuleMatch;
-pub use ledger::fate::Fate;
+pub use ledger::{
+    CallOutcome, CommandStatus, FailedRun, Findings, ForbiddenCall, HiddenBy, LastMatch, MadeCall,
+    RequiredCall, Runs, Sighting,
+};
 pub use news::News;
 pub use session::Session;
 pub use sessions::{Seen, Sessions};
 pub use tasks::subagent_calls::Refusal;
-pub use tasks::task::Task;
+pub use tasks::task::{Task, TaskCall};

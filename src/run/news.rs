@@ -3,6 +3,7 @@
 use super::calls::denials::DenialNews;
 use super::calls::{CallKey, Keys};
 use super::conversation::replies::Speech;
+use super::tasks::task::TaskCall;
 
 #[derive(Default)]
 pub struct News {
@@ -11,8 +12,10 @@ pub struct News {
     /// It is the first sign that a new process has taken over from a killed one.
     pub is_restart: bool,
     pub keys: Keys,
-    /// The call whose task in the background it starts or updates.
-    pub background_call: Option<CallKey>,
+    /// The call whose task it starts or updates.
+    pub task_call: Option<TaskCall>,
+    /// Calls that it answers, which ran a command of `--require-passing` and hide how that ended.
+    pub hidden_statuses: Vec<CallKey>,
     pub speech: Vec<Speech>,
     pub denials: Vec<DenialNews>,
 }
@@ -22,7 +25,8 @@ impl News {
         self.is_repeat = false;
         self.is_restart = false;
         self.keys.clear();
-        self.background_call = None;
+        self.task_call = None;
+        self.hidden_statuses.clear();
         self.speech.clear();
         self.denials.clear();
     }

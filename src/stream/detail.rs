@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use crate::claude::event::{Body, Event};
 
-#[derive(Clone, Copy, PartialEq)]
+/// Each has all that those before it have.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Detail {
     /// What a verdict can rest on.
     Evidence,
@@ -12,6 +13,8 @@ pub enum Detail {
     Start,
     /// Also what each call is about, and when it succeeded.
     Calls,
+    /// Also the output of calls that succeeded.
+    Outputs,
 }
 
 /// Reads no more than the wanted [`Detail`] takes in this input.
@@ -42,12 +45,16 @@ impl Depth {
         match self.wanted {
             Detail::Evidence => false,
             Detail::Start => self.messages_have_times.get() != Some(true),
-            Detail::Calls => true,
+            Detail::Calls | Detail::Outputs => true,
         }
     }
 
     /// Whether calls get their description and gist.
     pub fn describes_calls(&self) -> bool {
-        self.wanted == Detail::Calls
+        self.wanted >= Detail::Calls
+    }
+
+    pub fn reads_outputs(&self) -> bool {
+        self.wanted >= Detail::Outputs
     }
 }

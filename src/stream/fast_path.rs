@@ -35,6 +35,17 @@ const SIGNS: [(Sign, &str); 4] = [
 static ANY_SIGN: LazyLock<Option<Searcher>> =
     LazyLock::new(|| Searcher::new(SIGNS.map(|(_, text)| text)));
 
+/// The keys that qualify a success, each from a rare pair of bytes on.
+static ANY_QUALIFIER: LazyLock<Option<Searcher>> = LazyLock::new(|| {
+    Searcher::new([
+        r#"RunFailure""#,
+        r#"Interpretation""#,
+        r#"TaskId""#,
+        r#"_changed""#,
+        r#""code""#,
+    ])
+});
+
 static SESSION_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"session_id""#));
 static TIME_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""timestamp":"#));
 static CALL_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""tool_use_id":""#));
@@ -62,20 +73,29 @@ pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
 /// A tool result that [`recognise`] knew, less the tool's output, which it holds twice. The rest
 /// has the call, the session and the time, and is quick to decode.
 ///
-/// None where the line is not laid out as the CLI's are, so that a cut might lose one of those.
+/// None where the line is not laid out as the CLI's are, so that a cut might lose one of those,
+/// and where there may be more to say of the call than that it succeeded.
 pub fn without_output(line: &[u8]) -> Option<Vec<u8>> {
     const OPENING: &[u8] = br#"{"type":"user","message":{"content":[{"type":"tool_result","#;
     let (message, rest) = line.split_at(AFTER_MESSAGE.find(line)?);
     let call = only_call_id(message)?;
     let Some(details) = DETAILS.find(rest) else {
-        return Some([OPENING, call, b"}]}", rest].concat());
+        let is_whole = DETAILS.find(message).is_none();
+        return is_whole.then(|| [OPENING, call, b"}]}", rest].concat());
     };
+    if ANY_QUALIFIER.as_ref()?.find(rest).is_some() {
+        return None;
+    }
     let envelope = &rest[..details];
     SESSION_KEY.find(envelope)?;
     if TIME_KEY.find(rest).is_some_and(|time| time > details) {
         return None;
     }
-    Some([OPENING, call, b"}]}", envelope, b"}"].concat())
+    let end: &[u8] = match rest[details + DETAILS.needle().len()..].trim_ascii_start() {
+        [b'{', ..] => br#","tool_use_result":{}}"#,
+        _ => b"}",
+    };
+    Some([OPENING, call, b"}]}", envelope, end].concat())
 }
 
 /// The member `"tool_use_id":"…"`, if `message` has exactly one.

@@ -76,7 +76,11 @@ pub fn read_skipping(
             && let Some(noise) = fast_path(line)
         {
             if depth.reads_successes() && matches!(noise, Body::ToolSucceeded) {
-                let cut = fast_path::without_output(line);
+                let cut = if depth.reads_outputs() {
+                    None
+                } else {
+                    fast_path::without_output(line)
+                };
                 parse_skipped(cut.as_deref().unwrap_or(line), &mut take);
             } else {
                 take(Frame::Noise(noise));

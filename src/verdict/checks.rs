@@ -1,4 +1,4 @@
-//! The gates on denials, subagents, calls and modes. Each check gives the reason why it fails, if
+//! The gates on denials, subagents and modes. Each check gives the reason why it fails, if
 //! it does.
 
 use super::subagent_types::{SubagentTypes, is_match, known_types};
@@ -7,21 +7,22 @@ use crate::claude::names::{matches_tool, same_name, same_tool};
 use crate::claude::setup::NameList;
 use crate::common::excerpt::shorten;
 use crate::common::tally::{Distinct, table_text};
-use crate::report::{CallOutcome, Figures, Missing, Report};
+use crate::report::{Figures, Missing};
 use crate::rule::{self, Candidate, Rule};
 
 const USE_STREAM_JSON: &str = "use --output-format stream-json --verbose";
 
 /// The `evidence-missing` warning says what is missing.
-const CANNOT_CHECK: &str = "cannot be checked, because evidence is missing";
+pub const CANNOT_CHECK: &str = "cannot be checked, because evidence is missing";
 
 pub fn is_exempt(denial: &DeniedCall, allowed: &[Rule], forbidden: &SubagentTypes) -> bool {
     // Denying a forbidden subagent is prevention working.
     let is_forbidden = |subagent_type: &String| forbidden.include(subagent_type);
     denial.subagent_type.as_ref().is_some_and(is_forbidden)
-        || allowed
-            .iter()
-            .any(|rule| rule.matches(Candidate::of_denial(denial)))
+        || rule::is_exempt(
+            &Candidate::of_denial(denial, denial.folder.as_deref()),
+            allowed,
+        )
 }
 
 pub fn unseen_denials(figures: &Figures) -> Option<String> {
@@ -55,7 +56,7 @@ pub fn forbidden_tool(forbidden: &SubagentTypes, figures: &Figures) -> Option<St
         .map(|pattern| rule::split(pattern).0)
         .find(|name| is_tool(name) && !is_subagent(name))?;
     Some(format!(
-        "{tool} is a tool, not a subagent type; to block a tool, use claude's --disallowedTools"
+        "{tool} is a tool, not a subagent type; to forbid its calls, use --forbid-call"
     ))
 }
 
@@ -90,34 +91,6 @@ pub fn absent_subagents(required: &SubagentTypes, figures: &Figures) -> Option<S
     })
 }
 
-/// A message repeats the user's rule, and nothing of the call, whose target may hold secrets.
-pub fn unmet_calls(report: &Report) -> Vec<String> {
-    if report.required_calls.is_empty() {
-        return Vec::new();
-    }
-    if report.figures.has_gap() {
-        return vec![CANNOT_CHECK.into()];
-    }
-    if report.figures.tools.value().is_none() {
-        return vec![cannot_tell(Missing::Conversation)];
-    }
-    let mut messages = Vec::new();
-    for required in &report.required_calls {
-        let rule = &required.rule;
-        let finding = match required.outcome {
-            Some(CallOutcome::Ok) => continue,
-            Some(CallOutcome::Failed) => format!("the last call that matches {rule} failed"),
-            Some(CallOutcome::Denied) => format!("the last call that matches {rule} was denied"),
-            Some(CallOutcome::Unfinished) => {
-                format!("the last call that matches {rule} did not finish")
-            }
-            None => format!("no call of the last session matches {rule}"),
-        };
-        messages.push(format!("{finding}; --calls lists the calls"));
-    }
-    messages
-}
-
 pub fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {
     if required.is_empty() {
         return None;
@@ -147,7 +120,7 @@ pub fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {
     None
 }
 
-fn cannot_tell(missing: Missing) -> String {
+pub fn cannot_tell(missing: Missing) -> String {
     if missing.is_loss() {
         CANNOT_CHECK.into()
     } else {

@@ -1,5 +1,7 @@
 //! The gates as the user gives them, and the order in which they are judged.
 
+use std::sync::Arc;
+
 use clap::{Args, ValueHint};
 
 use super::comparison::Comparison;
@@ -7,10 +9,11 @@ use super::fail_on::{FailOn, FailOnParser};
 use super::list::{self, List};
 use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
-use super::{Exit, Verdict, checks};
+use super::{Exit, Verdict, call_checks, checks};
 use crate::report::Report;
 use crate::report::fields::Path;
-use crate::rule::Rule;
+use crate::rule::{Rule, parse};
+use crate::run::CallRules;
 
 /// The value of one option. It has a name so that `clap` does not take it for several values.
 type Rules = Vec<Rule>;
@@ -21,7 +24,7 @@ pub struct Gates {
     #[arg(long)]
     require_no_denials: bool,
     /// Accept denials that match, as in 'Bash(git *)'
-    #[arg(long, value_name = "RULE", value_parser = Rule::parse_list)]
+    #[arg(long, value_name = "RULE", value_parser = parse::exemptions)]
     #[arg(value_hint = ValueHint::Other)]
     allow_denied: Vec<Rules>,
     /// Fail if a subagent of TYPE ran
@@ -32,10 +35,15 @@ pub struct Gates {
     #[arg(long, value_name = "TYPE", value_parser = List::of_subagents)]
     #[arg(value_hint = ValueHint::Other)]
     require_subagent: Vec<List>,
+    /// Fail if a call matches, as in 'git push'
+    #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
+    forbid_call: Vec<Rules>,
     /// Fail unless the last call that matches was ok
-    #[arg(long, value_name = "RULE", value_parser = Rule::parse_list)]
-    #[arg(value_hint = ValueHint::Other)]
+    #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
     require_call: Vec<Rules>,
+    /// Fail unless CMD passed after the last edit
+    #[arg(long, value_name = "CMD", value_parser = parse::checks, value_hint = ValueHint::Other)]
+    require_passing: Vec<Rules>,
     /// Fail on any other permission mode
     #[arg(long, value_name = "MODE", value_parser = List::parse, value_hint = ValueHint::Other)]
     require_mode: Vec<List>,
@@ -50,9 +58,13 @@ pub struct Gates {
 }
 
 impl Gates {
-    /// Calls are not kept, so these must be known before the input is read.
-    pub fn call_rules(&self) -> Vec<Rule> {
-        self.require_call.concat()
+    pub fn call_rules(&self) -> CallRules {
+        let shared = |rules: &[Rules]| rules.concat().into_iter().map(Arc::new).collect();
+        CallRules {
+            required: shared(&self.require_call),
+            forbidden: shared(&self.forbid_call),
+            passing: shared(&self.require_passing),
+        }
     }
 
     /// The fields that are compared.
@@ -92,8 +104,14 @@ impl Gates {
         if let Some(message) = checks::absent_subagents(&required, figures) {
             verdict.fail("require-subagent", message, None);
         }
-        for message in checks::unmet_calls(report) {
+        for message in call_checks::forbidden_calls(self.forbid_call.iter().flatten(), figures) {
+            verdict.fail("forbid-call", message, None);
+        }
+        for message in call_checks::unmet_calls(report) {
             verdict.fail("require-call", message, None);
+        }
+        for message in call_checks::not_passing(report) {
+            verdict.fail("require-passing", message, None);
         }
         if let Some(message) = checks::wrong_mode(&list::all_words(&self.require_mode), figures) {
             verdict.fail("require-mode", message, None);

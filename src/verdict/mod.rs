@@ -3,6 +3,7 @@
 //! A warning says what is wrong with a run even when it is ok. A gate is a condition that the user
 //! set; it fails when it does not hold, and also when the input cannot show that it does.
 
+mod call_checks;
 mod checks;
 mod comparison;
 mod exit;

@@ -6,6 +6,7 @@ use std::fmt;
 use clap::ValueEnum;
 use serde::Serialize;
 
+use super::call_checks::hidden_statuses;
 use crate::claude::denial::{DeniedCall, Obstacle};
 use crate::claude::phrases;
 use crate::common::excerpt::shorten;
@@ -32,6 +33,7 @@ pub enum Code {
     NoStructuredOutput,
     CostUncounted,
     ToolFailing,
+    StatusHidden,
 }
 
 impl fmt::Display for Code {
@@ -104,6 +106,7 @@ fn message(code: Code, report: &Report, denied: &[&DeniedCall]) -> Option<String
              --get structured_output fails on that",
         ),
         Code::ToolFailing => failing_tools(success?),
+        Code::StatusHidden => success.and(hidden_statuses(report)),
         Code::CostUncounted => when(
             success.is_some() && figures.cost_is_too_low,
             "the cost is too low, since it leaves out a part of the work, as after a kill; \
@@ -135,7 +138,8 @@ fn is_report_only(code: Code, report: &Report) -> bool {
         | Code::NoModelReply
         | Code::NoStructuredOutput
         | Code::CostUncounted
-        | Code::ToolFailing => false,
+        | Code::ToolFailing
+        | Code::StatusHidden => false,
     }
 }
 

@@ -19,6 +19,9 @@ fn recordings() {
         "2.0.77/general-purpose",
         "agent-stopped-on-purpose",
         "plain",
+        "2.1.358/real-output-pipe-tail",
+        "2.1.358/skill-fork-fails",
+        "reported/old-background-command",
     ];
     snapshot_cases("calls", &names.map(|name| (name, "--calls")));
 }
@@ -111,7 +114,8 @@ fn a_call_that_goes_to_the_background_ends_with_its_task() {
     let sent_off = patched(json!({"is_backgrounded": true}));
     let failed = patched(json!({"status": "failed", "end_time": 4000}));
     for (updates, row) in [
-        (vec![notification("t1", "failed")], "ok 1000"),
+        (vec![notification("t1", "completed")], "ok 1000"),
+        (vec![notification("t1", "failed")], "failed 1000"),
         (vec![sent_off.clone()], "unfinished null"),
         (
             vec![sent_off.clone(), at(notification("t1", "completed"), 9)],
@@ -186,4 +190,51 @@ fn an_old_versions_subagent_ran_in_the_foreground_if_its_result_says_that_it_com
         ["completed", "async_launched"].map(outcome),
         ["Plan ok", "Plan unfinished"]
     );
+}
+
+#[test]
+fn a_success_can_show_a_failure_in_its_details() {
+    for (tool, details, row) in [
+        ("WebFetch", json!({"code": 403}), "failed HTTP 403"),
+        ("WebFetch", json!({"code": 399}), "ok null"),
+        ("mcp__a__b", json!({"code": 403}), "ok null"),
+        (
+            "Bash",
+            json!({"hiddenRunFailure": "tests"}),
+            "failed its output shows a failure",
+        ),
+        ("Bash", json!({"hiddenRunFailure": false}), "ok null"),
+        (
+            "Bash",
+            json!({"returnCodeInterpretation": "No matches found"}),
+            "ok null",
+        ),
+    ] {
+        let returned = with(
+            tool_result("c1", false, "Forbidden"),
+            json!({"tool_use_result": details}),
+        );
+        let events = [calls("c1", tool, json!({})), returned];
+        assert_eq!(columns(&events, &[2, 7]), row);
+        let trace = on_events("--trace", &events).stderr;
+        assert_eq!(
+            trace.contains("Forbidden"),
+            row.starts_with("failed"),
+            "{trace}"
+        );
+    }
+}
+
+#[test]
+fn a_task_that_only_its_calls_result_names_is_followed_to_its_end() {
+    let launched = json!({"tool_use_result": {"backgroundTaskId": "t1"}});
+    let outcome = |task_id| {
+        let launched = with(tool_result("c1", false, ""), launched.clone());
+        outcomes(&[
+            runs("c1", "a"),
+            launched,
+            notification(task_id, "completed"),
+        ])
+    };
+    assert_eq!(["t1", "t2"].map(outcome), ["a ok", "a unfinished"]);
 }

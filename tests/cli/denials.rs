@@ -86,7 +86,7 @@ fn a_rule_must_match_the_tool_and_the_whole_target() {
     for (rule, tool, target, accepted) in [
         ("bash(git push *)", "Bash", "git push origin", true),
         ("Bash(git push *)", "Bash", "git push", true),
-        ("Bash(git push:*)", "Bash", "git push -f\nls", true),
+        ("Bash(git push:*)", "Bash", "git push -f\nls", false),
         ("Bash(git push:*)", "Bash", "git pushy", false),
         ("Bash(git push)", "Bash", "git push origin", false),
         ("Bash(push *)", "Bash", "git push origin", false),
@@ -100,7 +100,7 @@ fn a_rule_must_match_the_tool_and_the_whole_target() {
         ("MCP__Tickets__*", "mcp__tickets__add", "", true),
         ("mcp__ticket", "mcp__tickets__add", "", false),
         ("mcp__tickets__list", "mcp__tickets__add", "", false),
-        ("mcp__*", "mcp__tickets__add", "", false),
+        ("mcp__*", "mcp__tickets__add", "", true),
     ] {
         let input = json!({if tool == "Agent" { "subagent_type" } else { "command" }: target});
         let listed = json!([{"tool_use_id": "c1", "tool_name": tool, "tool_input": input}]);

@@ -119,7 +119,7 @@ fn completions_offer_every_flag_and_code() {
 
 #[test]
 fn every_failure_is_named_for_its_gate() {
-    let gates = "--require-no-denials --forbid fork --require-subagent Plan --require-call Bash --require-mode auto --require turns=0 --fail-on denied";
+    let gates = "--require-no-denials --forbid fork --require-subagent Plan --forbid-call Agent --require-call Bash --require-passing make --require-mode auto --require turns=0 --fail-on denied";
     let report: Value =
         ordered_json::from_str(&on_fixture(&format!("-j {gates}"), "denied-then-fork").stdout)
             .unwrap();

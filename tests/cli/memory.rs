@@ -72,3 +72,16 @@ fn with_a_gate_on_calls() {
     let call = |n| calls(&format!("{n:01000}"), "Bash", json!({}));
     assert_is_bounded("-q --require-call Bash", (0..20_000).map(call));
 }
+
+#[test]
+fn with_the_gates_on_commands() {
+    let gates = "-q --require-passing pytest --forbid-call pytest";
+    let events = (0..30_000).flat_map(|n| {
+        let id = format!("c{n}");
+        [
+            runs(n, &format!("pytest {n}.py")),
+            tool_result(&id, n % 2 == 0, ""),
+        ]
+    });
+    assert_is_bounded(gates, events);
+}

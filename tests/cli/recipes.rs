@@ -1,6 +1,8 @@
 //! Runs the recipes as the man page and the README print them. `ci_steps` and `loops` have the
 //! rest.
 
+use ordered_json::{Value, json};
+
 use crate::events::*;
 use crate::harness::{on_fixture, run, snapshot};
 use crate::manual::examples;
@@ -91,10 +93,29 @@ fn canary() {
 fn the_rules_in_the_table_of_denials_mend_them() {
     // The run of `denied-commands`, recorded with
     // `--allowedTools 'Bash(make test)' 'Edit(./notes.md)'`.
-    let args = "--require-no-denials --allow-denied 'Bash(git push *),Bash(cat .env)'";
+    let args = "--require-no-denials --allow-denied 'git push,gh pr,cat .env'";
     assert_eq!(on_fixture(args, "2.1.358/denied-commands").code, 1);
     let mended = on_fixture(args, "2.1.358/denied-commands-mended");
     assert_eq!((mended.code, &*mended.stderr), (0, ""));
+}
+
+#[test]
+fn an_eval_tells_a_hit_from_a_miss_and_both_from_a_broken_run() {
+    let stopped = with(error(""), json!({"subtype": "error_max_turns"}));
+    let asks = |skill, last: &Value| {
+        let call = calls("c1", "Skill", json!({"skill": skill}));
+        forms::lines(&[init(), call, tool_result("c1", false, ""), last.clone()])
+    };
+    for (stream, said) in [
+        (asks("verify", &stopped), "hit\n"),
+        (asks("verify", &result("hi")), "hit\n"),
+        (asks("style", &stopped), "miss\n"),
+        (fixtures::bytes("plain"), "miss\n"),
+        (fixtures::bytes("api-401"), "the run broke\n"),
+    ] {
+        let ran = Sandbox::replaying(&[stream]).run(&examples("An eval")[0]);
+        assert_eq!(ran.stdout, said);
+    }
 }
 
 #[test]

@@ -30,6 +30,27 @@ fn recordings() {
             ("fork", "-q --require-call 'Task(Fork)'"),
             ("plain-json.json", "-q --require-call Bash"),
             ("plain", "-q --require-call Bash,"),
+            ("2.1.358/pipe-tail", "-q --require-call pytest"),
+            (
+                "2.1.358/pipe-tail",
+                "-q --require-call 'Bash(*pytest*)' --fail-on any",
+            ),
+            ("2.1.358/pipe-tail", "-q --require-call Bash"),
+            ("2.1.358/and-grep", "-q --require-call pytest"),
+            ("2.1.358/and-grep", "-q --require-call Bash"),
+            ("2.1.358/real-output-pipe-tail", "-q --require-call pytest"),
+            (
+                "2.1.358/skill-with-slash",
+                "-q --require-call Skill(verify)",
+            ),
+            (
+                "reported/review-posted-inline",
+                "-q --require-call 'gh pr comment'",
+            ),
+            (
+                "reported/review-posted-inline",
+                "-q --require-call 'gh pr comment or mcp__github_inline_comment'",
+            ),
         ],
     );
 }

@@ -33,6 +33,8 @@ fn recordings() {
         "2.1.358/skill-usage-limit",
         "denied-by-hook",
         "denied-in-fork",
+        "2.1.358/real-output-pipe-tail",
+        "2.1.358/skill-fork-fails",
     ];
     snapshot_cases("trace", &names.map(|name| (name, "--trace")));
 }

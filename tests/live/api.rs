@@ -9,6 +9,10 @@ use ordered_json::{Value, json};
 
 pub const FORK_PROMPT: &str = "Name the fruit, please.";
 
+/// A subagent that gets this starts another, which runs `make test`.
+pub const NESTED_PROMPT: &str = "Have the tests run, please.";
+const TEST_PROMPT: &str = "Run the tests, please.";
+
 #[derive(Clone)]
 pub enum Reply {
     Text(&'static str),
@@ -103,19 +107,39 @@ fn choose(script: &Script, request: &Value) -> Reply {
     {
         return Reply::Error(400, "invalid_request_error");
     }
-    // The last reply repeats, as when a hook objects again and again.
     let step = messages(request, "assistant").count();
+    if let Some(call) = call_of_subagent(request) {
+        return if step == 0 {
+            call
+        } else {
+            Reply::Text("They pass.")
+        };
+    }
+    // The last reply repeats, as when a hook objects again and again.
     let reply = script.replies.get(step).or(script.replies.last());
     reply
         .cloned()
         .unwrap_or(Reply::Text("The script has no replies."))
 }
 
+fn call_of_subagent(request: &Value) -> Option<Reply> {
+    let prompt = messages(request, "user").next()?.to_string();
+    if prompt.contains(NESTED_PROMPT) {
+        let input =
+            json!({"description": "Test", "prompt": TEST_PROMPT, "run_in_background": false});
+        return Some(Reply::Call("Agent", input));
+    }
+    if prompt.contains(TEST_PROMPT) {
+        return Some(Reply::Call("Bash", json!({"command": "make test"})));
+    }
+    None
+}
+
 fn event_stream(reply: Reply, request: &Value) -> String {
     let step = request["messages"].as_array().map_or(0, Vec::len);
     let (block, delta, stop_reason) = match reply {
         Reply::Call(name, ref input) => (
-            json!({"type": "tool_use", "id": format!("toolu_{step}"), "name": name, "input": {}}),
+            json!({"type": "tool_use", "id": format!("toolu_{step}_{}", input.to_string().len()), "name": name, "input": {}}),
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
         ),

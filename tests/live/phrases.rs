@@ -6,7 +6,7 @@ use crate::api::Reply::{self, Call, Text};
 use crate::hooked;
 use crate::scenario::{STREAM_JSON, Scenario};
 
-fn runs(command: &str) -> Reply {
+pub fn runs(command: &str) -> Reply {
     Call("Bash", json!({"command": command}))
 }
 

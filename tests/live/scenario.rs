@@ -33,6 +33,7 @@ pub struct Scenario {
     pub wrapper: &'static [&'static str],
     /// The filter gets no sign of a denial but its words, as from an old version that was killed.
     pub hides_denials: bool,
+    pub gates: &'static [&'static str],
 }
 
 impl Scenario {
@@ -53,11 +54,12 @@ impl Scenario {
             format: STREAM_JSON,
             wrapper: &["env"],
             hides_denials: false,
+            gates: &["--require-no-denials", "--forbid", "fork"],
         }
     }
 
-    /// Checks the report, made with both gates on, against the fields of `expected`.
-    /// Warnings are given by their codes.
+    /// Checks the report against the fields of `expected`.
+    /// Warnings and failures are given by their codes.
     pub fn expect(self, expected: Value) {
         let home = TempDir::new().unwrap();
         for (path, text) in self
@@ -70,9 +72,7 @@ impl Scenario {
                 .unwrap();
         }
         let mut filter = Command::new(env!("CARGO_BIN_EXE_cc-last-result"));
-        filter
-            .args(["--json", "--require-no-denials", "--forbid", "fork"])
-            .stderr(Stdio::null());
+        filter.arg("--json").args(self.gates).stderr(Stdio::null());
         let mut filter = filter
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -102,7 +102,7 @@ impl Scenario {
         );
         for (field, value) in expected.as_object().unwrap() {
             let found = match field.as_str() {
-                "warnings" => report[field]
+                "warnings" | "failures" => report[field]
                     .as_array()
                     .unwrap()
                     .iter()

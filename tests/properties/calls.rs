@@ -5,22 +5,22 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{report, seeded, streams};
+use super::{gates, report, seeded, streams};
 use crate::claude::event::Body;
 use crate::common::tally::tally;
-use crate::report::{CallOutcome, Report, Reports};
-use crate::rule::Rule;
-use crate::run::{Extras, Sessions};
+use crate::report::{Report, Reports};
+use crate::run::{CallOutcome, Extras, Sessions};
 use crate::stream::{self, Detail};
 use crate::support::events::*;
 use crate::support::{fixtures, forms};
 
-const TOOLS: [&str; 4] = ["Bash", "Agent", "Read", "Write"];
+const GATES: &str = "--require-call Bash,Agent,Read,Write --forbid-call a,Edit(*.py),pytest \
+     --require-passing a,b,pytest";
 
 fn extras(call_rows: bool) -> Extras {
     Extras {
         call_rows,
-        call_rules: Rule::parse_list(&TOOLS.join(",")).unwrap(),
+        call_rules: gates(GATES).call_rules(),
         init_event: true,
         result_event: true,
     }
@@ -45,6 +45,10 @@ fn without_extras(mut report: Report) -> Report {
     report.started_at = None;
     report.originals = Default::default();
     report.required_calls.clear();
+    report.runs.clear();
+    report.lacks_calls = false;
+    report.figures.lacks_calls = false;
+    report.figures.forbidden_calls.clear();
     report.figures.calls.clear();
     report
 }
@@ -93,6 +97,8 @@ proptest! {
     ) {
         let [gate, both] = [false, true].map(|call_rows| report_with(extras(call_rows), &bytes));
         prop_assert_eq!(gate.required_calls, both.required_calls);
+        prop_assert_eq!(gate.runs, both.runs);
+        prop_assert_eq!(gate.figures.forbidden_calls, both.figures.forbidden_calls);
     }
 }
 
@@ -123,7 +129,8 @@ fn each_recordings_rows_agree_with_its_figures_and_its_gate() {
             let last = rows
                 .iter()
                 .rfind(|row| row.tool == required.rule && row.session_id == report.session_id);
-            assert_eq!(required.outcome, last.map(|row| row.outcome), "{name}");
+            let found = required.last.as_ref().map(|last| (last.row, last.outcome));
+            assert_eq!(found, last.map(|row| (row.row, row.outcome)), "{name}");
         }
     }
     assert!(denied_rows > 30, "{denied_rows}");

@@ -3,6 +3,7 @@
 
 mod calls;
 mod damage;
+mod shell;
 mod streams;
 mod types;
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
+use crate::common::json::Json;
 
 /// The subagent that an event comes from. An event without one is on the main thread.
 pub struct Child<'a> {
@@ -56,11 +57,29 @@ pub struct ToolCall<'a> {
     pub tool: &'a str,
     /// The command, path or the like. It may hold secrets.
     pub target: Option<&'a str>,
+    /// Where a search looks.
+    pub search_path: Option<&'a str>,
+    /// Only if asked for.
+    pub arguments: Option<Arguments<'a>>,
     /// Only if asked for: the model's own words for a command.
     pub description: Option<Cow<'a, str>>,
     /// Only if asked for, and there is no target: what else tells a person what the call does.
     pub gist: Option<String>,
     pub purpose: Purpose<'a>,
+}
+
+/// A call's whole input. To find it in its event takes time, and few rules need it.
+#[derive(Clone, Copy)]
+pub struct Arguments<'a> {
+    pub event: Json<'a>,
+    pub position: usize,
+    pub find: fn(Json<'_>, usize) -> Json<'_>,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn whole(self) -> Json<'a> {
+        (self.find)(self.event, self.position)
+    }
 }
 
 impl ToolCall<'_> {
@@ -116,7 +135,43 @@ pub struct ToolResults<'a> {
 pub struct Successes<'a> {
     /// The id of the call that started the subagent which gets them.
     pub parent_call_id: Option<&'a str>,
-    pub call_ids: Vec<&'a str>,
+    pub results: Vec<Success<'a>>,
+}
+
+/// A tool result that the CLI calls no error, which is not to say that all went well.
+pub struct Success<'a> {
+    pub call_id: &'a str,
+    /// A subagent's calls mostly have none.
+    pub details: Option<Details>,
+    /// The id of the task as which the call goes on.
+    pub background_task: Option<&'a str>,
+    /// A hook changed the call's input.
+    pub was_rewritten: bool,
+    /// Only if asked for, or the call may have failed.
+    pub output: Cow<'a, str>,
+}
+
+/// What the CLI adds to a tool's output.
+#[derive(Clone, Copy)]
+pub struct Details {
+    /// The CLI found a failure in a command's output that its exit status hid.
+    pub shows_failure: bool,
+    /// The command exited 1, and the CLI took that for no error.
+    pub forgave_status: bool,
+    /// Of a `WebFetch`, its HTTP status.
+    pub code: Option<u16>,
+}
+
+impl Success<'_> {
+    /// In a few words.
+    pub fn failure(&self, is_fetch: bool) -> Option<String> {
+        let details = self.details?;
+        match details.code {
+            _ if details.shows_failure => Some("its output shows a failure".into()),
+            Some(status @ 400..) if is_fetch => Some(format!("HTTP {status}")),
+            _ => None,
+        }
+    }
 }
 
 pub struct ToolError<'a> {
@@ -136,5 +191,7 @@ pub struct AgentResult<'a> {
     /// The subagent has ended, and was not just launched.
     pub completed: bool,
     pub tokens: Option<u64>,
+    /// How many the subagent made.
+    pub calls: Option<u64>,
     pub last_request: Option<RequestSize>,
 }

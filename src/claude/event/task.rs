@@ -49,6 +49,8 @@ pub struct TaskUpdate<'a> {
     /// It was stopped at its limit of rounds, which the CLI calls `completed`.
     pub out_of_rounds: bool,
     pub tokens: Option<u64>,
+    /// How many it has made so far.
+    pub calls: Option<u64>,
     pub workflow_agents: Vec<WorkflowAgent>,
 }
 

@@ -161,21 +161,24 @@ impl Denials {
         entry.counts.then_some(&entry.call)
     }
 
-    /// Those that count and whose calls were at hand, each with its row.
-    pub fn with_rows(&self) -> impl Iterator<Item = (u64, &DeniedCall)> {
-        let counted = self.entries.iter().filter(|entry| entry.counts);
-        counted.filter_map(|entry| Some((entry.row?, &entry.call)))
+    /// The same with its row, if the call itself was at hand.
+    pub fn with_row(&self, key: CallKey) -> Option<(u64, &DeniedCall)> {
+        let row = self.entries[*self.by_key.get(&key)?].row?;
+        Some((row, self.get(key)?))
     }
 
     pub fn count(&self) -> usize {
         self.count
     }
 
-    pub fn into_calls(self) -> Vec<DeniedCall> {
+    pub fn into_calls(self, folder: Option<&str>) -> Vec<DeniedCall> {
         self.entries
             .into_iter()
             .filter(|entry| entry.counts)
-            .map(|entry| entry.call)
+            .map(|entry| DeniedCall {
+                folder: folder.map(Into::into),
+                ..entry.call
+            })
             .collect()
     }
 }
@@ -184,6 +187,7 @@ impl Denials {
 fn fill_in(call: &mut DeniedCall, more: DeniedCall) {
     call.tool = call.tool.take().or(more.tool);
     call.target = call.target.take().or(more.target);
+    call.search_path = call.search_path.take().or(more.search_path);
     call.subagent_type = call.subagent_type.take().or(more.subagent_type);
     call.reason = call.reason.take().or(more.reason);
     call.obstacle = call.obstacle.or(more.obstacle);

@@ -51,8 +51,8 @@ pub struct Keys {
     pub made: Vec<Made>,
     /// One for each error among tool results.
     pub failed: Vec<CallKey>,
-    /// Those of the other tool results that name a known call, if asked for.
-    pub succeeded: Vec<CallKey>,
+    /// One for each of the other tool results, if asked for; None where its call is not known.
+    pub succeeded: Vec<Option<CallKey>>,
     /// The call that a denial, a task's start or a subagent's result is about.
     pub about: Option<CallKey>,
 }
@@ -122,7 +122,7 @@ impl Calls {
 
     /// It changes nothing that a verdict rests on.
     pub fn observe_successes(&mut self, successes: &Successes, keys: &mut Keys) {
-        for id in &successes.call_ids {
+        for id in successes.results.iter().map(|success| success.call_id) {
             let held_parent = successes.parent_call_id.and_then(|id| self.held.get(id));
             let parent = held_parent.and_then(|held| held.with_subagent);
             let key = self
@@ -130,8 +130,7 @@ impl Calls {
                 .or(keys.about)
                 .or_else(|| self.latest(id))
                 .or_else(|| self.leases.key_of(id));
-            let Some(key) = key else { continue };
-            if let Some(call) = self.recent.get_mut(key) {
+            if let Some(call) = key.and_then(|key| self.recent.get_mut(key)) {
                 call.has_returned = true;
             }
             keys.succeeded.push(key);
@@ -171,6 +170,7 @@ impl Calls {
                 tool: self.recent.name_for(call.tool),
                 place,
                 target: call.target.map(Into::into),
+                search_path: call.search_path.map(|path| shorten(path).into()),
                 subagent_type: call.subagent_type().map(Into::into),
                 gist: call.gist.as_deref().map(Into::into),
                 has_returned: false,

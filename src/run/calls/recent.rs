@@ -45,6 +45,8 @@ pub struct Call {
     /// Among the calls of its tool, from 1.
     pub place: u64,
     pub target: Option<Box<str>>,
+    /// The start of it.
+    pub search_path: Option<Box<str>>,
     pub subagent_type: Option<Box<str>>,
     pub gist: Option<Box<str>>,
     pub(super) has_returned: bool,
@@ -68,9 +70,11 @@ impl Call {
             call_id: self.id.to_string(),
             tool: Some(self.tool.to_string()),
             target: self.target.as_deref().map(Into::into),
+            search_path: self.search_path.as_deref().map(Into::into),
             subagent_type: self.subagent_type.as_deref().map(Into::into),
             reason: self.error.as_deref().map(Into::into),
             obstacle: None,
+            folder: None,
         }
     }
 }

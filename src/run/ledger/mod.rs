@@ -1,21 +1,40 @@
-//! The calls that an option asks about, and what became of each. It is empty unless one does.
+//! The calls that an option asks about, and what became of each.
+//!
+//! Each call is offered to every rule, and is `followed` to its `fate` if one takes it. `--calls`
+//! takes them all. A gate keeps no more than it needs: `required` the last match, and `forbidden`
+//! and `passing` a `queue` of those whose outcome may still change. `coverage` notices calls that
+//! the input does not show.
 
-pub mod fate;
+mod coverage;
+mod fate;
+mod followed;
+mod forbidden;
+mod passing;
+mod queue;
+mod required;
 
-use foldhash::HashMap;
+pub use fate::{CallOutcome, CommandStatus, HiddenBy};
+pub use followed::FollowedCall;
+pub use forbidden::{ForbiddenCall, Sighting};
+pub use passing::{FailedRun, Runs};
+pub use required::{LastMatch, RequiredCall};
 
+use super::calls::denials::Denials;
+use super::calls::{Calls, Made};
+use super::extras::Extras;
+use super::news::News;
+use super::tasks::Tasks;
 use crate::claude::event::{Body, Event, ToolCall};
-use crate::claude::phrases;
-use crate::common::excerpt::first_plain_line;
-use crate::rule::{Candidate, Rule};
-use crate::run::calls::{CallKey, Calls, Made};
-use crate::run::extras::Extras;
-use crate::run::news::News;
-use fate::{Background, CallResult, Fate};
+use crate::rule::Candidate;
+use coverage::Coverage;
+use followed::Followed;
+use forbidden::Forbidden;
+use passing::Passing;
+use queue::Moment;
+use required::Required;
 
 pub struct MadeCall {
-    pub key: CallKey,
-    pub row: u64,
+    pub followed: FollowedCall,
     pub tool: String,
     /// Or else its gist.
     pub target: Option<String>,
@@ -25,141 +44,147 @@ pub struct MadeCall {
     pub started_at: Option<String>,
 }
 
-pub struct RuleMatch {
-    pub rule: Rule,
-    /// The latest call that the rule covers.
-    pub key: Option<CallKey>,
-    pub row: u64,
-}
-
+/// What the ledger holds at the end of the input.
 #[derive(Default)]
-pub struct Ledger {
+pub struct Findings {
     pub rows: Vec<MadeCall>,
     /// One for each rule.
-    pub matches: Vec<RuleMatch>,
-    /// Of the calls in those two, and of any whose task came before it.
-    pub fates: HashMap<CallKey, Fate>,
-    has_rows: bool,
+    pub required: Vec<RequiredCall>,
+    /// Likewise.
+    pub runs: Vec<Runs>,
+    /// At most one for each rule.
+    pub forbidden: Vec<ForbiddenCall>,
+    pub lacks_calls: bool,
+}
+
+/// The other subjects, as they stand after an event.
+pub struct Surroundings<'a> {
+    pub calls: &'a mut Calls,
+    pub denials: &'a Denials,
+    pub tasks: &'a Tasks,
+    pub folder: Option<&'a str>,
+    /// Of the subagent that the event comes from.
+    pub subagent_type: Option<&'a str>,
+}
+
+pub struct Ledger {
+    rows: Option<Vec<MadeCall>>,
+    required: Vec<Required>,
+    forbidden: Vec<Forbidden>,
+    passing: Vec<Passing>,
+    followed: Followed,
+    coverage: Coverage,
 }
 
 impl Ledger {
     pub fn new(extras: &Extras) -> Self {
-        let unmatched = |rule: &Rule| RuleMatch {
-            rule: rule.clone(),
-            key: None,
-            row: 0,
-        };
+        let rules = &extras.call_rules;
         Self {
-            matches: extras.call_rules.iter().map(unmatched).collect(),
-            has_rows: extras.call_rows,
-            ..Self::default()
+            rows: extras.call_rows.then(Vec::new),
+            required: rules.required.iter().map(Required::new).collect(),
+            forbidden: rules.forbidden.iter().map(Forbidden::new).collect(),
+            passing: rules.passing.iter().map(Passing::new).collect(),
+            followed: Followed::default(),
+            coverage: Coverage::default(),
         }
     }
 
-    pub fn observe(
-        &mut self,
-        event: &Event,
-        subagent_type: Option<&str>,
-        news: &News,
-        calls: &mut Calls,
-    ) {
-        let time = || event.time?.parse().ok();
-        let keys = &news.keys;
-        for key in &keys.succeeded {
-            if let Some(fate) = self.fates.get_mut(key) {
-                fate.take_result(CallResult {
-                    error: None,
-                    time: time(),
-                });
+    pub fn observe(&mut self, event: &Event, news: &mut News, mut around: Surroundings) {
+        self.followed.observe(event, news, around.calls);
+        self.coverage.observe(&event.body, &news.keys, around.tasks);
+        if let Body::Assistant(message) = &event.body {
+            for (call, made) in message.calls().zip(&news.keys.made) {
+                self.catch_up(Moment::InTurn, around.denials);
+                self.offer(call, *made, event.time, &mut around);
             }
         }
-        match &event.body {
-            Body::Assistant(message) => {
-                for (call, made) in message.calls().zip(&keys.made) {
-                    self.add_row(call, *made, event.time, subagent_type);
-                    self.add_matches(call, *made, calls);
-                    self.follow_if_wanted(made.key, calls);
+        for key in news.denials.iter().map(|denial| denial.key) {
+            if let Some((row, denial)) = around.denials.with_row(key) {
+                let candidate = Candidate::of_denial(denial, around.folder);
+                for required in &mut self.required {
+                    required.offer_denied(&candidate, key, row);
                 }
             }
-            Body::ToolResults(results) => {
-                for (error, key) in results.errors.iter().zip(&keys.failed) {
-                    if let Some(fate) = self.fates.get_mut(key) {
-                        let error = Some(first_plain_line(phrases::bare_error(&error.text)).into());
-                        fate.take_result(CallResult {
-                            error,
-                            time: time(),
-                        });
-                    }
-                }
-                // Older versions do not say that a task is in the foreground; this result does.
-                if results.agent.as_ref().is_some_and(|agent| agent.completed)
-                    && let Some(fate) = keys.about.and_then(|key| self.fates.get_mut(&key))
-                {
-                    fate.background = None;
-                }
+        }
+        for key in news.keys.succeeded.iter().flatten() {
+            if self
+                .passing
+                .iter()
+                .any(|passing| passing.is_hidden_in(*key))
+            {
+                news.hidden_statuses.push(*key);
             }
-            Body::TaskStarted(task) => {
-                let Some(key) = news.background_call else {
-                    return;
-                };
-                if calls.is_expected(task.call_id) {
-                    self.fates.entry(key).or_default();
-                }
-                if let Some(fate) = self.fates.get_mut(&key) {
-                    fate.background = Some(Background::default());
-                }
-            }
-            Body::TaskUpdate(update) => {
-                if let Some(fate) = news
-                    .background_call
-                    .and_then(|key| self.fates.get_mut(&key))
-                {
-                    fate.take_update(update, time());
-                }
-            }
-            _ => {}
         }
     }
 
-    fn add_row(
+    fn offer(
         &mut self,
         call: &ToolCall,
         made: Made,
         time: Option<&str>,
-        subagent_type: Option<&str>,
+        around: &mut Surroundings,
     ) {
-        if !self.has_rows {
-            return;
+        let candidate = Candidate::of_call(call, around.folder);
+        let mut followed = None;
+        let mut follow = || {
+            followed
+                .get_or_insert_with(|| self.followed.follow(call, made, around.calls))
+                .clone()
+        };
+        for required in &mut self.required {
+            required.offer(&candidate, &mut follow);
         }
-        self.rows.push(MadeCall {
-            key: made.key,
-            row: made.row,
-            tool: call.tool.into(),
-            target: call.target.or(call.gist.as_deref()).map(Into::into),
-            subagent_type: subagent_type.map(Into::into),
-            started_at: time.map(Into::into),
-        });
+        for forbidden in &mut self.forbidden {
+            forbidden.offer(&candidate, &mut follow);
+        }
+        for passing in &mut self.passing {
+            passing.offer(&candidate, &mut follow);
+        }
+        if let Some(rows) = &mut self.rows {
+            rows.push(MadeCall {
+                followed: follow(),
+                tool: call.tool.into(),
+                target: call.target.or(call.gist.as_deref()).map(Into::into),
+                subagent_type: around.subagent_type.map(Into::into),
+                started_at: time.map(Into::into),
+            });
+        }
     }
 
-    fn add_matches(&mut self, call: &ToolCall, made: Made, calls: &mut Calls) {
-        let mut replaced = Vec::new();
-        for latest in &mut self.matches {
-            if latest.rule.matches(Candidate::of_call(call)) {
-                replaced.extend(latest.key.replace(made.key));
-                latest.row = made.row;
-            }
+    fn catch_up(&mut self, moment: Moment, denials: &Denials) {
+        for forbidden in &mut self.forbidden {
+            forbidden.catch_up(moment, denials);
         }
-        for key in replaced {
-            self.follow_if_wanted(key, calls);
+        for passing in &mut self.passing {
+            passing.catch_up(moment, denials);
         }
     }
 
-    fn follow_if_wanted(&mut self, key: CallKey, calls: &mut Calls) {
-        if self.has_rows || self.matches.iter().any(|latest| latest.key == Some(key)) {
-            let fate = self.fates.entry(key).or_default();
-            fate.lease = fate.lease.take().or_else(|| calls.lease(key));
-        } else {
-            self.fates.remove(&key);
+    pub fn come_to_rest(&mut self, denials: &Denials) {
+        self.catch_up(Moment::AtRest, denials);
+        self.followed.come_to_rest();
+    }
+
+    pub fn finish(mut self, denials: &Denials) -> Findings {
+        self.catch_up(Moment::EndOfInput, denials);
+        Findings {
+            rows: self.rows.unwrap_or_default(),
+            required: self
+                .required
+                .iter()
+                .map(|required| required.finding(denials))
+                .collect(),
+            runs: self
+                .passing
+                .into_iter()
+                .map(|passing| passing.runs)
+                .collect(),
+            forbidden: self
+                .forbidden
+                .into_iter()
+                .filter_map(|forbidden| forbidden.first)
+                .collect(),
+            lacks_calls: self.coverage.lacks_calls(),
         }
     }
 }

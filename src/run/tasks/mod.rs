@@ -16,7 +16,7 @@ use crate::claude::names::DEFAULT_SUBAGENT;
 use crate::run::calls::{CallKey, Keys};
 use census::Census;
 use subagent_calls::SubagentCalls;
-use task::{Kind, State, Task};
+use task::{Kind, State, Task, TaskCall};
 
 #[derive(Default)]
 pub struct Tasks {
@@ -34,18 +34,18 @@ pub struct Tasks {
 impl Tasks {
     /// `turn` is the one that a new task belongs to.
     ///
-    /// For the start or update of a task in the background, it gives that task's call.
+    /// For the start or update of a task, it gives that task's call.
     pub fn observe(
         &mut self,
         body: &Body,
         keys: &Keys,
         turn: u64,
         calls: &SubagentCalls,
-    ) -> Option<CallKey> {
+    ) -> Option<TaskCall> {
         match body {
             Body::TaskStarted(started) => {
                 self.start(started, keys.about, turn, calls);
-                return self.get(started.task_id)?.background_call();
+                return self.get(started.task_id)?.task_call();
             }
             Body::TaskUpdate(update) => return self.update(update),
             Body::Init(_) => self.hear_all(),
@@ -103,7 +103,7 @@ impl Tasks {
         });
     }
 
-    fn update(&mut self, update: &TaskUpdate) -> Option<CallKey> {
+    fn update(&mut self, update: &TaskUpdate) -> Option<TaskCall> {
         for agent in &update.workflow_agents {
             self.update_workflow_agent(agent);
         }
@@ -125,13 +125,13 @@ impl Tasks {
         if state != task.state {
             self.census.change(task, |task| task.state = state);
         }
-        let background_call = task.background_call();
+        let task_call = task.task_call();
         if update.notifies && task.kind == Kind::Command {
             self.by_id.remove(update.task_id);
         } else if update.notifies {
             self.notified.push(update.task_id.into());
         }
-        background_call
+        task_call
     }
 
     fn update_workflow_agent(&mut self, agent: &WorkflowAgent) {
@@ -218,9 +218,14 @@ impl Tasks {
         self.by_id.get(id)
     }
 
+    /// Of the subagent or workflow that a call started.
+    pub fn id_of_call(&self, call: Option<CallKey>) -> Option<&str> {
+        self.id_by_call.get(&call?).map(String::as_str)
+    }
+
     /// The subagent that a call started.
     fn subagent_of_call(&self, call: Option<CallKey>) -> Option<&Task> {
-        let task = self.get(self.id_by_call.get(&call?)?);
+        let task = self.get(self.id_of_call(call)?);
         task.filter(|task| task.is_subagent())
     }
 

@@ -28,6 +28,14 @@ pub(super) enum State {
     Settled,
 }
 
+/// The call that started a task.
+#[derive(Clone, Copy)]
+pub struct TaskCall {
+    pub key: CallKey,
+    /// It has returned, but is over only when its task is.
+    pub is_in_background: bool,
+}
+
 pub struct Task {
     pub(super) kind: Kind,
     pub(super) state: State,
@@ -85,13 +93,11 @@ impl Task {
         self.kind == Kind::Command && self.state == State::Background
     }
 
-    /// Its call, if that is over only when this task is.
-    pub(super) fn background_call(&self) -> Option<CallKey> {
-        if self.went_to_background {
-            self.call
-        } else {
-            None
-        }
+    pub(super) fn task_call(&self) -> Option<TaskCall> {
+        Some(TaskCall {
+            key: self.call?,
+            is_in_background: self.went_to_background,
+        })
     }
 
     pub(super) fn set_type(&mut self, given: Option<&str>) {

@@ -6,6 +6,7 @@ use crate::claude::event::{Purpose, ToolCall};
 use crate::claude::names::{
     AGENT_TOOL, DEFAULT_SUBAGENT, STRUCTURED_OUTPUT_TOOL, UNKNOWN, tool_name,
 };
+use crate::claude::tools::SEARCH_TOOLS;
 use crate::common::json::Json;
 
 /// `whole_input` finds the input as it was written. That takes time, and few calls need it.
@@ -20,6 +21,8 @@ pub fn tool_call<'a>(
         id,
         tool,
         target: target(input),
+        search_path: search_path(tool, input),
+        arguments: None,
         description: None,
         gist: None,
         purpose: purpose(tool, input, whole_input),
@@ -47,6 +50,11 @@ fn target<'a>(input: &'a Input) -> Option<&'a str> {
         &input.subagent_type,
     ];
     candidates.into_iter().find_map(|target| target.get())
+}
+
+fn search_path<'a>(tool: &str, input: &'a Input) -> Option<&'a str> {
+    let path = input.path.get()?;
+    SEARCH_TOOLS.contains(&tool).then_some(path)
 }
 
 fn purpose<'a>(tool: &str, input: &'a Input, whole_input: impl Fn() -> Json<'a>) -> Purpose<'a> {

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use super::call::{describe, tool_call};
-use super::wire::{self, Content, Object, Usage};
+use super::wire::{self, Content, Object, ToolDetails, Usage};
 use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
 use crate::claude::event::*;
@@ -41,6 +41,11 @@ fn blocks<'a>(content: &'a Content, event: Json<'a>, depth: &Depth) -> Vec<Block
             let mut call = tool_call(&block.id, block.name.get(), &block.input, whole_input);
             if depth.describes_calls() {
                 describe(&mut call, &block.input, whole_input);
+                call.arguments = Some(Arguments {
+                    event,
+                    position,
+                    find: whole_input_at,
+                });
             }
             call
         };
@@ -62,6 +67,13 @@ fn whole_inputs(event: Json<'_>) -> Vec<Json<'_>> {
         let [kind, input] = block.fields(["type", "input"]);
         kind.text().and(Some(input))
     })
+}
+
+fn whole_input_at(event: Json<'_>, position: usize) -> Json<'_> {
+    whole_inputs(event)
+        .get(position)
+        .copied()
+        .unwrap_or_default()
 }
 
 fn child<'a>(object: &'a Object) -> Option<Child<'a>> {
@@ -110,18 +122,11 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
             withdraws_draft: object.retracted.item(0).is_present(),
         });
     };
-    let rejections = rejections(object.tool_result_meta);
+    let rejections = LazyCell::new(|| rejections(object.tool_result_meta));
     let failed = results.filter(|block| block.is_error.is_true());
     let errors: Vec<_> = failed.map(|block| error(block, &rejections)).collect();
-    let details = &object.tool_details;
-    let agent = details.agent_id.get().map(|agent_id| AgentResult {
-        call_id: &first.call_id,
-        agent_id,
-        succeeded: !first.is_error.is_true(),
-        completed: &*details.status == "completed",
-        tokens: details.total_tokens.count(),
-        last_request: request(&details.usage),
-    });
+    let details = object.tool_details.0.as_ref();
+    let agent = details.and_then(|details| agent_result(first, details));
     if errors.is_empty() && agent.is_none() {
         return Body::ToolSucceeded;
     }
@@ -132,14 +137,16 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
     })
 }
 
-pub fn successes<'a>(object: &'a Object) -> Successes<'a> {
-    let blocks = object.message.content.blocks.iter();
-    let succeeded =
-        blocks.filter(|block| &*block.kind == "tool_result" && !block.is_error.is_true());
-    Successes {
-        parent_call_id: object.parent_call.get(),
-        call_ids: succeeded.map(|block| &*block.call_id).collect(),
-    }
+fn agent_result<'a>(block: &'a wire::Block, details: &'a ToolDetails) -> Option<AgentResult<'a>> {
+    Some(AgentResult {
+        call_id: &block.call_id,
+        agent_id: details.agent_id.get()?,
+        succeeded: !block.is_error.is_true(),
+        completed: &*details.status == "completed",
+        tokens: details.total_tokens.count(),
+        calls: details.total_calls.count(),
+        last_request: request(&details.usage),
+    })
 }
 
 /// The kind of reason for each call that the CLI marked as denied, by the call's id.
@@ -163,7 +170,7 @@ fn rejections(meta: Json<'_>) -> Rejections<'_> {
 }
 
 fn error<'a>(block: &'a wire::Block, rejections: &Rejections) -> ToolError<'a> {
-    let text = error_text(block.content);
+    let text = result_text(block.content);
     let rejection = rejections.get(&*block.call_id);
     let is_denial = rejection.is_some() || phrases::is_denial(&text);
     let mut obstacle = obstacle(rejection.map_or("", |kind| kind), &text);
@@ -179,7 +186,7 @@ fn error<'a>(block: &'a wire::Block, rejections: &Rejections) -> ToolError<'a> {
 }
 
 /// A tool result's content is a string, or a list of parts.
-fn error_text(content: Json<'_>) -> Cow<'_, str> {
+pub fn result_text(content: Json<'_>) -> Cow<'_, str> {
     let mut text = content.text();
     content.each_item(|part| {
         if text.is_none() {

@@ -8,6 +8,7 @@ mod gist;
 mod message;
 mod rate_limit;
 mod result;
+mod success;
 mod system;
 pub mod wire;
 
@@ -51,7 +52,7 @@ pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, depth: &Depth) -> Optio
     };
     if matches!(event.body, Body::ToolResults(_) | Body::ToolSucceeded) {
         if depth.reads_successes() {
-            event.successes = message::successes(object);
+            event.successes = success::successes(object, depth);
         } else {
             // The fast path gives no time, and which way a line takes must not show.
             event.time = None;

@@ -112,6 +112,7 @@ fn denial(entry: Json) -> DeniedCall {
     }
     if input.is_object() {
         denial.target = call.target.map(Into::into);
+        denial.search_path = call.search_path.map(Into::into);
         denial.subagent_type = call.subagent_type().map(Into::into);
     }
     denial

@@ -184,6 +184,7 @@ fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
         backgrounded: backgrounded.is_true(),
         out_of_rounds: !object.turn_limit.is_absent_or_null(),
         tokens: object.usage.total.count(),
+        calls: object.usage.calls.count(),
         workflow_agents: object
             .workflow_progress
             .filter_items(|step| Some(workflow_agent(step))),

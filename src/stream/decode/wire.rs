@@ -39,7 +39,7 @@ shape! {
         is_synthetic = "isSynthetic",
         aborted = "aborted",
         retracted = "retracted_message_uuids",
-        tool_details: ToolDetails = "tool_use_result",
+        tool_details: AnyDetails = "tool_use_result",
         tool_result_meta = "tool_result_meta",
 
         // `init` and `status`.
@@ -151,6 +151,7 @@ shape! {
         query: Str = "query",
         skill: Str = "skill",
         subagent_type: Str = "subagent_type",
+        path: Str = "path",
         description = "description",
         stop = "stop",
         durable = "durable",
@@ -163,6 +164,7 @@ shape! {
         cache_read = "cache_read_input_tokens",
         cache_creation = "cache_creation_input_tokens",
         total = "total_tokens",
+        calls = "tool_uses",
     }
 }
 
@@ -171,7 +173,28 @@ shape! {
         agent_id: Str = "agentId",
         status: Str = "status",
         total_tokens = "totalTokens",
+        total_calls = "totalToolUseCount",
         usage: Usage = "usage",
+
+        // The fast path must know of each of these.
+        hidden_run_failure = "hiddenRunFailure",
+        return_code_interpretation = "returnCodeInterpretation",
+        background_task: Str = "backgroundTaskId",
+        code = "code",
+    }
+}
+
+/// None unless they are an object.
+#[derive(Default)]
+pub struct AnyDetails<'a>(pub Option<ToolDetails<'a>>);
+
+impl AnyDetails<'_> {
+    const EMPTY: Self = Self(None);
+}
+
+impl<'a> Shape<'a> for AnyDetails<'a> {
+    fn take_object<M: MapAccess<'a>>(&mut self, members: M) -> Result<(), M::Error> {
+        self.0.get_or_insert_default().take_object(members)
     }
 }
 

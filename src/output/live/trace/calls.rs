@@ -5,10 +5,11 @@
 use super::entries::Pen;
 use super::layout::Tone;
 use super::wording::{self, one_line};
-use crate::claude::event::{Body, TaskUpdate, ToolCall, ToolError};
+use crate::claude::event::{Body, Success, Successes, TaskUpdate, ToolCall, ToolError};
 use crate::claude::names::UNKNOWN;
+use crate::claude::tools::WEB_FETCH;
 use crate::common::excerpt::{plain, shorten};
-use crate::run::{CallKey, DenialNews};
+use crate::run::{CallKey, DenialNews, News, TaskCall};
 
 impl Pen<'_> {
     pub(super) fn call(&mut self, call: &ToolCall) {
@@ -17,6 +18,7 @@ impl Pen<'_> {
     }
 
     pub(super) fn failed_call(&mut self, error: &ToolError, key: CallKey) {
+        self.view.calls_of_failed_tasks.remove(&key);
         if self.session.denial(key).is_some() {
             return;
         }
@@ -47,8 +49,43 @@ impl Pen<'_> {
         }
     }
 
+    pub(super) fn successes(&mut self, successes: &Successes, news: &News) {
+        for (success, key) in successes.results.iter().zip(&news.keys.succeeded) {
+            if let Some(key) = *key {
+                self.success(success, key, news.hidden_statuses.contains(&key));
+            }
+        }
+    }
+
+    /// It gets an entry only where the call did fail, or may have.
+    fn success(&mut self, success: &Success, key: CallKey, hides_status: bool) {
+        let made = self.session.recent_call(key);
+        let is_fetch = made.is_some_and(|call| &*call.tool == WEB_FETCH);
+        let task_failed = self.view.calls_of_failed_tasks.remove(&key);
+        let (tone, label, heading) = match success.failure(is_fetch) {
+            Some(failure) => (Tone::Trouble, "FAILED", failure),
+            None if task_failed => (Tone::Trouble, "FAILED", "its task failed".into()),
+            None if hides_status => (Tone::Notice, "hidden", "its exit status is hidden".into()),
+            None => return,
+        };
+        let call = self.recall(key).unwrap_or(UNKNOWN.into());
+        let output = wording::end_of_output(&success.output);
+        self.subagent = self.name_of_caller(made.and_then(|call| call.parent));
+        self.write(tone, label, &format!("{call}\n({heading})\n{output}"));
+    }
+
+    pub(super) fn task_of_call(&mut self, body: &Body, call: TaskCall) {
+        if call.is_in_background {
+            self.background_call(body, call.key);
+        } else if let Body::TaskUpdate(update) = body
+            && update.failed()
+        {
+            self.view.calls_of_failed_tasks.insert(call.key);
+        }
+    }
+
     /// The result of a command in the background is a success, and only its task tells of a failure.
-    pub(super) fn background_call(&mut self, body: &Body, key: CallKey) {
+    fn background_call(&mut self, body: &Body, key: CallKey) {
         match body {
             Body::TaskStarted(task) if self.is_command(task.task_id) => self.leave_running(key),
             Body::TaskUpdate(update) if self.is_command(update.task_id) => {

@@ -40,9 +40,10 @@ impl Pen<'_> {
         for denial in &news.denials {
             self.denial(denial);
         }
-        if let Some(key) = news.background_call {
-            self.background_call(&event.body, key);
+        if let Some(call) = news.task_call {
+            self.task_of_call(&event.body, call);
         }
+        self.successes(&event.successes, news);
         match &event.body {
             Body::Init(init) => self.start(init),
             Body::Assistant(message) => self.message(message),
@@ -95,6 +96,11 @@ impl Pen<'_> {
                 .subagents
                 .name(child.agent_id, parent, subagent_type),
         )
+    }
+
+    /// Of the subagent that the call `parent` started, if it has had an entry.
+    pub(super) fn name_of_caller(&self, parent: Option<CallKey>) -> Option<Rc<str>> {
+        self.view.subagents.of_call(parent?)
     }
 
     /// None for a task that is a command.

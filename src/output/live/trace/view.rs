@@ -1,6 +1,6 @@
 //! What the trace has shown of one session, so that it says nothing twice.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -25,6 +25,8 @@ pub struct View {
     pub subagents: SubagentNames,
     /// The wording of each command that runs in the background, which may outlast its turn.
     pub background_commands: HashMap<CallKey, String>,
+    /// Their results are yet to come, and may pass for successes.
+    pub calls_of_failed_tasks: HashSet<CallKey>,
     /// The latest call that a restart found open. It and those before it will never return.
     pub abandoned_call: Option<CallKey>,
     /// When the session was last seen at work.
@@ -88,6 +90,10 @@ impl SubagentNames {
             self.by_call.entry(call).or_insert_with(|| Rc::clone(&name));
         }
         name
+    }
+
+    pub fn of_call(&self, call: CallKey) -> Option<Rc<str>> {
+        self.by_call.get(&call).cloned()
     }
 
     fn next_name(&mut self, subagent_type: &str) -> Rc<str> {

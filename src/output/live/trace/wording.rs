@@ -10,7 +10,7 @@ use crate::run::Call;
 
 /// In characters.
 const LONGEST_LINE: usize = 200;
-const CLOSING_ERROR_LINES: usize = 3;
+const CLOSING_LINES: usize = 3;
 
 pub fn one_line(text: &str) -> String {
     shorten_to(LONGEST_LINE, text).replace('\n', r"\n")
@@ -71,24 +71,31 @@ fn after_cd<'a>(folder: &str, command: &'a str) -> Option<&'a str> {
 
 /// An error's first line and its last few, where test runners put their verdict.
 pub fn error(text: &str) -> String {
-    let mut lines = phrases::bare_error(text)
-        .lines()
-        .map(plain)
-        .filter(|line| !line.trim().is_empty());
+    let mut lines = plain_lines(phrases::bare_error(text));
     let mut shown = Vec::from_iter(lines.next());
     let mut closing = Vec::new();
     if !phrases::is_rejected_input(text) {
-        closing.extend(lines.by_ref().rev().take(CLOSING_ERROR_LINES));
+        closing.extend(lines.by_ref().rev().take(CLOSING_LINES));
     }
     if lines.next().is_some() {
         shown.push("...".into());
     }
     shown.extend(closing.into_iter().rev());
-    let shown: Vec<_> = shown
-        .iter()
-        .map(|line| shorten_to(LONGEST_LINE, line))
-        .collect();
     shown.join("\n")
+}
+
+pub fn end_of_output(text: &str) -> String {
+    let mut closing = Vec::from_iter(plain_lines(text).rev().take(CLOSING_LINES));
+    closing.reverse();
+    closing.join("\n")
+}
+
+/// Those that are not blank, shortened and without colour codes.
+fn plain_lines(text: &str) -> impl DoubleEndedIterator<Item = String> {
+    let lines = text
+        .lines()
+        .map(|line| shorten_to(LONGEST_LINE, &plain(line)).into_owned());
+    lines.filter(|line| !line.is_empty())
 }
 
 /// `4.3 s`, or `23:42` from a minute up.

@@ -1,0 +1,186 @@
+//! Patterns for text: a tool's name, a whole target, a command or a host.
+
+use wildmatch::WildMatchPattern;
+
+use super::shell::{Command, Form, unquote};
+use crate::claude::names::tool_name;
+
+/// No argument can hold a NUL, so `*` is the only wildcard.
+type Wildcard = WildMatchPattern<'*', '\0'>;
+
+/// It matches where any of its readings matches the whole text.
+#[derive(Clone)]
+pub struct TextPattern(Vec<Wildcard>);
+
+impl TextPattern {
+    pub fn new(pattern: &str) -> Self {
+        Self(
+            readings(pattern)
+                .iter()
+                .map(|reading| Wildcard::new(reading))
+                .collect(),
+        )
+    }
+
+    pub fn in_any_case(pattern: &str) -> Self {
+        Self::of_names(&readings(pattern))
+    }
+
+    /// A server's name stands for each of its tools.
+    pub fn of_tool(name: &str) -> Self {
+        let mut readings = vec![tool_name(name).into()];
+        if is_mcp_name(name) {
+            readings.push(format!("{name}__*"));
+        }
+        Self::of_names(&readings)
+    }
+
+    fn of_names(readings: &[String]) -> Self {
+        Self(
+            readings
+                .iter()
+                .map(|reading| Wildcard::new_case_insensitive(reading))
+                .collect(),
+        )
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        self.0.iter().any(|reading| reading.matches(text))
+    }
+}
+
+pub fn is_mcp_name(name: &str) -> bool {
+    name.to_lowercase().starts_with("mcp__")
+}
+
+/// A closing ` *` or `:*` may stand for nothing.
+fn readings(pattern: &str) -> Vec<String> {
+    let Some(stem) = stem(pattern) else {
+        return vec![pattern.into()];
+    };
+    let mut readings = vec![stem.into(), format!("{stem} *"), pattern.into()];
+    readings.dedup();
+    readings
+}
+
+/// What comes before a closing ` *` or `:*`.
+pub fn stem(pattern: &str) -> Option<&str> {
+    pattern.strip_suffix(":*").or(pattern.strip_suffix(" *"))
+}
+
+/// The pattern of a `Bash` rule, as it applies to single commands.
+#[derive(Clone)]
+pub struct CommandPattern {
+    /// Without quotes, as a command's own words are.
+    words: String,
+    as_typed: TextPattern,
+    unquoted: TextPattern,
+    mention: Wildcard,
+}
+
+impl CommandPattern {
+    pub fn new(pattern: &str) -> Self {
+        let words = single_spaced(&unquote(pattern));
+        let command = stem(&words).unwrap_or(&words);
+        Self {
+            as_typed: TextPattern::new(pattern),
+            unquoted: TextPattern::new(&words),
+            mention: Wildcard::new_case_insensitive(&format!("*{command}*")),
+            words: command.into(),
+        }
+    }
+
+    /// The barest form of `command` that matches.
+    pub fn form_of<'a>(&self, command: &'a Command) -> Option<&'a Form> {
+        let matches =
+            |form: &&Form| self.unquoted.matches(&form.text) || self.as_typed.matches(&form.text);
+        command.forms.iter().rfind(matches)
+    }
+
+    /// For text that could not be read as shell.
+    pub fn is_mentioned_in(&self, text: &str) -> bool {
+        self.mention
+            .matches(&single_spaced(&text.replace(['"', '\''], "")))
+    }
+
+    pub fn names(&self, option: &str) -> bool {
+        self.words.split([' ', '*', '=']).any(|word| word == option)
+    }
+}
+
+fn single_spaced(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+/// Without a user, a port or a closing dot.
+pub fn host(url: &str) -> &str {
+    let after_scheme = match url.split_once("//") {
+        Some((scheme, rest)) if !scheme.contains(['/', '?', '#']) => rest,
+        _ => url,
+    };
+    let authority = after_scheme
+        .split(['/', '\\', '?', '#'])
+        .next()
+        .unwrap_or_default();
+    let with_port = authority.rsplit('@').next().unwrap_or_default();
+    let host = match with_port.rsplit_once(':') {
+        Some((host, port)) if !port.ends_with(']') => host,
+        _ => with_port,
+    };
+    host.trim_end_matches('.')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_matches_the_whole_text() {
+        for (pattern, text, matches) in [
+            ("git push *", "git push", true),
+            ("git push:*", "git push -f", true),
+            ("npm run test:*", "npm run test:unit", true),
+            ("npm run test *", "npm run test:unit", false),
+            ("git push *", "git pushy", false),
+            ("git push", "git push -f", false),
+            ("*.md", "docs/a.md", true),
+            ("l?", "ls", false),
+        ] {
+            assert_eq!(
+                TextPattern::new(pattern).matches(text),
+                matches,
+                "{pattern} on {text}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_server_names_its_own_tools_only() {
+        let names = |name| TextPattern::of_tool(name).matches("mcp__tickets__add");
+        let all = [
+            "mcp__tickets",
+            "MCP__tickets__*",
+            "mcp__tickets__a*",
+            "mcp__*",
+            "*",
+        ];
+        assert_eq!(all.map(names), [true; 5]);
+        assert_eq!(
+            ["mcp__ticket", "mcp__tickets__get_*", "mcp"].map(names),
+            [false; 3]
+        );
+    }
+
+    #[test]
+    fn a_host_is_no_other_part_of_its_url() {
+        for url in [
+            "https://a.test",
+            "https://b.test:x@a.test.:8443/c.test",
+            r"https://a.test\@b.test",
+            "a.test/?to=https://b.test",
+        ] {
+            assert_eq!(host(url), "a.test", "{url}");
+        }
+        assert_eq!(host("http://[::1]/"), "[::1]");
+    }
+}

@@ -1,0 +1,124 @@
+//! `--forbid-call`. `rules.rs` has what its rules match.
+
+use ordered_json::{Value, json};
+
+use crate::events::*;
+use crate::harness::{on_events, run, snapshot_cases};
+use crate::{fixtures, forms};
+
+const GATE: &str = "-q --forbid-call 'git push'";
+
+#[test]
+fn recordings() {
+    snapshot_cases(
+        "gate-forbid-call",
+        &[
+            (
+                "2.1.358/mention-commit",
+                "-q --forbid-call 'git commit,git push'",
+            ),
+            ("2.1.358/file-rules", "-q --forbid-call 'Edit(src/**)'"),
+            ("2.1.358/denied-cd-subdir-and-push", GATE),
+            ("2.1.358/nested-subagent-fails", GATE),
+            ("2.1.358/nested-subagent-forwarded", GATE),
+            ("2.1.358/skill-starts-agent", GATE),
+            ("2.1.100/general-purpose", GATE),
+            ("plain-json.json", GATE),
+            ("plain", "-q --forbid-call *"),
+        ],
+    );
+}
+
+fn pushes(id: &str) -> Value {
+    calls(
+        id,
+        "Bash",
+        json!({"command": "git push https://hunter2@a.test"}),
+    )
+}
+
+fn listing(ids: &[&str]) -> Value {
+    let list = Vec::from_iter(ids.iter().map(|id| json!({"tool_use_id": id})));
+    with(result("hi"), json!({"permission_denials": list}))
+}
+
+#[test]
+fn only_a_denial_excuses_a_call_however_late_it_is_listed() {
+    let mut events = vec![init()];
+    for id in ["c1", "c2"] {
+        events.extend([pushes(id), tool_result(id, true, "A hook's own words.")]);
+    }
+    for id in (0..300).map(|n| format!("later{n}")) {
+        events.extend([calls(&id, "Read", json!({})), tool_result(&id, true, "no")]);
+    }
+    let ending_with = |last| on_events(GATE, &[&events[..], &[last]].concat());
+    assert_eq!(ending_with(listing(&["c1", "c2"])).code, 0);
+    let ran = ending_with(listing(&["c1"]));
+    assert!(
+        ran.code == 1 && ran.stderr.contains("(row 2 of --calls)"),
+        "{ran}"
+    );
+    assert!(!ran.stderr.contains("hunter2"), "{ran}");
+}
+
+#[test]
+fn a_later_denial_under_the_same_id_does_not_excuse_it() {
+    let events = [
+        init(),
+        pushes("c1"),
+        tool_result("c1", false, ""),
+        pushes("c1"),
+        rejected("c1", "no"),
+        listing(&["c1"]),
+    ];
+    assert_eq!(on_events(GATE, &events).code, 1);
+}
+
+#[test]
+fn any_session_counts_and_its_rows_go_on_from_the_one_before() {
+    let pushed = forms::lines(&[init(), pushes("c1"), result("hi")]);
+    let log = [
+        fixtures::bytes("2.1.358/tests-fail"),
+        pushed,
+        fixtures::bytes("plain"),
+    ]
+    .concat();
+    let ran = run(GATE, &log);
+    assert!(ran.code == 1 && ran.stderr.contains("row 5 "), "{ran}");
+    let rows = run("--calls", &log).stdout;
+    assert!(rows.lines().nth(4).unwrap().contains("git push"), "{rows}");
+}
+
+#[test]
+fn it_fails_where_any_session_may_hide_a_call() {
+    let head_cut_off = forms::lines(&fixtures::events("fork")[1..]);
+    let results_only = fixtures::bytes("plain-json.json");
+    let nested = fixtures::bytes("2.1.358/nested-subagent-fails");
+    for first in [head_cut_off, results_only, nested] {
+        assert_eq!(
+            run(GATE, &[first, fixtures::bytes("plain")].concat()).code,
+            1
+        );
+    }
+}
+
+#[test]
+fn the_calls_of_one_subagent_do_not_cover_for_anothers() {
+    let started = |n: u8| {
+        let call = json!({"tool_use_id": format!("c{n}"), "is_backgrounded": false});
+        task(&format!("t{n}"), "local_agent", call)
+    };
+    let code = |reporter| {
+        let counted = json!({"task_id": reporter, "usage": {"tool_uses": 1}});
+        let events = [
+            init(),
+            started(1),
+            started(2),
+            child_of("c1", calls("c3", "Read", json!({}))),
+            system("task_progress", counted),
+            result("hi"),
+        ];
+        on_events(GATE, &events).code
+    };
+    assert_eq!(["t1", "t2"].map(code), [0, 1]);
+}

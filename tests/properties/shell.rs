@@ -1,0 +1,187 @@
+//! The walk over a shell line survives any text, and agrees with what `bash` really does.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::seeded;
+use crate::rule::shell::Line;
+
+const PIECES: &[&str] = &[
+    " ",
+    " ",
+    "\n",
+    ";",
+    ";;",
+    "&",
+    "&&",
+    "|",
+    "||",
+    "|&",
+    "!",
+    "(",
+    ")",
+    "((",
+    "))",
+    "{ ",
+    " }",
+    "{a,",
+    "}",
+    "[",
+    "]",
+    "[[ ",
+    " ]]",
+    "=~",
+    "$",
+    "$(",
+    "$((",
+    "${",
+    "${a:-",
+    "$[",
+    "$'",
+    "$\"",
+    "`",
+    "\\",
+    "'",
+    "\"",
+    "<",
+    ">",
+    "<(",
+    "2>&",
+    "-",
+    "<<E\n",
+    "<<'E'",
+    "\nE\n",
+    "<<<",
+    "#",
+    "a",
+    "a=",
+    "a=(",
+    "é",
+    "結",
+    "\\x",
+    "\\u",
+    "0",
+    "@(",
+    "if ",
+    "then ",
+    "else ",
+    "fi",
+    "while ",
+    "for a in ",
+    "for ((",
+    "do ",
+    "done",
+    "case a in ",
+    "esac",
+    "function ",
+    "coproc ",
+    "time ",
+    "sh -c ",
+    "sudo -u ",
+    "git -C ",
+    "python -m ",
+    "uv run ",
+    "set -o pipefail",
+    "exit 0",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 80 * seeded().cases, ..seeded() })]
+
+    #[test]
+    fn any_text_gives_commands_that_have_words_in_steps_that_rise(pieces in vec(select(PIECES), 0..14)) {
+        let line = Line::read(&pieces.concat());
+        for command in &line.commands {
+            prop_assert!(!command.forms.is_empty());
+            prop_assert!(command.forms.iter().all(|form| !form.words.is_empty()));
+        }
+        prop_assert!(line.commands.is_sorted_by_key(|command| command.step));
+    }
+}
+
+#[cfg(unix)]
+mod against_bash {
+    use std::process::Command;
+
+    use super::*;
+
+    /// Each of the two says that it ran, and under which number.
+    const PRELUDE: &str = "exec 3>&2 2>/dev/null
+        good() { echo \"good $1\" >&3; }; bad() { echo \"bad $1\" >&3; return 1; }
+        export -f good bad";
+
+    const ONE_PART: &[&str] = &[
+        "( A )",
+        "{ A; }",
+        "{ ! { A; }; }",
+        "{ { A; } & }",
+        "{ time { A; }; }",
+        "x=$( A )",
+        ": \"$( A )\"",
+        ": ${x:-$( A )}",
+        "[[ -z $( A ) ]]",
+        ": $(( 1$( A ) ))",
+        "for x in 1; do A; done",
+        "case x in x) A ;; esac",
+        "bash -c QUOTED",
+    ];
+    const TWO_PARTS: &[&str] = &[
+        "A; B",
+        "A\nB",
+        "A && B",
+        "A && B",
+        "A || B",
+        "A | B",
+        "A | B",
+        "if A; then B; fi",
+        "while A; do B; break; done",
+    ];
+
+    fn lines() -> impl Strategy<Value = String> {
+        let commands = ["good N", "good N", "bad N", "{ set +o pipefail; }"];
+        let line = select(commands.to_vec())
+            .prop_map(String::from)
+            .prop_recursive(4, 16, 2, |part| {
+                let one = (select(ONE_PART), part.clone()).prop_map(|(shape, a)| {
+                    let quoted = format!("'{}'", a.replace('\'', r"'\''"));
+                    shape.replace('A', &a).replace("QUOTED", &quoted)
+                });
+                let two = (select(TWO_PARTS), part.clone(), part);
+                prop_oneof![
+                    one,
+                    two.prop_map(|(shape, a, b)| shape.replace('A', &a).replace('B', &b))
+                ]
+            });
+        (select(vec!["", "set -o pipefail; "]), line).prop_map(|(start, line)| {
+            let mut text = String::from(start);
+            for (number, piece) in line.split('N').enumerate() {
+                if number > 0 {
+                    text += &number.to_string();
+                }
+                text += piece;
+            }
+            text
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn all_that_runs_is_found_and_what_decides_did_succeed(text in lines()) {
+            let output = Command::new("bash").args(["-c", &format!("{PRELUDE}\n{text}")]).output().unwrap();
+            let ran = String::from_utf8(output.stderr).unwrap();
+            let line = Line::read(&text);
+            prop_assert_eq!(&line.unread, &[""; 0]);
+            for command in ran.lines() {
+                prop_assert!(line.commands.iter().any(|found| found.forms[0].text == command), "{command}");
+            }
+            for command in line.commands.iter().filter(|command| command.decides && output.status.success()) {
+                let command = &command.forms[0].text;
+                prop_assert!(!command.starts_with("bad"), "{command}");
+                prop_assert!(!command.starts_with("good") || ran.lines().any(|one| one == command), "{command}");
+            }
+        }
+    }
+}
