@@ -174,6 +174,8 @@ pub fn is_denial(error: &str) -> bool {
         "Permission to use ",
         "This command requires approval",
         "This Bash command contains multiple operations",
+        "Command contains ambiguous syntax",
+        "This command uses shell operators",
     ];
     starts_with_any(error, &starts)
         || is_denial_by_hook(error)

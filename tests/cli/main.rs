@@ -18,6 +18,7 @@ mod forbid_call;
 mod gates;
 mod input;
 mod manual;
+mod old_versions;
 mod output;
 mod recordings;
 mod require;

@@ -9,6 +9,8 @@ use crate::claude::turn_result::TurnResult;
 
 pub struct ClosedTurn {
     pub result: TurnResult,
+    /// It answers no prompt.
+    pub is_follow_up: bool,
     pub signs: TurnSigns,
     pub command_subagent: CommandSubagent,
     /// A background command was running when the result came.

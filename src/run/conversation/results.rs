@@ -77,15 +77,16 @@ impl Results {
         self.duration_ms.merge(result.duration_ms);
         self.keep_structured_output(result);
         self.keep_stats(&result.stats);
+        let is_follow_up = closed.is_follow_up;
         if let Some(earlier) = self.last.replace(closed) {
-            self.keep_earlier(earlier, result.of_turn.origin);
+            self.keep_earlier(earlier, is_follow_up);
         }
     }
 
-    fn keep_earlier(&mut self, earlier: ClosedTurn, followed_by: Origin) {
+    fn keep_earlier(&mut self, earlier: ClosedTurn, has_follow_up: bool) {
         self.had_earlier_error |= earlier.is_error();
         let kept = &mut self.before_follow_ups;
-        if followed_by != Origin::FollowUp {
+        if !has_follow_up {
             *kept = BeforeFollowUps::default();
         } else if earlier.is_error() {
             kept.had_error = true;

@@ -5,7 +5,7 @@ use super::process::Process;
 use super::replies::Replies;
 use crate::claude::event::{Assistant, Body, Compaction, ResultEvent};
 use crate::claude::phrases;
-use crate::claude::turn_result::TurnResult;
+use crate::claude::turn_result::{Origin, TurnResult};
 use crate::run::tasks::Tasks;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -17,6 +17,16 @@ enum Phase {
     /// Running, or waiting for a result that is held back, while the next turn's command has begun.
     Overtaken,
     Answered,
+}
+
+/// What has come since the previous result. Old versions show a follow-up in no other way.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Wakening {
+    #[default]
+    NoResultYet,
+    Nothing,
+    Notification,
+    NotificationThenInit,
 }
 
 #[derive(Default)]
@@ -35,6 +45,7 @@ pub struct Turns {
     /// A result or a slash command's subagent has come since the newest `init`.
     is_past_newest: bool,
     newest: Turn,
+    wakening: Wakening,
 }
 
 impl Turns {
@@ -80,6 +91,9 @@ impl Turns {
                 signs.limit = Some(*limit);
                 signs.needs_credits |= limit.needs_credits;
             }
+            Body::TaskUpdate(update) if update.notifies && self.wakening == Wakening::Nothing => {
+                self.wakening = Wakening::Notification;
+            }
             Body::Result(_) => self.is_past_newest = true,
             Body::TaskStarted(task) if task.is_command_subagent() => {
                 self.is_past_newest = true;
@@ -121,6 +135,9 @@ impl Turns {
         };
         self.newest.phase = Phase::Running;
         self.is_past_newest = false;
+        if self.wakening == Wakening::Notification {
+            self.wakening = Wakening::NotificationThenInit;
+        }
         self.begun += 1;
         self.owed += 1;
     }
@@ -145,11 +162,13 @@ impl Turns {
                 text: replies.one_copy_of(&result.text),
                 ..result.clone()
             },
+            is_follow_up: self.is_follow_up(event),
             command_subagent: command_subagent(&signs, tasks),
             signs,
             left_command_running: tasks.has_background_command_since(process.first_turn),
         };
 
+        self.wakening = Wakening::Nothing;
         if may_be_held_back && !closed.is_error() {
             self.owed -= 1;
             return closed;
@@ -160,6 +179,19 @@ impl Turns {
             self.newest.phase = Phase::Answered;
         }
         closed
+    }
+
+    fn is_follow_up(&self, event: &ResultEvent) -> bool {
+        match event.of_turn.origin {
+            Origin::FollowUp => true,
+            Origin::Other => false,
+            // The notification of a slash command's own subagent comes before its `init` too.
+            Origin::Prompt => {
+                event.index.is_none()
+                    && self.wakening == Wakening::NotificationThenInit
+                    && self.newest.signs.command_task.is_none()
+            }
+        }
     }
 
     /// When the usage limit that stopped the newest turn ends.

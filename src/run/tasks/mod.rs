@@ -89,8 +89,12 @@ impl Tasks {
             task.set_type(started.subagent_type);
         }
         task.call = call;
-        task.went_to_background = !started.foreground;
-        let state = if started.ambient {
+        // Old versions may start a foreground subagent's task after its result.
+        let is_over = calls.completed_before_task(call);
+        task.went_to_background = !started.foreground && !is_over;
+        let state = if is_over {
+            State::Settled
+        } else if started.ambient {
             State::Ambient
         } else if started.foreground {
             State::Foreground
@@ -163,6 +167,12 @@ impl Tasks {
         // Older versions do not say that a task is in the foreground; this result tells the model.
         if let Some(id) = call.and_then(|key| self.id_by_call.get(&key)).cloned() {
             self.hear(&id);
+            if result.completed {
+                self.change(&id, |task| {
+                    task.state = State::Settled;
+                    task.went_to_background = false;
+                });
+            }
         }
         // Without task events, only its result names the agent.
         if result.succeeded && calls.lacks_task(call) {

@@ -26,6 +26,8 @@ struct SubagentCall {
     /// An event came from its subagent.
     has_child: bool,
     has_returned: bool,
+    /// Its result said that its subagent had completed, and no task had started by then.
+    completed_before_task: bool,
     error: Option<CallError>,
 }
 
@@ -89,6 +91,7 @@ impl SubagentCalls {
             Body::TaskStarted(task) => {
                 if let Some(request) = self.find_mut(keys.about) {
                     request.has_task = true;
+                    request.completed_before_task = false;
                 } else if task.task_type == TaskType::Subagent {
                     self.started_before_call.extend(keys.about);
                 }
@@ -132,6 +135,7 @@ impl SubagentCalls {
             && let Some(request) = self.find_mut(keys.about)
         {
             request.has_returned = true;
+            request.completed_before_task = result.completed && !request.has_task;
             request.has_task = true;
         }
     }
@@ -155,6 +159,11 @@ impl SubagentCalls {
 
     pub fn lacks_task(&self, call: Option<CallKey>) -> bool {
         self.find(call).is_some_and(|request| !request.has_task)
+    }
+
+    pub fn completed_before_task(&self, call: Option<CallKey>) -> bool {
+        self.find(call)
+            .is_some_and(|request| request.completed_before_task)
     }
 
     /// The type of each request that was not refused, and has no task to be counted as.
