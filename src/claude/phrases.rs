@@ -232,6 +232,7 @@ pub fn wants_approval(error: &str) -> bool {
 pub fn says_tool_is_broken(error: &str) -> bool {
     let starts = [
         "Stream closed",
+        "Connection closed",
         "No suitable shell found",
         "<tool_use_error>Error calling tool (",
         "<tool_use_error>Error: No such tool available: mcp__",

@@ -4,23 +4,36 @@ use crate::claude::event::{Body, Event};
 
 #[derive(Default)]
 pub struct Repeats {
-    /// Of the latest `init`, assistant event or result.
-    previous_uuid: String,
+    /// The uuid of the latest `init`, assistant event or result.
+    of_conversation: String,
+    /// That of the latest event that is evidence, if it was a tool's error or a compaction.
+    just_before: String,
 }
 
 impl Repeats {
     pub fn is_repeat(&mut self, event: &Event) -> bool {
-        if !matches!(
-            event.body,
-            Body::Init(_) | Body::Assistant(_) | Body::Result(_)
-        ) {
-            return false;
+        match &event.body {
+            Body::Init(_) | Body::Assistant(_) | Body::Result(_) => {
+                self.just_before.clear();
+                is_same_again(&mut self.of_conversation, event.uuid)
+            }
+            Body::ToolResults(results) if !results.errors.is_empty() => {
+                is_same_again(&mut self.just_before, event.uuid)
+            }
+            Body::Compacted => is_same_again(&mut self.just_before, event.uuid),
+            Body::ToolSucceeded | Body::Other => false,
+            _ => {
+                self.just_before.clear();
+                false
+            }
         }
-        if event.uuid == Some(&self.previous_uuid) {
-            return true;
-        }
-        let uuid = event.uuid.unwrap_or_default();
-        uuid.clone_into(&mut self.previous_uuid);
-        false
     }
+}
+
+fn is_same_again(previous: &mut String, uuid: Option<&str>) -> bool {
+    if uuid == Some(previous) {
+        return true;
+    }
+    uuid.unwrap_or_default().clone_into(previous);
+    false
 }

@@ -1,8 +1,10 @@
 //! How much of each event is wanted. More takes longer, and never changes a verdict.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
-use crate::claude::event::{Body, Event};
+use foldhash::HashSet;
+
+use crate::claude::event::{Body, Event, Role};
 
 /// Each has all that those before it have.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -18,25 +20,42 @@ pub enum Detail {
 }
 
 /// Reads no more than the wanted [`Detail`] takes in this input.
+///
+/// Once a session has shown a time, its tool results need not be read for one. That spares `--json`
+/// a third of its instructions on a new version's log.
 pub struct Depth {
     wanted: Detail,
-    /// Whether every message so far had a time. None before the first.
-    messages_have_times: Cell<Option<bool>>,
+    /// The session of the latest `init` or message that had a time.
+    timed: RefCell<Option<String>>,
+    /// Those that may have shown none yet. A skipped tool result could be any session's.
+    untimed: RefCell<HashSet<String>>,
 }
 
 impl Depth {
     pub fn new(wanted: Detail) -> Self {
         Self {
             wanted,
-            messages_have_times: Cell::new(None),
+            timed: RefCell::default(),
+            untimed: RefCell::default(),
         }
     }
 
     pub fn note(&self, event: &Event) {
-        if let Body::Assistant(_) = event.body {
-            let so_far = self.messages_have_times.get().unwrap_or(true);
-            self.messages_have_times
-                .set(Some(so_far && event.time.is_some()));
+        if self.wanted != Detail::Start || event.role == Role::Follows {
+            return;
+        }
+        let Some(session) = event.session_id else {
+            return;
+        };
+        let mut timed = self.timed.borrow_mut();
+        if timed.as_deref() == Some(session) {
+            return;
+        }
+        if event.time.is_some() && matches!(event.body, Body::Init(_) | Body::Assistant(_)) {
+            self.untimed.borrow_mut().remove(session);
+            *timed = Some(session.into());
+        } else {
+            self.untimed.borrow_mut().insert(session.into());
         }
     }
 
@@ -44,7 +63,7 @@ impl Depth {
     pub fn reads_successes(&self) -> bool {
         match self.wanted {
             Detail::Evidence => false,
-            Detail::Start => self.messages_have_times.get() != Some(true),
+            Detail::Start => self.timed.borrow().is_none() || !self.untimed.borrow().is_empty(),
             Detail::Calls | Detail::Outputs => true,
         }
     }

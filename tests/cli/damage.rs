@@ -1,6 +1,6 @@
 //! Recordings with one line torn, repeated or in another encoding.
 
-use ordered_json::json;
+use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::fixtures;
@@ -180,4 +180,29 @@ fn a_run_that_is_appended_to_half_a_line_is_read_whole() {
             assert_eq!(second, alone, "{name} after {half}");
         }
     }
+}
+
+#[test]
+fn an_error_or_a_compaction_that_was_delivered_twice_counts_once() {
+    let counts = |uuids: [&str; 2]| {
+        let twice = |event: Value| uuids.map(|uuid| with(event.clone(), json!({"uuid": uuid})));
+        let [errors, compactions] = [
+            tool_result("c1", true, "no"),
+            system("compact_boundary", json!({})),
+        ]
+        .map(twice);
+        let events = [
+            &[init()],
+            &errors[..],
+            &[says("hi")],
+            &compactions,
+            &[result("hi")],
+        ]
+        .concat();
+        on_events("-g tool_errors,compactions", &events).stdout
+    };
+    assert_eq!(
+        [["u1", "u1"], ["u1", "u2"]].map(counts),
+        ["1\t1\n", "2\t2\n"]
+    );
 }

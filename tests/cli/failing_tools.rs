@@ -93,3 +93,11 @@ fn only_the_last_session_counts() {
     assert_eq!(run("--fail-on tool-failing", &log).code, 0);
     assert_eq!(run("--each-session --fail-on tool-failing", &log).code, 1);
 }
+
+#[test]
+fn a_server_that_died_is_a_broken_tool() {
+    assert_eq!(
+        on_fixture("--fail-on tool-failing", "2.1.358/mcp-server-dies").code,
+        1
+    );
+}

@@ -98,3 +98,19 @@ fn an_old_runs_start_is_found_after_a_new_run() {
         alone
     );
 }
+
+#[test]
+fn a_start_does_not_depend_on_other_sessions_or_on_asking_for_calls() {
+    let of = |session, time, event| with(event, json!({"session_id": session, "timestamp": time}));
+    let events = [
+        of("s1", "first", says("hi")),
+        of("s2", "", init()),
+        of("s1", "later", says("hi")),
+        of("s2", "second", tool_result("c1", false, "")),
+        of("s2", "", says("hi")),
+    ];
+    for gate in ["", "--require-call Bash"] {
+        let ran = on_events(&format!("--each-session -g started_at {gate}"), &events);
+        assert_eq!(ran.stdout, "first\nsecond\n", "{gate}");
+    }
+}

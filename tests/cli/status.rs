@@ -669,3 +669,23 @@ fn only_the_last_main_thread_message_can_be_aborted_for_the_run() {
         assert_eq!(exit(&events), code, "{events:?}");
     }
 }
+
+#[test]
+fn a_cancellation_that_failed_cancels_nothing() {
+    for (schedules, cancels) in [
+        ("CronCreate", "CronDelete"),
+        ("ScheduleWakeup", "ScheduleWakeup"),
+    ] {
+        let code = |fails| {
+            let events = [
+                init(),
+                calls("c1", schedules, json!({})),
+                calls("c2", cancels, json!({"stop": true})),
+                tool_result("c2", fails, ""),
+                result("hi"),
+            ];
+            on_events("--fail-on task-unfinished", &events).code
+        };
+        assert_eq!([false, true].map(code), [0, 1], "{cancels}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Following calls changes no verdict, and its rows, its gate and the other figures agree.
 
-use ordered_json::json;
+use ordered_json::{Value, json};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -26,10 +26,14 @@ fn extras(call_rows: bool) -> Extras {
     }
 }
 
-fn report_with(extras: Extras, input: &[u8]) -> Report {
+fn reports_with(extras: Extras, detail: Detail, input: &[u8]) -> Reports {
     let mut sessions = Sessions::new(extras);
-    let no_events = stream::read(input, Detail::Calls, |event| _ = sessions.observe(event));
-    Reports::of(sessions, no_events.unwrap(), false).merged()
+    let no_events = stream::read(input, detail, |event| _ = sessions.observe(event));
+    Reports::of(sessions, no_events.unwrap(), false)
+}
+
+fn report_with(extras: Extras, input: &[u8]) -> Report {
+    reports_with(extras, Detail::Calls, input).merged()
 }
 
 fn report_without_fast_path(input: &[u8]) -> Report {
@@ -89,6 +93,20 @@ proptest! {
     ) {
         let asked = report_with(extras(call_rows), &bytes);
         prop_assert_eq!(without_extras(asked), without_extras(report(&bytes[..])));
+    }
+
+    #[test]
+    fn nor_does_it_change_when_a_session_began(events in vec((streams::event(), 0..3u8, any::<bool>()), 1..16)) {
+        let stamp = |(number, (event, session, has_time)): (usize, (Value, u8, bool))| {
+            let time = if has_time { number.to_string() } else { String::new() };
+            with(event, json!({"session_id": session.to_string(), "timestamp": time}))
+        };
+        let bytes = forms::lines(&Vec::from_iter(events.into_iter().enumerate().map(stamp)));
+        let [start, calls] = [Detail::Start, Detail::Calls].map(|detail| {
+            let reports = reports_with(Extras::default(), detail, &bytes);
+            Vec::from_iter(reports.each().map(|report| report.started_at))
+        });
+        prop_assert_eq!(start, calls);
     }
 
     #[test]

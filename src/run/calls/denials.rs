@@ -65,8 +65,11 @@ impl Denials {
                 }
             }
             Body::Result(result) => {
-                for listed in result.denials.iter().flatten() {
-                    let key = calls.identify_listed(listed, |key| self.find(key));
+                let list = result.denials.as_deref().unwrap_or_default();
+                let awaiting = calls.take_awaiting(list, |key| self.find(key));
+                for (listed, key) in list.iter().zip(awaiting) {
+                    let key =
+                        key.unwrap_or_else(|| calls.identify_listed(listed, |key| self.find(key)));
                     self.observe_listed(key, listed, calls, news);
                 }
             }

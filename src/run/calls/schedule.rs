@@ -5,19 +5,26 @@ use std::collections::BTreeMap;
 use super::{CallKey, Calls, Keys, Lease};
 use crate::claude::event::{Body, Purpose, ToolCall};
 
+/// The calls that have not failed. Each is leased, since it may yet.
+type Standing = BTreeMap<CallKey, (Change, Option<Lease>)>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Schedules,
+    Cancels,
+}
+
 #[derive(Default)]
 pub struct Schedule {
-    /// The call with which the newest turn scheduled a wake-up.
-    wakeup: Option<(CallKey, Option<Lease>)>,
-    /// The calls that made jobs, less those that failed.
-    jobs_made: BTreeMap<CallKey, Option<Lease>>,
-    jobs_cancelled: usize,
+    /// Of the newest turn.
+    wakeups: Standing,
+    jobs: Standing,
 }
 
 impl Schedule {
     pub fn observe(&mut self, body: &Body, keys: &Keys, calls: &mut Calls) {
         match body {
-            Body::Init(_) => self.wakeup = None,
+            Body::Init(_) => self.wakeups.clear(),
             Body::Assistant(message) if message.is_main_thread() => {
                 for (call, made) in message.calls().zip(&keys.made) {
                     self.observe_call(call, made.key, calls);
@@ -26,31 +33,36 @@ impl Schedule {
             _ => {}
         }
         for key in &keys.failed {
-            self.take_back(*key);
+            self.wakeups.remove(key);
+            self.jobs.remove(key);
         }
     }
 
     fn observe_call(&mut self, call: &ToolCall, key: CallKey, calls: &mut Calls) {
-        match call.purpose {
-            Purpose::ScheduleWakeup => self.wakeup = Some((key, calls.lease(key))),
-            Purpose::CancelWakeup => self.wakeup = None,
-            Purpose::ScheduleJob => _ = self.jobs_made.insert(key, calls.lease(key)),
-            Purpose::CancelJob => self.jobs_cancelled += 1,
-            _ => {}
-        }
-    }
-
-    /// A call that failed scheduled nothing.
-    fn take_back(&mut self, key: CallKey) {
-        self.wakeup.take_if(|(call, _)| *call == key);
-        self.jobs_made.remove(&key);
+        let (standing, change) = match call.purpose {
+            Purpose::ScheduleWakeup => (&mut self.wakeups, Change::Schedules),
+            Purpose::CancelWakeup => (&mut self.wakeups, Change::Cancels),
+            Purpose::ScheduleJob => (&mut self.jobs, Change::Schedules),
+            Purpose::CancelJob => (&mut self.jobs, Change::Cancels),
+            _ => return,
+        };
+        standing.insert(key, (change, calls.lease(key)));
     }
 
     pub fn has_job(&self) -> bool {
-        self.jobs_made.len() > self.jobs_cancelled
+        let count = |wanted| {
+            self.jobs
+                .values()
+                .filter(|(change, _)| *change == wanted)
+                .count()
+        };
+        count(Change::Schedules) > count(Change::Cancels)
     }
 
     pub fn has_wakeup(&self) -> bool {
-        self.wakeup.is_some()
+        matches!(
+            self.wakeups.values().next_back(),
+            Some((Change::Schedules, _))
+        )
     }
 }

@@ -180,7 +180,10 @@ fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
         end,
         end_time: end_time.count(),
         summary,
-        found_dead: object.reason.is_str("unfinished_at_resume"),
+        found_dead: matches!(
+            object.reason.str().as_deref(),
+            Some("unfinished_at_resume" | "worker_restart")
+        ),
         backgrounded: backgrounded.is_true(),
         out_of_rounds: !object.turn_limit.is_absent_or_null(),
         tokens: object.usage.total.count(),
