@@ -22,7 +22,8 @@ Usage: claude -p ... --output-format stream-json --verbose | {name}
 
 const LONG_HELP: &str = "\
 Gates repeat and, except for --require, take comma lists. What the input cannot
-show is unknown, and fails a gate. Several files need -s, -j, -g or -q.
+show is unknown, and fails a gate.
+Several files need -s, -j, -g, -q or --calls.
 
 Exit status (the first of 2, 4, 3, 5, 1 that applies):
   0  ok: the run finished, and every gate passed
@@ -227,10 +228,10 @@ pub fn parse() -> Result<Request, Error> {
 }
 
 fn output(arguments: &Arguments) -> Result<Output, Error> {
-    let asks_for_several = if arguments.each_session {
-        "--each-session"
+    let wrong_output = if arguments.each_session {
+        Error::OutputForSessions
     } else if arguments.files.len() > 1 {
-        "several files"
+        Error::OutputForFiles
     } else {
         return Ok(chosen_output(arguments));
     };
@@ -238,7 +239,8 @@ fn output(arguments: &Arguments) -> Result<Output, Error> {
         Output::Answer if arguments.each_session => Ok(Output::Summary),
         Output::Field(path) => Ok(Output::Row(vec![path])),
         output @ (Output::Summary | Output::Json | Output::Row(_) | Output::Nothing) => Ok(output),
-        _ => Err(Error::OutputForOneReport(asks_for_several)),
+        Output::Calls if !arguments.each_session => Ok(Output::Calls),
+        _ => Err(wrong_output),
     }
 }
 

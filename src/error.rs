@@ -6,8 +6,9 @@ use crate::stream::ReadError;
 
 pub enum Error {
     Usage(clap::Error),
-    /// Names what asked for several reports.
-    OutputForOneReport(&'static str),
+    /// The output that was chosen can show only one report.
+    OutputForSessions,
+    OutputForFiles,
     TerminalOnStdin,
     Signals(io::Error),
     Read {
@@ -21,9 +22,13 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Usage(error) => write!(out, "{}; see --help", on_one_line(error)),
-            Self::OutputForOneReport(asker) => write!(
+            Self::OutputForSessions => write!(
                 out,
-                "with {asker}, choose --summary, --json, --get or --quiet"
+                "with --each-session, choose --summary, --json, --get or --quiet"
+            ),
+            Self::OutputForFiles => write!(
+                out,
+                "with several files, choose --summary, --json, --get, --calls or --quiet"
             ),
             Self::TerminalOnStdin => write!(
                 out,

@@ -61,16 +61,30 @@ pub fn matches_tool(pattern: &str, tool: &str) -> bool {
 /// Whether an argument of this name holds a file's content or a secret, and must not be shown.
 pub fn is_private_argument(name: &str) -> bool {
     let name = name.to_lowercase().replace(['_', '-'], "");
-    let private = [
+    let parts = [
         "content",
         "password",
         "passwd",
         "secret",
         "token",
+        "cookie",
         "apikey",
         "privatekey",
         "credential",
         "authorization",
     ];
-    private.iter().any(|word| name.contains(word))
+    // As parts, some of these would hide a `description`.
+    let whole_names = [
+        "oldstring",
+        "newstring",
+        "oldstr",
+        "newstr",
+        "oldtext",
+        "newtext",
+        "filetext",
+        "newsource",
+        "script",
+        "pwd",
+    ];
+    parts.iter().any(|part| name.contains(part)) || whole_names.contains(&name.as_str())
 }

@@ -25,6 +25,11 @@ pub fn error(message: &str) {
     line(&format!("error: {message}"));
 }
 
+/// For what is wrong with neither the run nor the filter.
+pub fn note(labels: &[(&str, Option<&str>)], message: &str) {
+    line(&format!("note: {}{message}", place(labels)));
+}
+
 pub fn trouble(cause: Error) -> Exit {
     error(&cause.to_string());
     Exit::Trouble

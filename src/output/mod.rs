@@ -11,8 +11,8 @@ mod summary;
 use serde::Serializer;
 
 use crate::report::fields::{FIELDS, Path};
-use crate::report::{CallRow, Report, Status};
-use crate::verdict::{Exit, Verdict};
+use crate::report::{Report, Status};
+use crate::verdict::{self, Exit, Verdict};
 pub use live::Live;
 use row::row;
 use summary::summary;
@@ -78,10 +78,15 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
             .iter()
             .map(|path| verdict.get(report, path).into_value()))),
         Output::Denials => stdout::line(&denial_rows(report)),
-        Output::Calls => stdout::print(|out| write_calls(out, &report.figures.calls)),
+        Output::Calls => stdout::print(|out| write_calls(out, report)),
         // The first two were written as the input was read.
         Output::Event | Output::Text | Output::Nothing => Exit::Ok,
     };
+    if let Output::Calls = style.output
+        && let Some(why) = verdict::calls_left_out(&report.figures)
+    {
+        diagnostic::note(&labels, &format!("--calls may list too few: {why}"));
+    }
     diagnostic::findings(&labels, &report.conclusion, verdict);
     if style.verbose {
         diagnostic::write(&(summary(&labels, report) + "\n"));
@@ -125,8 +130,8 @@ fn denial_rows(report: &Report) -> String {
 }
 
 /// Scripts rely on the order: only append columns.
-fn write_calls(out: &mut dyn std::io::Write, calls: &[CallRow]) -> std::io::Result<()> {
-    for call in calls {
+fn write_calls(out: &mut dyn std::io::Write, report: &Report) -> std::io::Result<()> {
+    for call in &report.figures.calls {
         let duration_ms = call.duration_ms.map(|duration| duration.to_string());
         let columns = [
             Some(call.tool.as_str()),
@@ -137,6 +142,7 @@ fn write_calls(out: &mut dyn std::io::Write, calls: &[CallRow]) -> std::io::Resu
             duration_ms.as_deref(),
             call.session_id.as_deref(),
             call.reason.as_deref(),
+            report.file.as_deref(),
         ];
         out.write_all(row(columns).as_bytes())?;
     }

@@ -7,7 +7,7 @@ use crate::report::{Figures, Missing, Report};
 use crate::rule::Rule;
 use crate::run::{CallOutcome, CommandStatus, FailedRun, HiddenBy, LastMatch, Runs, Sighting};
 
-pub const LACKS_CALLS: &str = "a subagent made calls that the input does not show; \
+const LACKS_CALLS: &str = "a subagent made calls that the input does not show; \
      run claude with --forward-subagent-text";
 
 pub fn forbidden_calls<'a>(
@@ -46,6 +46,17 @@ fn forbidden_call(rule: &str, row: u64, sighting: Sighting) -> String {
 fn unseen_calls(figures: &Figures) -> Option<String> {
     if let Some(missing) = figures.tools.missing() {
         return Some(cannot_tell(missing));
+    }
+    if figures.lacks_calls {
+        return Some(LACKS_CALLS.into());
+    }
+    None
+}
+
+/// The same, where no warning or error says so already.
+pub fn calls_left_out(figures: &Figures) -> Option<String> {
+    if figures.missing.contains(&Missing::Conversation) && figures.results.value() > Some(&0) {
+        return Some(cannot_tell(Missing::Conversation));
     }
     if figures.lacks_calls {
         return Some(LACKS_CALLS.into());

@@ -18,6 +18,7 @@ use serde::Serialize;
 use crate::common::json::Json;
 use crate::report::fields::{self, Field, Path, Source};
 use crate::report::{Figure, Report};
+pub use call_checks::calls_left_out;
 pub use exit::Exit;
 pub use gates::Gates;
 use warning::{Code, Warning};

@@ -3,7 +3,7 @@
 use ordered_json::{Value, json};
 
 use crate::events::*;
-use crate::harness::{on_events, snapshot_cases};
+use crate::harness::{on_events, on_fixture, run, snapshot_cases};
 
 #[test]
 fn recordings() {
@@ -31,7 +31,7 @@ fn columns(events: &[Value], wanted: &[usize]) -> String {
     let stdout = on_events("--calls", events).stdout;
     let pick = |row: &str| {
         let cells: Vec<_> = row.split('\t').collect();
-        assert_eq!(cells.len(), 8, "{row}");
+        assert_eq!(cells.len(), 9, "{row}");
         Vec::from_iter(wanted.iter().map(|column| cells[*column])).join(" ")
     };
     Vec::from_iter(stdout.lines().map(pick)).join(", ")
@@ -237,4 +237,46 @@ fn a_task_that_only_its_calls_result_names_is_followed_to_its_end() {
         ])
     };
     assert_eq!(["t1", "t2"].map(outcome), ["a ok", "a unfinished"]);
+}
+
+#[test]
+fn several_files_come_one_after_another_and_each_row_names_its_own() {
+    let [one, other] = ["2.1.358/tests-fail.jsonl", "2.1.358/pipe-tail.jsonl"];
+    let rows = run(&format!("--calls {one} {other}"), b"").stdout;
+    let files = Vec::from_iter(rows.lines().flat_map(|row| row.split('\t').nth(8)));
+    assert_eq!(files, [one, one, one, one, other]);
+    assert_eq!(columns(&[runs("c1", "a")], &[8]), "null");
+}
+
+#[test]
+fn input_that_cannot_show_every_call_says_so_and_fails_nothing() {
+    for (name, remedy) in [
+        ("plain-json.json", "stream-json"),
+        ("2.1.358/nested-subagent-fails", "--forward-subagent-text"),
+    ] {
+        let ran = on_fixture("--calls --fail-on any", name);
+        assert!(ran.code == 0 && ran.stderr.contains(remedy), "{ran}");
+    }
+    assert_eq!(on_fixture("--calls", "plain").stderr, "");
+}
+
+#[test]
+fn neither_a_row_nor_the_trace_shows_a_files_text_or_a_login() {
+    for name in [
+        "old_string",
+        "newString",
+        "file_text",
+        "new_str",
+        "script",
+        "pwd",
+        "Set-Cookie",
+    ] {
+        let input = json!({name: "hunter2", "description": "shown"});
+        let ran = on_events("--calls --trace", &[calls("c1", "mcp__files__edit", input)]);
+        let said = ran.to_string();
+        assert!(
+            ran.stdout.contains("description=shown") && !said.contains("hunter2"),
+            "{said}"
+        );
+    }
 }

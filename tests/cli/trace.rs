@@ -341,3 +341,32 @@ fn a_duration_that_nothing_shows_is_unknown() {
     let shown = on_events("-q --trace", &[init(), says("hi")]).stderr;
     assert!(shown.contains("cost unknown, duration unknown"), "{shown}");
 }
+
+#[test]
+fn a_search_shows_where_it_looked() {
+    let search = |id| calls(id, "Grep", json!({"pattern": "KEY", "path": "/p/conf"}));
+    let events = [
+        with(init(), json!({"cwd": "/p"})),
+        search("c1"),
+        tool_result("c1", true, "no"),
+        search("c2"),
+        rejected("c2", "no"),
+    ];
+    let trace = on_events("--trace", &events).stderr;
+    for label in ["tool", "FAILED", "DENIED"] {
+        assert!(
+            trace.contains(&format!("{label}  Grep KEY in conf\n")),
+            "{trace}"
+        );
+    }
+}
+
+#[test]
+fn a_task_that_a_restarted_worker_found_dead_marks_a_restart() {
+    let has_restart = |reason| {
+        let found = with(notification("t1", "stopped"), json!({"reason": reason}));
+        let events = [init(), says("Waiting."), found, init(), result("hi")];
+        on_events("--trace", &events).stderr.contains("restart")
+    };
+    assert_eq!(["worker_restart", "other"].map(has_restart), [true, false]);
+}

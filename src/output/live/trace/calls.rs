@@ -36,7 +36,9 @@ impl Pen<'_> {
             .recent_call(news.key)
             .and_then(|call| call.gist.as_deref());
         let target = denial.target.as_deref().or(gist);
-        let call = wording::with_target(denial.tool_name(), target, self.session.working_folder());
+        let folder = self.session.working_folder();
+        let call = wording::with_target(denial.tool_name(), target, folder)
+            + &wording::place_of_search(denial.search_path.as_deref(), folder);
         if news.is_rewrite {
             self.note(&format!("a denied call had been rewritten to: {call}"));
         } else {
