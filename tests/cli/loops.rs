@@ -89,6 +89,27 @@ fn a_hang_after_or_before_the_result_ends_the_job() {
 }
 
 #[test]
+fn a_tool_that_only_beats_is_a_hang_too() {
+    if skip::lacks(&["bash"]) {
+        return;
+    }
+    let recorded = fixtures::events("2.1.358/heartbeat");
+    let beat = recorded.iter().find(|event| event["heartbeat"] == true);
+    let beats = format!(
+        r#"for _ in $(seq 100); do echo '{}'; /bin/sleep 0.2; done
+        echo yes > "$HOME/waited-for""#,
+        beat.unwrap()
+    );
+    let sandbox = watching(&[fixtures::bytes("killed-in-tool")]);
+    let ran = sandbox
+        .write("hang1", beats.as_bytes())
+        .run("./watched Go.");
+    assert!(ran.code == 4 && ran.stderr.contains("timed-out"), "{ran}");
+    assert_eq!(sandbox.read("waited-for"), "");
+    assert!(sandbox.read("run.jsonl").contains("heartbeat"));
+}
+
+#[test]
 fn resuming_loop() {
     if skip::lacks(&["bash", "ps"]) {
         return;
