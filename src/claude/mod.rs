@@ -13,4 +13,4 @@ pub mod tools;
 pub mod turn_result;
 
 /// Text that may be large, so that all who keep it share one copy.
-pub type SharedText = std::rc::Rc<String>;
+pub type SharedText = std::sync::Arc<String>;

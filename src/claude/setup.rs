@@ -1,7 +1,7 @@
 //! How the CLI describes itself at the start of each turn.
 
 use std::borrow::Borrow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Identity {
@@ -30,7 +30,7 @@ impl McpServer {
 
 /// Names that every turn repeats and few gates read, so they are kept in one string, a line each.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NameList(Rc<str>);
+pub struct NameList(Arc<str>);
 
 impl NameList {
     pub fn from_lines(lines: &str) -> Self {

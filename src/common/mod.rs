@@ -2,4 +2,5 @@
 
 pub mod excerpt;
 pub mod json;
+pub mod read_ahead;
 pub mod tally;

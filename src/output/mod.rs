@@ -49,6 +49,13 @@ pub struct Style {
 }
 
 impl Style {
+    /// Whether an option asks to see the events as they are read.
+    pub fn is_live(&self) -> bool {
+        self.trace
+            || self.progress == When::Always
+            || matches!(self.output, Output::Text | Output::Event)
+    }
+
     /// What tells this report from the others, where there are several.
     fn labels<'a>(&self, report: &'a Report) -> Vec<(&'static str, Option<&'a str>)> {
         let mut labels = Vec::new();

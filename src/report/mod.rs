@@ -15,7 +15,6 @@ mod reason;
 mod status;
 mod subagents;
 
-pub use calls::CallRow;
 pub use certainty::Figure;
 pub use conclusion::{Conclusion, Success};
 pub use figures::{Figures, by_tool};

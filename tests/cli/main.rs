@@ -14,6 +14,7 @@ mod denials;
 mod failing_tools;
 mod faults;
 mod figures;
+mod folders;
 mod forbid_call;
 mod gates;
 mod input;

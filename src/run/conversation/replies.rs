@@ -1,6 +1,6 @@
 //! What was said on the main thread, and where one reply ends and the next begins.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::longest::Longest;
 use crate::claude::event::{Assistant, Block, Body, Purpose, User};
@@ -148,10 +148,10 @@ impl Replies {
             self.displace_latest();
             self.latest = Reply::default();
         }
-        self.latest.blocks.push(Rc::clone(text));
+        self.latest.blocks.push(Arc::clone(text));
         self.latest.was_continued |= self.awaits_continuation;
         self.latest.may_be_answer = true;
-        speech.push(Speech::Text(Rc::clone(text)));
+        speech.push(Speech::Text(Arc::clone(text)));
     }
 
     fn end_reply(&mut self, speech: &mut Vec<Speech>) {
@@ -172,8 +172,10 @@ impl Replies {
     pub fn latest(&self) -> Option<SharedText> {
         match &self.latest.blocks[..] {
             [] => None,
-            [only] => Some(Rc::clone(only)),
-            blocks => Some(Rc::new(blocks.iter().map(|block| block.as_str()).collect())),
+            [only] => Some(Arc::clone(only)),
+            blocks => Some(Arc::new(
+                blocks.iter().map(|block| block.as_str()).collect(),
+            )),
         }
     }
 
@@ -207,8 +209,8 @@ impl Replies {
     /// A result mostly repeats the last block of the reply, which may be large.
     pub fn one_copy_of(&self, text: &SharedText) -> SharedText {
         match self.latest.blocks.last() {
-            Some(block) if block == text => Rc::clone(block),
-            _ => Rc::clone(text),
+            Some(block) if block == text => Arc::clone(block),
+            _ => Arc::clone(text),
         }
     }
 }
@@ -226,8 +228,8 @@ impl TextMessage {
             self.blocks.clear();
             self.is_over = false;
         }
-        let text = Rc::new(text.to_string());
-        self.blocks.push(Rc::clone(&text));
+        let text = Arc::new(text.to_string());
+        self.blocks.push(Arc::clone(&text));
         text
     }
 

@@ -1,7 +1,7 @@
 //! Events of type `result`.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::call::tool_call;
 use super::message::token_counts;
@@ -33,7 +33,7 @@ fn turn_result(object: &Object) -> TurnResult {
         subtype: object.subtype.owned_text(),
         errors: object.errors.filter_items(Json::owned_text),
         has_text: text.is_some(),
-        text: Rc::new(text.unwrap_or_default().into_owned()),
+        text: Arc::new(text.unwrap_or_default().into_owned()),
         structured_output: structured_output(object.structured_output),
         stop_reason: object.stop_reason.str().map(Into::into),
         terminal_reason: object.terminal_reason.str().map(Into::into),
@@ -60,7 +60,7 @@ fn structured_output(output: Json) -> Option<SharedText> {
     if output.is_absent_or_null() {
         return None;
     }
-    Some(Rc::new(output.compact()))
+    Some(Arc::new(output.compact()))
 }
 
 fn origin(origin: Json) -> Origin {
