@@ -17,7 +17,7 @@ fn after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
 }
 
 /// The result of a slash command that failed, which is a clean success in every other way.
-pub fn is_failed_command(text: &str) -> bool {
+pub fn is_failed_slash(text: &str) -> bool {
     let disabled_skill = text
         .strip_prefix("Skill \"")
         .and_then(|name| after(name, "\""));
@@ -34,7 +34,7 @@ pub fn is_failed_command(text: &str) -> bool {
 }
 
 /// What a slash command wrote to stderr, where `text` is the user message that carries it.
-pub fn command_error(text: &str) -> Option<&str> {
+pub fn slash_error(text: &str) -> Option<&str> {
     Some(
         text.strip_prefix("<local-command-stderr>")?
             .trim_end_matches("</local-command-stderr>"),

@@ -24,7 +24,7 @@ pub struct TurnResult {
     /// The CLI's name for what kept it from starting.
     pub startup_failure: Option<String>,
     /// The kind of slash command that it answers.
-    pub local_command: Option<String>,
+    pub slash_kind: Option<String>,
     pub origin: Origin,
     /// The CLI's `num_turns`: the rounds with the model within this turn.
     pub rounds: Option<u64>,

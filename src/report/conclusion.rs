@@ -86,7 +86,7 @@ impl Success {
         Self {
             displaced_answer: displaced_answer(&answer, facts),
             answer,
-            answer_is_the_clis: last.result.local_command.is_some() && !last.model_ran(),
+            answer_is_the_clis: last.result.slash_kind.is_some() && !last.model_ran(),
             failing_tools: failing_tools(facts),
             left_command_running: last.left_command_running,
             left_wakeup: facts.schedule.has_wakeup(),

@@ -74,7 +74,7 @@ fn incomplete(why: Why, result: &TurnResult, facts: &Facts) -> String {
         Why::PartOfReplyMayBeLost => format!(
             "the reply came in parts, and one may be in a line that is damaged or missing; {KEEP_ALL}"
         ),
-        Why::PartOfCommandMayBeLost => format!(
+        Why::PartOfSlashMayBeLost => format!(
             "a slash command's result does not show whether it worked, and a line that may have \
              shown that is damaged; {KEEP_ALL}"
         ),
@@ -85,9 +85,9 @@ fn incomplete(why: Why, result: &TurnResult, facts: &Facts) -> String {
         Why::PromptStillQueued => {
             "a prompt was still waiting at the last result; give claude time to answer it".into()
         }
-        Why::CommandGaveNoReport => format!(
-            "the command's subagent ended without a report; run it again, or allow it more turns. \
-             The CLI said: {}",
+        Why::SlashGaveNoReport => format!(
+            "the slash command's subagent ended without a report; run it again, or allow it more \
+             turns. The CLI said: {}",
             shorten_to(180, &result.text)
         ),
         Why::OnlyOpensResumedRun => {
@@ -140,7 +140,7 @@ fn error(last: &ClosedTurn) -> String {
         return errors.join("; ");
     }
     let blocked = last.signs.blocked.as_deref().unwrap_or_default();
-    let of_compaction = last.compact_command_error().unwrap_or_default();
+    let of_compaction = last.slash_compact_error().unwrap_or_default();
     for words in [result.text.as_str(), blocked, of_compaction] {
         if !words.is_empty() {
             return phrases::without_blocked_prompt(words).into();
@@ -172,10 +172,8 @@ pub fn remedy(status: Status, facts: &Facts) -> Option<&'static str> {
         }
         _ if is_login_fault(last) => "check claude's login or API key",
         _ if last.model_refused() => "the model refused, so reword the prompt",
-        _ if last.compact_command_error().is_some() => {
-            "the compaction failed, so run /compact again"
-        }
-        _ if last.result.local_command.is_some() => "check the slash command or skill",
+        _ if last.slash_compact_error().is_some() => "the compaction failed, so run /compact again",
+        _ if last.result.slash_kind.is_some() => "check the slash command or skill",
         _ if last.signs.blocked.is_some() => "check the prompt, and any hook that reads it",
         _ => "--trace shows what led to it",
     })

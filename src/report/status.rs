@@ -7,7 +7,7 @@ use super::answer::answer;
 use super::error_kind::is_retryable;
 use crate::claude::phrases;
 use crate::claude::turn_result::{Origin, TurnResult};
-use crate::run::{ClosedTurn, CommandSubagent, Facts, SinceResult};
+use crate::run::{ClosedTurn, Facts, SinceResult, SlashSubagent};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -36,10 +36,10 @@ pub enum Why {
     ContinuationNeverCame,
     StopHookUnanswered,
     PartOfReplyMayBeLost,
-    PartOfCommandMayBeLost,
+    PartOfSlashMayBeLost,
     ReplyAborted,
     PromptStillQueued,
-    CommandGaveNoReport,
+    SlashGaveNoReport,
     OnlyOpensResumedRun,
     SubagentUnheard,
     CallWrittenAsText,
@@ -96,8 +96,8 @@ fn unfinished(last: &ClosedTurn, facts: &Facts) -> Option<Why> {
     if facts.replies.closing_was_continued() && last.signs.has_gap {
         return Some(Why::PartOfReplyMayBeLost);
     }
-    if result.local_command.is_some() && last.signs.since_result.has_damaged_line {
-        return Some(Why::PartOfCommandMayBeLost);
+    if result.slash_kind.is_some() && last.signs.since_result.has_damaged_line {
+        return Some(Why::PartOfSlashMayBeLost);
     }
     if last.signs.ends_aborted {
         return Some(Why::ReplyAborted);
@@ -105,8 +105,8 @@ fn unfinished(last: &ClosedTurn, facts: &Facts) -> Option<Why> {
     if result.queued_prompts > 0 {
         return Some(Why::PromptStillQueued);
     }
-    if command_gave_no_report(last) {
-        return Some(Why::CommandGaveNoReport);
+    if slash_gave_no_report(last) {
+        return Some(Why::SlashGaveNoReport);
     }
     if only_opens_resumed_run(result) {
         return Some(Why::OnlyOpensResumedRun);
@@ -140,13 +140,13 @@ fn model_stopped_early(result: &TurnResult, facts: &Facts) -> bool {
     }
 }
 
-fn command_gave_no_report(last: &ClosedTurn) -> bool {
-    last.command_subagent != CommandSubagent::Absent && phrases::is_no_report(&last.result.text)
+fn slash_gave_no_report(last: &ClosedTurn) -> bool {
+    last.slash_subagent != SlashSubagent::Absent && phrases::is_no_report(&last.result.text)
 }
 
 /// A resumed run first tells the model of the tasks that died with the old process.
 fn only_opens_resumed_run(result: &TurnResult) -> bool {
-    result.rounds == Some(0) && result.origin != Origin::Prompt && result.local_command.is_none()
+    result.rounds == Some(0) && result.origin != Origin::Prompt && result.slash_kind.is_none()
 }
 
 fn subagent_is_unheard(facts: &Facts) -> bool {
@@ -166,7 +166,7 @@ fn answer_is_written_call(result: &TurnResult, facts: &Facts) -> bool {
 fn model_never_replied(result: &TurnResult, facts: &Facts) -> bool {
     facts.turns.begun > 0
         && !facts.replies.has_any
-        && result.local_command.is_none()
+        && result.slash_kind.is_none()
         && answer(result, facts).trim().is_empty()
 }
 
@@ -201,9 +201,9 @@ impl Status {
             | Why::ContinuationNeverCame
             | Why::StopHookUnanswered
             | Why::PartOfReplyMayBeLost
-            | Why::PartOfCommandMayBeLost
+            | Why::PartOfSlashMayBeLost
             | Why::ReplyAborted
-            | Why::CommandGaveNoReport
+            | Why::SlashGaveNoReport
             | Why::CallWrittenAsText
             | Why::ModelNeverReplied => true,
         }

@@ -7,7 +7,10 @@
 //!
 //! A **turn** is the CLI's work on one prompt. It begins with an `init` event and ends with a
 //! **result**. The prompt need not be a person's: when background work ends, the CLI starts a turn
-//! of its own to tell the model. A slash command does its work before its turn's `init`.
+//! of its own to tell the model.
+//!
+//! A **slash** is a prompt such as `/review`, which does its work before its turn's `init`. A
+//! **command** is always a shell's.
 //!
 //! Within a turn, the model has a **round** for each request. The CLI calls those turns too, in
 //! `num_turns` and `--max-turns`, and so does the report's field `turns`.
@@ -71,7 +74,7 @@ mod tasks;
 pub use account::work::Work;
 pub use calls::denials::DenialNews;
 pub use calls::{Call, CallKey, Keys};
-pub use conversation::closed_turn::{ClosedTurn, CommandSubagent};
+pub use conversation::closed_turn::{ClosedTurn, SlashSubagent};
 pub use conversation::replies::Speech;
 pub use conversation::results::SinceResult;
 pub use extras::{CallRules, Extras, Originals};

@@ -54,7 +54,7 @@ fn a_result_with_no_origin_is_a_follow_up_if_a_notification_led_to_its_turn() {
     ));
     assert!(!is_displaced(&[init(), notified.clone()], result("hi")));
     assert!(!is_displaced(
-        &[command_task("t1"), notified, init()],
+        &[slash_task("t1"), notified, init()],
         result("hi")
     ));
 }

@@ -114,7 +114,7 @@ fn a_task_dies_with_its_process() {
 fn a_task_that_starts_just_before_an_init_is_of_that_turn() {
     let subagent = task("t1", "local_agent", json!({}));
     let after_result = [turn("one", 0), vec![subagent.clone()]].concat();
-    let after_command = vec![init(), command_task("t0"), subagent.clone()];
+    let after_command = vec![init(), slash_task("t0"), subagent.clone()];
     let started_again = [vec![init(), subagent], after_result.clone()].concat();
     for before in [after_result, after_command, started_again] {
         let events = [before, turn("two", 0)].concat();

@@ -336,7 +336,7 @@ fn a_success_can_say_that_the_work_is_not_done() {
     }
 }
 
-fn of_command(text: &str) -> Value {
+fn of_slash(text: &str) -> Value {
     with(
         result(text),
         json!({"local_command": "custom", "stop_reason": null, "num_turns": 0}),
@@ -350,15 +350,15 @@ fn a_command_that_never_reached_the_model_is_an_error() {
             synthetic("no"),
             json!({"local_command_outcome": {"kind": kind}}),
         );
-        assert_eq!(exit(&[init(), outcome, of_command("no")]), 3, "{kind}");
+        assert_eq!(exit(&[init(), outcome, of_slash("no")]), 3, "{kind}");
     }
-    assert_eq!(exit(&[init(), of_command("Unknown skill: audit")]), 3);
-    assert_eq!(exit(&[init(), of_command("Skill \"audit\" is ready")]), 0);
+    assert_eq!(exit(&[init(), of_slash("Unknown skill: audit")]), 3);
+    assert_eq!(exit(&[init(), of_slash("Skill \"audit\" is ready")]), 0);
     assert_eq!(
         exit(&[
             init(),
             child_of("c1", nudge("<local-command-stderr>no")),
-            of_command("fine")
+            of_slash("fine")
         ]),
         0
     );
@@ -367,41 +367,35 @@ fn a_command_that_never_reached_the_model_is_an_error() {
 #[test]
 fn a_commands_subagent_is_evidence_about_the_turn_that_follows_it() {
     let failed = [
-        command_task("t1"),
+        slash_task("t1"),
         notification("t1", "failed"),
         init(),
         synthetic("no"),
     ];
     let earlier = [init(), says("hi"), result("hi")];
     assert_eq!(
-        exit(&[&earlier[..], &failed, &[of_command("no")]].concat()),
+        exit(&[&earlier[..], &failed, &[of_slash("no")]].concat()),
         3
     );
     assert_eq!(
-        exit(
-            &[
-                &failed[..],
-                &[of_command("no"), init(), of_command("usage")]
-            ]
-            .concat()
-        ),
+        exit(&[&failed[..], &[of_slash("no"), init(), of_slash("usage")]].concat()),
         0
     );
     let held_back = [&earlier[..2], &failed, &[result("hi")]].concat();
     assert_eq!(exit(&held_back), 4);
-    assert_eq!(exit(&[held_back, vec![of_command("no")]].concat()), 3);
+    assert_eq!(exit(&[held_back, vec![of_slash("no")]].concat()), 3);
 }
 
 #[test]
 fn a_command_that_starts_before_the_previous_result_is_judged_alone() {
     let limited = with(synthetic("limit"), json!({"error": "rate_limit"}));
     for (reply, its_result) in [(says("hi"), result("hi")), (limited, error("limit"))] {
-        let overlap = [init(), reply, command_task("t1"), its_result];
+        let overlap = [init(), reply, slash_task("t1"), its_result];
         assert_eq!(
             exit(
                 &[
                     &overlap[..],
-                    &[notification("t1", "failed"), init(), of_command("no")]
+                    &[notification("t1", "failed"), init(), of_slash("no")]
                 ]
                 .concat()
             ),
@@ -414,13 +408,13 @@ fn a_command_that_starts_before_the_previous_result_is_judged_alone() {
 fn a_command_that_fails_within_its_turn_does_not_fail_the_next() {
     let failed = [
         init(),
-        command_task("t1"),
+        slash_task("t1"),
         notification("t1", "failed"),
-        of_command("no"),
+        of_slash("no"),
     ];
     assert_eq!(exit(&failed), 3);
     assert_eq!(
-        exit(&[&failed[..], &[init(), of_command("usage")]].concat()),
+        exit(&[&failed[..], &[init(), of_slash("usage")]].concat()),
         0
     );
 }
@@ -433,14 +427,14 @@ fn only_a_commands_subagent_can_end_without_a_report() {
     ] {
         assert_eq!(
             exit(&[
-                command_task("t1"),
+                slash_task("t1"),
                 notification("t1", "completed"),
                 init(),
-                of_command(text)
+                of_slash(text)
             ]),
             4
         );
-        assert_eq!(exit(&[init(), of_command(text)]), 0);
+        assert_eq!(exit(&[init(), of_slash(text)]), 0);
     }
 }
 
@@ -576,10 +570,10 @@ fn the_turns_own_usage_tells_whether_a_command_reached_the_model() {
         ),
         (json!({"modelUsage": used}), 0),
     ] {
-        let of_skill = with(of_command("text"), usage.clone());
+        let of_skill = with(of_slash("text"), usage.clone());
         assert_eq!(exit(&[init(), of_skill.clone()]), code, "{usage}");
         let forked = [
-            command_task("t1"),
+            slash_task("t1"),
             notification("t1", "completed"),
             init(),
             of_skill,

@@ -181,7 +181,7 @@ static EVIDENCE: LazyLock<Vec<Value>> = LazyLock::new(|| {
             json!({"local_command_outcome": {"kind": "failed"}}),
         ),
         rate_limit("rejected"),
-        command_task("t2"),
+        slash_task("t2"),
         result("one"),
         with(
             result("two"),

@@ -99,7 +99,7 @@ pub fn task(task_id: &str, task_type: &str, fields: Value) -> Value {
 }
 
 /// The subagent that a slash command runs in.
-pub fn command_task(task_id: &str) -> Value {
+pub fn slash_task(task_id: &str) -> Value {
     task(
         task_id,
         "local_agent",

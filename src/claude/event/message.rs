@@ -27,7 +27,7 @@ pub struct Assistant<'a> {
     /// The CLI's name for an API failure, such as `rate_limit`.
     pub error: Option<&'a str>,
     /// A slash command could not run.
-    pub command_failed: bool,
+    pub slash_failed: bool,
     /// It was interrupted as it was being written.
     pub aborted: bool,
 }

@@ -24,7 +24,7 @@ pub struct TaskStarted<'a> {
 
 impl TaskStarted<'_> {
     /// The subagent in which a slash command, such as `/code-review`, does its work.
-    pub fn is_command_subagent(&self) -> bool {
+    pub fn is_slash_subagent(&self) -> bool {
         self.task_type == TaskType::Subagent
             && self.ambient
             && self.foreground

@@ -16,7 +16,7 @@ impl ApiState {
         match body {
             Body::Retry(retry) => self.pending_retry = Some(*retry),
             Body::Init(_) | Body::Assistant(_) => self.pending_retry = None,
-            Body::TaskStarted(task) if task.is_command_subagent() => self.pending_retry = None,
+            Body::TaskStarted(task) if task.is_slash_subagent() => self.pending_retry = None,
             Body::Compacted
             | Body::Status {
                 compaction: Compaction::Succeeded | Compaction::Failed(_),

@@ -12,7 +12,7 @@ pub struct ClosedTurn {
     /// It answers no prompt.
     pub is_follow_up: bool,
     pub signs: TurnSigns,
-    pub command_subagent: CommandSubagent,
+    pub slash_subagent: SlashSubagent,
     /// A background command was running when the result came.
     pub left_command_running: bool,
 }
@@ -24,7 +24,7 @@ pub struct TurnSigns {
     /// them.
     pub blocked: Option<String>,
     /// The task id of the subagent that runs its slash command.
-    pub command_task: Option<String>,
+    pub slash_task: Option<String>,
     /// The latest `error` of a main-thread message.
     pub reply_error: Option<String>,
     /// Its latest rate-limit event.
@@ -35,13 +35,13 @@ pub struct TurnSigns {
     pub has_gap: bool,
     /// Its latest main-thread message was interrupted.
     pub ends_aborted: bool,
-    pub since_result: CommandSigns,
+    pub since_result: SlashSigns,
 }
 
-/// What may tell of a slash command's work. That comes before the command's `init`, where it looks
+/// What may tell of a slash command's work. That comes before its `init`, where it looks
 /// like the end of a killed turn, so these reach back to the previous result.
 #[derive(Clone, Default)]
-pub struct CommandSigns {
+pub struct SlashSigns {
     pub has_damaged_line: bool,
     /// The CLI's words, if the latest compaction failed.
     pub compaction_error: Option<String>,
@@ -49,7 +49,7 @@ pub struct CommandSigns {
 
 /// How the subagent that ran a turn's slash command stood when the result came.
 #[derive(Clone, Copy, PartialEq)]
-pub enum CommandSubagent {
+pub enum SlashSubagent {
     Absent,
     Completed,
     Failed,
@@ -61,8 +61,8 @@ impl ClosedTurn {
     pub fn is_error(&self) -> bool {
         self.result.flagged_error
             || self.model_refused()
-            || self.command_failed()
-            || self.compact_command_error().is_some()
+            || self.slash_failed()
+            || self.slash_compact_error().is_some()
             || self.signs.blocked.is_some()
     }
 
@@ -70,29 +70,29 @@ impl ClosedTurn {
         self.result.stop_reason.as_deref() == Some("refusal")
     }
 
-    /// The result of a slash command is a clean success, however the command ended.
-    fn command_failed(&self) -> bool {
-        let command = self.result.local_command.as_deref();
-        match self.command_subagent {
+    /// The result of a slash command is a clean success, however that ended.
+    fn slash_failed(&self) -> bool {
+        let kind = self.result.slash_kind.as_deref();
+        match self.slash_subagent {
             // Its report may well be about an error.
-            CommandSubagent::Completed => false,
-            CommandSubagent::Failed if command.is_some() => true,
-            // A skill or a custom command that works always reaches the model.
-            _ if command == Some("custom") && !self.model_ran() => true,
+            SlashSubagent::Completed => false,
+            SlashSubagent::Failed if kind.is_some() => true,
+            // A skill or a custom slash command that works always reaches the model.
+            _ if kind == Some("custom") && !self.model_ran() => true,
             // Text with a `stop_reason` is the model's own.
-            _ => self.result.stop_reason.is_none() && phrases::is_failed_command(&self.result.text),
+            _ => self.result.stop_reason.is_none() && phrases::is_failed_slash(&self.result.text),
         }
     }
 
     /// A compaction that the CLI began by itself may fail without harm.
-    pub fn compact_command_error(&self) -> Option<&str> {
-        if self.result.local_command.as_deref() != Some("compact") {
+    pub fn slash_compact_error(&self) -> Option<&str> {
+        if self.result.slash_kind.as_deref() != Some("compact") {
             return None;
         }
         self.signs.since_result.compaction_error.as_deref()
     }
 
     pub fn model_ran(&self) -> bool {
-        !self.result.used_no_model || self.command_subagent == CommandSubagent::Completed
+        !self.result.used_no_model || self.slash_subagent == SlashSubagent::Completed
     }
 }

@@ -55,7 +55,7 @@ impl Results {
             (Body::Result(_), _) => Nothing,
             (Body::Init(_), _) => Conversation,
             (Body::Assistant(message), _) if message.is_main_thread() => Conversation,
-            (Body::TaskStarted(task), _) if task.is_command_subagent() => Conversation,
+            (Body::TaskStarted(task), _) if task.is_slash_subagent() => Conversation,
             (Body::Status { compaction, .. }, Nothing | OpenCompaction) => match compaction {
                 Compaction::Running => OpenCompaction,
                 Compaction::Failed(_) => FailedCompaction,

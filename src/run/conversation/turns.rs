@@ -1,6 +1,6 @@
 //! What the newest turn has shown, and whether each turn has had its result.
 
-use super::closed_turn::{ClosedTurn, CommandSubagent, TurnSigns};
+use super::closed_turn::{ClosedTurn, SlashSubagent, TurnSigns};
 use super::process::Process;
 use super::replies::Replies;
 use crate::claude::event::{Assistant, Body, Compaction, ResultEvent};
@@ -14,7 +14,7 @@ enum Phase {
     #[default]
     BeforeInit,
     Running,
-    /// Running, or waiting for a result that is held back, while the next turn's command has begun.
+    /// Running, or waiting for a result that is held back, while the next turn's slash has begun.
     Overtaken,
     Answered,
 }
@@ -59,7 +59,7 @@ impl Turns {
                 turn.observe_reply(message);
             }
             Body::User(user) if user.is_main_thread() => {
-                if let Some(error) = phrases::command_error(user.text) {
+                if let Some(error) = phrases::slash_error(user.text) {
                     self.open_turn().signs.blocked = Some(error.into());
                 }
             }
@@ -95,10 +95,10 @@ impl Turns {
                 self.wakening = Wakening::Notification;
             }
             Body::Result(_) => self.is_past_newest = true,
-            Body::TaskStarted(task) if task.is_command_subagent() => {
+            Body::TaskStarted(task) if task.is_slash_subagent() => {
                 self.is_past_newest = true;
                 let turn = self.open_turn();
-                turn.signs.command_task = Some(task.task_id.into());
+                turn.signs.slash_task = Some(task.task_id.into());
                 if turn.phase == Phase::Running {
                     turn.phase = Phase::Overtaken;
                 }
@@ -120,7 +120,7 @@ impl Turns {
         let before = std::mem::take(&mut self.newest);
         self.newest.signs = match before.phase {
             Phase::BeforeInit => before.signs,
-            // The command is this turn's, but the prompt and the reply were the earlier turn's.
+            // The slash is this turn's, but the prompt and the reply were the earlier turn's.
             Phase::Overtaken => TurnSigns {
                 blocked: None,
                 reply_error: None,
@@ -163,7 +163,7 @@ impl Turns {
                 ..result.clone()
             },
             is_follow_up: self.is_follow_up(event),
-            command_subagent: command_subagent(&signs, tasks),
+            slash_subagent: slash_subagent(&signs, tasks),
             signs,
             left_command_running: tasks.has_background_command_since(process.first_turn),
         };
@@ -174,8 +174,8 @@ impl Turns {
             return closed;
         }
         self.owed = 0;
-        // A command that overtook the turn still waits for a result of its own.
-        if self.newest.phase != Phase::Overtaken || result.local_command.is_some() {
+        // A slash that overtook the turn still waits for a result of its own.
+        if self.newest.phase != Phase::Overtaken || result.slash_kind.is_some() {
             self.newest.phase = Phase::Answered;
         }
         closed
@@ -189,7 +189,7 @@ impl Turns {
             Origin::Prompt => {
                 event.index.is_none()
                     && self.wakening == Wakening::NotificationThenInit
-                    && self.newest.signs.command_task.is_none()
+                    && self.newest.signs.slash_task.is_none()
             }
         }
     }
@@ -214,7 +214,7 @@ impl Turn {
         self.phase = Phase::Running;
         self.has_reply = true;
         self.signs.ends_aborted = message.aborted;
-        if message.command_failed {
+        if message.slash_failed {
             self.signs.blocked.get_or_insert_default();
         }
         if let Some(error) = message.error {
@@ -223,11 +223,11 @@ impl Turn {
     }
 }
 
-fn command_subagent(signs: &TurnSigns, tasks: &Tasks) -> CommandSubagent {
-    match signs.command_task.as_ref().and_then(|id| tasks.get(id)) {
-        Some(task) if task.failed => CommandSubagent::Failed,
-        Some(task) if task.completed => CommandSubagent::Completed,
-        Some(_) => CommandSubagent::Unfinished,
-        None => CommandSubagent::Absent,
+fn slash_subagent(signs: &TurnSigns, tasks: &Tasks) -> SlashSubagent {
+    match signs.slash_task.as_ref().and_then(|id| tasks.get(id)) {
+        Some(task) if task.failed => SlashSubagent::Failed,
+        Some(task) if task.completed => SlashSubagent::Completed,
+        Some(_) => SlashSubagent::Unfinished,
+        None => SlashSubagent::Absent,
     }
 }

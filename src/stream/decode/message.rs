@@ -15,7 +15,7 @@ use crate::stream::detail::Depth;
 
 pub fn assistant<'a>(object: &'a Object, json: Json<'a>, depth: &Depth) -> Assistant<'a> {
     let message = &object.message;
-    let outcome = object.command_outcome.field("kind").str();
+    let outcome = object.slash_outcome.field("kind").str();
     Assistant {
         child: child(object),
         message_id: message.id.get(),
@@ -25,7 +25,7 @@ pub fn assistant<'a>(object: &'a Object, json: Json<'a>, depth: &Depth) -> Assis
         request: request(&message.usage),
         error: object.error.get(),
         aborted: object.aborted.is_true(),
-        command_failed: matches!(
+        slash_failed: matches!(
             outcome.as_deref(),
             Some("failed" | "unavailable_headless" | "unknown" | "disabled")
         ),

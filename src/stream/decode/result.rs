@@ -41,7 +41,7 @@ fn turn_result(object: &Object) -> TurnResult {
         api_error_status: object.api_error_status.count(),
         unchecked_calls: unchecked_calls(object.permission_denials),
         startup_failure: object.startup_failure.owned_text(),
-        local_command: object.local_command.str().map(Into::into),
+        slash_kind: object.slash_kind.str().map(Into::into),
         origin: origin(object.origin),
         rounds: object.num_turns.count(),
         queued_prompts: object.queued_turn_count.count().unwrap_or(0),
