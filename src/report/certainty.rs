@@ -1,6 +1,9 @@
 //! A figure and how sure it is.
+//!
+//! A count over input that lacks some evidence is only a lower bound, and a gate must not pass on
+//! it. So a count becomes a [`Figure`] here, by naming the kinds of lost evidence that lower it.
 
-use super::missing::Missing;
+use super::missing::{Missing, MissingEvidence};
 use crate::common::tally::Merge;
 
 /// What is not exact carries its reason, so that no sum can take it for 0.
@@ -81,6 +84,39 @@ impl<T: Merge> Merge for Figure<T> {
     }
 }
 
+impl MissingEvidence {
+    /// A figure that is lowered by a gap, as every count is, and by the `others`.
+    pub fn figure<T>(&self, value: T, others: &[Missing]) -> Figure<T> {
+        Figure::new(Some(value), self.first_gap_or(others))
+    }
+
+    /// A figure to which each result adds its own turn's part, unless it lacks its `field`.
+    pub fn sum_over_results<T>(&self, value: Option<T>, field: Missing) -> Figure<T> {
+        let others = [
+            Missing::SkippedResult,
+            Missing::AbandonedTurn,
+            Missing::AnyResult,
+            Missing::TurnsResult,
+            field,
+        ];
+        Figure::new(value, self.first_gap_or(&others))
+    }
+
+    /// A figure that cannot be known at all without `needed`.
+    pub fn figure_needing<T>(&self, value: T, needed: Missing) -> Figure<T> {
+        if self.0.contains(&needed) {
+            Figure::new(None, self.first_gap_or(&[needed]))
+        } else {
+            self.figure(value, &[])
+        }
+    }
+
+    fn first_gap_or(&self, others: &[Missing]) -> Option<Missing> {
+        let lowers = |kind: &Missing| kind.is_gap() || others.contains(kind);
+        self.0.iter().copied().find(lowers)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -93,5 +129,19 @@ mod tests {
             assert_eq!(sum, Figure::AtLeast(known, Missing::Value));
             assert_eq!(sum.unknown_if_at_least(|n| *n == 0).into_value(), shown);
         }
+    }
+
+    #[test]
+    fn a_gap_lowers_every_count_and_other_kinds_only_those_that_name_them() {
+        let figure = |kind, others| MissingEvidence([kind].into()).figure(1, others);
+        assert_eq!(
+            figure(Missing::Head, &[]),
+            Figure::AtLeast(1, Missing::Head)
+        );
+        assert_eq!(figure(Missing::DenialList, &[]), Figure::Exact(1));
+        assert_eq!(
+            figure(Missing::DenialList, &[Missing::DenialList]),
+            Figure::AtLeast(1, Missing::DenialList)
+        );
     }
 }
