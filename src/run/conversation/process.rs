@@ -1,8 +1,15 @@
 //! The CLI processes of a session, which outlives them: `--continue` and `--resume` take it up
 //! again, often after a kill.
 //!
-//! No event announces a new process. But each numbers its results from 0, and a turn that begins
-//! in the middle of another shows that the other was killed.
+//! No event announces a new process, and its two signs answer two different questions.
+//!
+//! The verdict asks which tasks are dead, and a wrong guess would pass a run whose subagent never
+//! reported. So it takes only proof: each process numbers its results from 0. That comes at the end
+//! of a turn, and also where the earlier process ended well.
+//!
+//! The trace asks where a run was killed, and must say so before the new process's first entry. So
+//! it goes by a likelihood: a turn that begins in the middle of another. A wrong guess there costs
+//! one line, and nothing else may rely on it.
 
 use crate::claude::event::{Block, Body, Purpose, ResultEvent};
 use crate::claude::turn_result::Origin;
@@ -28,6 +35,7 @@ pub struct Process {
     ///
     /// A result that was held back puts it too late, and the next one puts it right.
     pub first_turn: u64,
+    /// For the trace alone.
     newest_turn: TurnState,
 }
 
