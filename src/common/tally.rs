@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 /// Counts by name.
 pub type Table = BTreeMap<String, u64>;
@@ -43,24 +44,12 @@ pub fn raise_to(table: &mut Table, floor: &Table) {
 }
 
 /// Names without repeats, in the order first seen.
-#[derive(Debug, Default, PartialEq)]
-pub struct Distinct(HashMap<String, usize>);
+pub type Distinct = IndexSet<String, RandomState>;
 
-impl Distinct {
-    pub fn add(&mut self, name: &str) {
-        if !self.0.contains_key(name) {
-            self.0.insert(name.into(), self.0.len());
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn in_order(&self) -> Vec<&str> {
-        let mut names = Vec::from_iter(self.0.keys().map(String::as_str));
-        names.sort_by_key(|name| self.0[*name]);
-        names
+/// Most names have been seen before, and are not copied.
+pub fn add_name(names: &mut Distinct, name: &str) {
+    if !names.contains(name) {
+        names.insert(name.into());
     }
 }
 
@@ -141,8 +130,6 @@ impl<T> Merge for Vec<T> {
 
 impl Merge for Distinct {
     fn merge(&mut self, later: Self) {
-        for name in later.in_order() {
-            self.add(name);
-        }
+        self.extend(later);
     }
 }

@@ -104,9 +104,13 @@ impl Figures {
     }
 
     pub fn mode(&self) -> Figure<String> {
-        self.modes.and_then(|modes| match &modes.in_order()[..] {
-            [] => None,
-            modes => Some(modes.join(",")),
+        self.modes.and_then(|modes| {
+            let modes = Vec::from_iter(modes.iter().map(String::as_str));
+            if modes.is_empty() {
+                None
+            } else {
+                Some(modes.join(","))
+            }
         })
     }
 

@@ -6,7 +6,7 @@ use crate::claude::denial::DeniedCall;
 use crate::claude::names::{matches_tool, same_name, same_tool};
 use crate::claude::setup::NameList;
 use crate::common::excerpt::shorten;
-use crate::common::tally::{Distinct, table_text};
+use crate::common::tally::table_text;
 use crate::report::{Figures, Missing};
 use crate::rule::{self, Candidate, Rule};
 
@@ -99,11 +99,7 @@ pub fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {
     let is_required = |mode: &str| {
         contains(required, mode) || (mode == "default" && contains(required, "manual"))
     };
-    let modes = figures
-        .modes
-        .value()
-        .map(Distinct::in_order)
-        .unwrap_or_default();
+    let modes = figures.modes.value().cloned().unwrap_or_default();
     if let Some(wrong) = modes.iter().find(|mode| !is_required(mode)) {
         return Some(format!(
             "the permission mode was {}, not {}; set it with claude's --permission-mode",

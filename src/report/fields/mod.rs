@@ -112,7 +112,7 @@ pub const FIELDS: &[Field] = &[
         counted(r.figures.work.map(|work| work.compactions))
     }),
     field("models", |r| {
-        counted(r.figures.work.map(|work| work.models.in_order()))
+        counted(r.figures.work.map(|work| Vec::from_iter(&work.models)))
     }),
     field("main_usage", |r| {
         counted(r.figures.work.map(|work| &work.main_usage))

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::claude::api::RequestSize;
 use crate::claude::event::{AgentResult, Assistant, Body, Purpose};
-use crate::common::tally::{Distinct, Merge, Table, add_to, summable};
+use crate::common::tally::{Distinct, Merge, Table, add_name, add_to, summable};
 use crate::run::calls::{CallKey, Keys};
 use crate::run::tasks::subagent_calls::SubagentCalls;
 use crate::run::tasks::{Tasks, type_of_call, type_of_child};
@@ -130,7 +130,7 @@ impl WorkLog {
         calls: &SubagentCalls,
     ) {
         if let Some(model) = message.model {
-            self.totals.models.add(model);
+            add_name(&mut self.totals.models, model);
         }
         let Some(size) = message.request else { return };
         let latest = match parent {

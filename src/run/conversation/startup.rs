@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::claude::event::{Body, Event};
 use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
 use crate::claude::setup::{Identity, McpServer, NameList};
-use crate::common::tally::Distinct;
+use crate::common::tally::{Distinct, add_name};
 
 #[derive(Default)]
 pub struct Startup {
@@ -61,7 +61,7 @@ impl Startup {
         match &event.body {
             Body::Status {
                 mode: Some(mode), ..
-            } => self.modes.add(mode),
+            } => add_name(&mut self.modes, mode),
             Body::Init(init) => {
                 self.identity = init.identity.clone();
                 if init.servers.is_some() {
@@ -69,7 +69,7 @@ impl Startup {
                 }
                 self.cwd = init.cwd.map(Into::into);
                 if let Some(mode) = init.mode {
-                    self.modes.add(mode);
+                    add_name(&mut self.modes, mode);
                 }
                 self.problems.extend(init.problems.iter().cloned());
                 add_if_changed(&mut self.tools, lists.share(init.tools));
