@@ -5,7 +5,7 @@ use ordered_json::{Value, json};
 use crate::events::*;
 use crate::fixtures;
 use crate::forms::{FORMS, lines};
-use crate::harness::{on_fixture, run, snapshot};
+use crate::harness::{on_events, on_fixture, run, snapshot};
 
 #[test]
 fn every_form_gives_the_same_report() {
@@ -262,4 +262,13 @@ fn the_fast_path_does_not_skip_a_cut_event_or_one_that_shares_its_line() {
             4
         );
     }
+}
+
+#[test]
+fn other_fields_of_the_wrong_type_are_absent() {
+    let odd = json!({"terminal_reason": 3, "num_turns": [], "origin": "x", "subagent_stats": 3, "errors": {}, "modelUsage": 1});
+    assert_eq!(
+        on_events("", &[with(result("hi"), odd)]).outcome(),
+        (0, "hi\n")
+    );
 }

@@ -8,15 +8,16 @@ mod harness;
 
 mod answer;
 mod calls;
-mod commands;
 mod damage;
+mod denial_counts;
 mod denials;
+mod errors;
 mod failing_tools;
 mod faults;
-mod figures;
 mod folders;
 mod forbid_call;
 mod gates;
+mod incomplete;
 mod input;
 mod manual;
 mod old_versions;
@@ -26,12 +27,16 @@ mod require;
 mod require_call;
 mod require_passing;
 mod restarts;
+mod retryable;
 mod rules;
+mod schedule;
 mod sessions;
 mod setup;
-mod status;
+mod slash_commands;
+mod subagents;
 mod trace;
 mod twins;
+mod usage;
 mod waiting;
 
 // These need a shell, signals or a pseudo-terminal.

@@ -4,7 +4,7 @@ use ordered_json::json;
 
 use crate::events::*;
 use crate::fixtures;
-use crate::harness::{on_events, on_fixture, report, run};
+use crate::harness::{on_events, on_fixture, report, report_of_turn, run};
 
 #[test]
 fn a_server_has_the_status_of_the_newest_list_and_a_missing_one_fails_any_test() {
@@ -113,4 +113,13 @@ fn a_start_does_not_depend_on_other_sessions_or_on_asking_for_calls() {
         let ran = on_events(&format!("--each-session -g started_at {gate}"), &events);
         assert_eq!(ran.stdout, "first\nsecond\n", "{gate}");
     }
+}
+
+#[test]
+fn modes_are_distinct_and_in_order() {
+    let mode = |name| system("status", json!({"permissionMode": name}));
+    assert_eq!(
+        report_of_turn(&[mode("plan"), mode("default"), mode("auto")])["mode"],
+        "default,plan,auto"
+    );
 }
