@@ -87,7 +87,7 @@ impl OpenObject {
 
 /// Where a line's prefix and indentation end. Prefixes vary in width, so this goes by what
 /// pretty-printers write: a line either starts at its first string, or is one bracket or bare
-/// value, perhaps with a comma.
+/// value, perhaps with a comma. A prefix that holds a double quote defeats that.
 fn start_of_json(line: &str) -> usize {
     let before = match line.split_once('"') {
         Some((before, _)) => before.trim_ascii_end().strip_suffix('{').unwrap_or(before),

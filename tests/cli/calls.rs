@@ -71,6 +71,7 @@ fn calls_that_share_an_id_keep_their_own_outcomes() {
     assert_eq!(outcomes(&events), "a failed, b ok, c denied");
 }
 
+/// Where a gateway gives two calls of one message the same id, both results go to the second.
 #[test]
 fn a_success_does_not_cover_a_failure_under_the_same_id() {
     let results = [true, false].map(|is_error| tool_result("c1", is_error, ""));

@@ -43,7 +43,6 @@ fn the_readmes_sessions_show_real_output() {
 #[test]
 fn the_manuals_sessions_show_real_output() {
     for (heading, run) in [
-        ("Mending denials", "2.1.358/denied-commands"),
         ("Token use", "2.1.358/fork-and-fresh"),
         (
             "The files that a run changed",

@@ -2,6 +2,9 @@
 //!
 //! No verdict may rest on a successful result, so a call is not dropped when it has one. But a
 //! model is asked again only once its calls have returned, so its next message shows as much.
+//!
+//! A session that is open or was killed mostly keeps 8. A denial that no result lists can take its
+//! tool and target only from these.
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;

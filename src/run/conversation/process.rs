@@ -43,7 +43,8 @@ impl Process {
     /// Whether this event is the first sign that a new process has taken over from a killed one.
     ///
     /// A model that only waits for a subagent may end its turn without a word, so an `init` is no
-    /// such sign if it `may_be_follow_up`.
+    /// such sign if it `may_be_follow_up`. A kill while it waits for a nested subagent is therefore
+    /// missed, and the trace counts that pause as run time.
     pub fn observe(&mut self, body: &Body, may_be_follow_up: impl FnOnce() -> bool) -> bool {
         let before = self.newest_turn;
         match body {

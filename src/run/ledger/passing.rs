@@ -13,6 +13,9 @@ use crate::run::calls::denials::Denials;
 /// Past this, the oldest two become one, which only a pass that covers both can mend.
 const MOST_FAILURES: usize = 32;
 
+/// Only so many of the newest are searched for a call that returns.
+const MOST_OPEN_CALLS: usize = 256;
+
 /// Each number is a call's row.
 #[derive(Debug, Default, PartialEq)]
 pub struct Runs {
@@ -85,8 +88,7 @@ impl Passing {
 
     /// Whether this call, which has just returned, ran the command and hides how that ended.
     pub fn is_hidden_in(&self, key: CallKey) -> bool {
-        // Few calls are ever open at once.
-        let mut open = self.queue.newest_first().take(256);
+        let mut open = self.queue.newest_first().take(MOST_OPEN_CALLS);
         let Some((call, Work::Run(commands))) = open.find(|(call, _)| call.key == key) else {
             return false;
         };
