@@ -22,7 +22,7 @@ pub enum Detail {
 /// Reads no more than the wanted [`Detail`] takes in this input.
 ///
 /// Once a session has shown a time, its tool results need not be read for one. That spares `--json`
-/// a third of its instructions on a new version's log.
+/// a quarter of its instructions on a new version's log.
 pub struct Depth {
     wanted: Detail,
     /// The session of the latest `init` or message that had a time.

@@ -64,8 +64,6 @@ impl<'a> Deserialize<'a> for Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub const EMPTY: Self = Self("");
-
     pub fn as_str(self) -> &'a str {
         self.0
     }

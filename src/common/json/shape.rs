@@ -42,21 +42,9 @@ pub trait Shape<'a>: Default {
 macro_rules! shape {
     ($(#[$doc:meta])* $name:ident { $($field:ident $(: $inner:ident)? = $key:literal,)* } $($method:item)*) => {
         $(#[$doc])*
+        #[derive(Default)]
         pub struct $name<'a> {
             $(pub $field: shape!(@type 'a $($inner)?),)*
-        }
-
-        impl $name<'_> {
-            /// Copying a constant takes far less code than setting each field, on every line.
-            const EMPTY: Self = Self {
-                $($field: <shape!(@type '_ $($inner)?)>::EMPTY,)*
-            };
-        }
-
-        impl Default for $name<'_> {
-            fn default() -> Self {
-                Self::EMPTY
-            }
         }
 
         impl<'a> Shape<'a> for $name<'a> {
@@ -93,8 +81,6 @@ impl<'a> Shape<'a> for Str<'a> {
 }
 
 impl Str<'_> {
-    pub const EMPTY: Self = Self(Cow::Borrowed(""));
-
     pub fn get(&self) -> Option<&str> {
         Some(&*self.0).filter(|text| !text.is_empty())
     }

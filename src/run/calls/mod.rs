@@ -167,7 +167,7 @@ impl Calls {
                 id: call.id.into(),
                 parent,
                 message,
-                tool: self.recent.name_for(call.tool),
+                tool: call.tool.into(),
                 place,
                 target: call.target.map(Into::into),
                 search_path: call.search_path.map(|path| shorten(path).into()),

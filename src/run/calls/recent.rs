@@ -8,7 +8,6 @@
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
-use std::rc::Rc;
 
 use foldhash::quality::FixedState;
 
@@ -44,7 +43,7 @@ pub struct Call {
     /// The call that started the subagent which made this one.
     pub parent: Option<CallKey>,
     pub(super) message: MessageMark,
-    pub tool: Rc<str>,
+    pub tool: Box<str>,
     /// Among the calls of its tool, from 1.
     pub place: u64,
     pub target: Option<Box<str>>,
@@ -113,15 +112,6 @@ impl Recent {
             None => None,
         };
         self.target_bytes -= dropped.map_or(0, |dropped| dropped.target_bytes());
-    }
-
-    /// Calls of one tool share one copy of its name.
-    pub fn name_for(&self, tool: &str) -> Rc<str> {
-        let mut latest = self.calls.iter().rev().take(LEAST_CALLS);
-        match latest.find(|call| &*call.tool == tool) {
-            Some(call) => Rc::clone(&call.tool),
-            None => tool.into(),
-        }
     }
 
     pub fn get(&self, key: CallKey) -> Option<&Call> {

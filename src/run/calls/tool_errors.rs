@@ -2,7 +2,6 @@
 //! last calls failed. No successful result is needed for that.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use super::{CallKey, Calls, Keys, Lease};
 use crate::claude::event::Body;
@@ -20,7 +19,7 @@ pub struct FailedCall {
 }
 
 #[derive(Default)]
-pub struct ToolErrors(BTreeMap<Rc<str>, BTreeMap<u64, FailedCall>>);
+pub struct ToolErrors(BTreeMap<Box<str>, BTreeMap<u64, FailedCall>>);
 
 impl ToolErrors {
     pub fn observe(&mut self, body: &Body, keys: &Keys, calls: &mut Calls) {

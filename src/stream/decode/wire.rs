@@ -188,10 +188,6 @@ shape! {
 #[derive(Default)]
 pub struct AnyDetails<'a>(pub Option<ToolDetails<'a>>);
 
-impl AnyDetails<'_> {
-    const EMPTY: Self = Self(None);
-}
-
 impl<'a> Shape<'a> for AnyDetails<'a> {
     fn take_object<M: MapAccess<'a>>(&mut self, members: M) -> Result<(), M::Error> {
         self.0.get_or_insert_default().take_object(members)
@@ -221,10 +217,6 @@ shape! {
 #[derive(Default)]
 pub struct ModelUsage<'a>(pub Option<Vec<ModelTokens<'a>>>);
 
-impl ModelUsage<'_> {
-    const EMPTY: Self = Self(None);
-}
-
 impl<'a> Shape<'a> for ModelUsage<'a> {
     fn take_object<M: MapAccess<'a>>(&mut self, mut members: M) -> Result<(), M::Error> {
         let models = self.0.insert(Vec::new());
@@ -244,39 +236,23 @@ pub struct Content<'a> {
     pub text: Str<'a>,
 }
 
-impl Content<'_> {
-    const EMPTY: Self = Self {
-        blocks: Vec::new(),
-        text: Str::EMPTY,
-    };
-}
-
 impl<'a> Shape<'a> for Content<'a> {
     fn take_array<S: SeqAccess<'a>>(&mut self, mut items: S) -> Result<(), S::Error> {
         // The CLI writes an event for each block.
         self.blocks = Vec::with_capacity(1);
-        while items
-            .next_element_seed(Filling(&mut self.blocks))?
-            .is_some()
-        {}
-        Ok(())
+        loop {
+            let mut block = Block::default();
+            if items.next_element_seed(Filling(&mut block))?.is_none() {
+                return Ok(());
+            }
+            if !block.kind.is_empty() {
+                self.blocks.push(block);
+            }
+        }
     }
 
     fn take_string(&mut self, text: Cow<'a, str>) {
         self.text.take_string(text);
-    }
-}
-
-/// Takes one item of the list. A block is large, so it is filled where it will stay.
-impl<'a> Shape<'a> for Vec<Block<'a>> {
-    fn take_object<M: MapAccess<'a>>(&mut self, members: M) -> Result<(), M::Error> {
-        let position = self.len();
-        self.resize_with(position + 1, Block::default);
-        self[position].take_object(members)?;
-        if self[position].kind.is_empty() {
-            self.pop();
-        }
-        Ok(())
     }
 }
 
@@ -287,9 +263,6 @@ pub struct Names<'a> {
 }
 
 impl Names<'_> {
-    const EMPTY: Self = Self {
-        lines: Cow::Borrowed(""),
-    };
     const USUAL_BYTES: usize = 512;
 }
 
