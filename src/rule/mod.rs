@@ -19,8 +19,6 @@ pub mod shell;
 pub use candidate::Candidate;
 pub use exemption::is_exempt;
 
-use std::collections::BTreeSet;
-
 use crate::claude::tools::POWERSHELL;
 use matcher::Matcher;
 use pattern::CommandPattern;
@@ -52,8 +50,35 @@ pub struct MatchedCommand {
     pub may_be_forgiven: bool,
     /// It has an option such as `--version`, which the rule does not name.
     pub is_no_run: bool,
-    /// Its words, options aside. The more there are, the less it covers.
-    pub operands: BTreeSet<String>,
+    pub operands: Operands,
+}
+
+/// A command's words, options aside. The more there are, the less it covers.
+#[derive(Debug, PartialEq)]
+pub struct Operands(Vec<String>);
+
+impl Operands {
+    fn of(form: &Form) -> Self {
+        let mut words = form.words.clone();
+        words.retain(|word| !word.starts_with('-'));
+        words.sort();
+        words.dedup();
+        Self(words)
+    }
+
+    /// `pytest` covers `pytest a.py`, and not the other way round.
+    pub fn cover(&self, other: &Self) -> bool {
+        self.0.iter().all(|word| other.has(word))
+    }
+
+    /// Afterwards, what covers these covers `other` too.
+    pub fn widen_to(&mut self, other: &Self) {
+        self.0.retain(|word| other.has(word));
+    }
+
+    fn has(&self, word: &String) -> bool {
+        self.0.binary_search(word).is_ok()
+    }
 }
 
 impl Rule {
@@ -91,7 +116,7 @@ impl Rule {
                         decides: command.decides,
                         may_be_forgiven: line.ends_in_forgiven,
                         is_no_run: is_no_run(form, pattern),
-                        operands: operands(form),
+                        operands: Operands::of(form),
                     });
                 }
             }
@@ -107,11 +132,6 @@ impl Rule {
 fn is_no_run(form: &Form, pattern: &CommandPattern) -> bool {
     let mut options = form.words.iter().filter_map(|word| word.split('=').next());
     options.any(|option| NO_RUN_OPTIONS.contains(&option) && !pattern.names(option))
-}
-
-fn operands(form: &Form) -> BTreeSet<String> {
-    let words = form.words.iter().filter(|word| !word.starts_with('-'));
-    words.cloned().collect()
 }
 
 /// A rule's tool, and what it has in parentheses.

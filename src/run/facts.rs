@@ -106,7 +106,7 @@ impl Facts {
         self.calls
             .observe(body, context.calls_before, &mut news.keys);
         let keys = &news.keys;
-        self.tool_errors.observe(body, keys, &mut self.calls);
+        self.tool_errors.observe(body, keys, &self.calls);
         self.schedule.observe(body, keys, &mut self.calls);
         let turn = self.turns.of_new_task();
         news.task_call = self.tasks.observe(body, keys, turn, &self.subagent_calls);

@@ -4,7 +4,7 @@ use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::fixtures;
-use crate::harness::{codes, on_fixture, report, report_of_turn, run};
+use crate::harness::{codes, on_events, on_fixture, report, report_of_turn, run};
 
 const BROKEN: &str = "Stream closed";
 
@@ -100,4 +100,20 @@ fn a_server_that_died_is_a_broken_tool() {
         on_fixture("--fail-on tool-failing", "2.1.358/mcp-server-dies").code,
         1
     );
+}
+
+#[test]
+fn asking_for_calls_does_not_change_it_where_a_list_names_a_call_long_ago() {
+    let mut events = vec![
+        init(),
+        calls("c0", "Bash", json!({})),
+        tool_result("c0", true, "Stream closed"),
+    ];
+    events.extend((1..300).map(|n| calls(&format!("c{n}"), "Read", json!({}))));
+    events.push(with(
+        result("hi"),
+        json!({"permission_denials": [{"tool_use_id": "c0"}]}),
+    ));
+    let code = |output| on_events(&format!("{output} --fail-on tool-failing"), &events).code;
+    assert_eq!(code("-q"), code("--calls"));
 }

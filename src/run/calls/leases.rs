@@ -1,7 +1,7 @@
 //! Keeps a call known by its id for as long as a subject waits to hear more of it.
 //!
-//! Where nobody has a lease, nobody could tell the call's own key from a new one. So the leases that
-//! an option takes out change nothing for the other subjects.
+//! A subject that has no lease must not care whether a call that is no longer recent gets its own
+//! key or a new one. The leases that an option takes out then change no verdict.
 
 use std::rc::{Rc, Weak};
 

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{CallKey, Calls, Keys, Lease};
+use super::{CallKey, Calls, Keys};
 use crate::claude::event::Body;
 use crate::claude::phrases;
 
@@ -14,20 +14,17 @@ pub struct FailedCall {
     pub key: CallKey,
     /// Its error says that the tool itself does not work.
     pub tool_is_broken: bool,
-    /// A result may yet list it as denied.
-    _lease: Option<Lease>,
 }
 
 #[derive(Default)]
 pub struct ToolErrors(BTreeMap<Box<str>, BTreeMap<u64, FailedCall>>);
 
 impl ToolErrors {
-    pub fn observe(&mut self, body: &Body, keys: &Keys, calls: &mut Calls) {
+    pub fn observe(&mut self, body: &Body, keys: &Keys, calls: &Calls) {
         let Body::ToolResults(results) = body else {
             return;
         };
         for (error, &key) in results.errors.iter().zip(&keys.failed) {
-            let lease = calls.lease(key);
             let Some(call) = calls.get(key) else { continue };
             let errors = self.0.entry(call.tool.clone()).or_default();
             let tool_is_broken = phrases::says_tool_is_broken(&error.text);
@@ -36,7 +33,6 @@ impl ToolErrors {
                 FailedCall {
                     key,
                     tool_is_broken,
-                    _lease: lease,
                 },
             );
             if errors.len() > MOST_ERRORS {

@@ -1,12 +1,11 @@
 //! For `--require-passing`: what the runs of a command have shown since the last edit.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::fate::{CallOutcome, CommandStatus, HiddenBy};
 use super::followed::FollowedCall;
 use super::queue::{Moment, Queue};
-use crate::rule::{Candidate, MatchedCommand, Rule};
+use crate::rule::{Candidate, MatchedCommand, Operands, Rule};
 use crate::run::calls::CallKey;
 use crate::run::calls::denials::Denials;
 
@@ -36,7 +35,7 @@ pub struct FailedRun {
     pub is_unfinished: bool,
     /// A narrower run has passed since.
     pub has_passed_in_part: bool,
-    operands: BTreeSet<String>,
+    operands: Operands,
 }
 
 enum Work {
@@ -126,11 +125,10 @@ impl Runs {
         }
     }
 
-    /// `pytest` mends a failure of `pytest a.py`, and not the other way round.
-    fn pass(&mut self, operands: &BTreeSet<String>) {
+    fn pass(&mut self, operands: &Operands) {
         self.has_passed = true;
         self.failures
-            .retain(|failure| !operands.is_subset(&failure.operands));
+            .retain(|failure| !operands.cover(&failure.operands));
         for failure in &mut self.failures {
             failure.has_passed_in_part = true;
         }
@@ -141,9 +139,7 @@ impl Runs {
             .retain(|earlier| earlier.operands != failure.operands);
         if self.failures.len() == MOST_FAILURES {
             let oldest = self.failures.remove(0);
-            self.failures[0]
-                .operands
-                .retain(|word| oldest.operands.contains(word));
+            self.failures[0].operands.widen_to(&oldest.operands);
         }
         self.failures.push(failure);
     }
