@@ -252,9 +252,13 @@ impl Calls {
     /// Subagents run side by side, and may each have a call with this id.
     fn of_thread(&self, id: &str, parent: Option<CallKey>) -> Option<CallKey> {
         let latest = self.latest(id);
-        let of_thread = self.recent.with_id(id).filter(|call| call.parent == parent);
-        let call = of_thread.min_by_key(|call| Some(call.key) != latest)?;
-        Some(call.key)
+        let of_thread = || {
+            let calls = self.recent.with_id(id).filter(|call| call.parent == parent);
+            calls.map(|call| call.key)
+        };
+        of_thread()
+            .find(|key| Some(*key) == latest)
+            .or_else(|| of_thread().next())
     }
 
     fn latest(&self, id: &str) -> Option<CallKey> {
