@@ -1,4 +1,4 @@
-//! Detail the filter beside the tools it replaces. Run it with `cargo bench --bench speed`; it needs
+//! Times the filter beside the tools it replaces. Run it with `cargo bench --bench speed`; it needs
 //! Linux and `jq`.
 //!
 //! Each load is a recording repeated to 200 MB. The first is shaped like real logs, with about two
@@ -113,6 +113,23 @@ fn median(count: usize, measure: impl Fn() -> f64) -> f64 {
     figures[count / 2]
 }
 
+/// The many runs again, as a folder of files.
+fn time_folder() {
+    const FILES: usize = 100;
+    let folder = tempfile::tempdir().unwrap();
+    let names =
+        Vec::from_iter((0..FILES).map(|n| format!("{}/{n}.jsonl", folder.path().display())));
+    for name in &names {
+        let load = Load::ManyRuns("2.1.358/workday.jsonl", "");
+        load.write(LOAD_BYTES / FILES, &mut File::create(name).unwrap())
+            .unwrap();
+    }
+    let names = Vec::from_iter(names.iter().map(String::as_str));
+    let time = |words: &[&str]| seconds(&[words, &names].concat(), Path::new("/dev/null"));
+    let ratio = median(15, || time(FILTER) / time(GREP));
+    println!("\nA folder of {FILES} logs: {ratio:.2}x grep");
+}
+
 /// One run that starts `count` background subagents, and then hears of each in a turn of its own.
 fn many_subagents(count: usize) -> Vec<u8> {
     let mut starts = vec![init()];
@@ -191,6 +208,7 @@ fn main() {
         let [peak, larger] = [LOAD_BYTES, 10 * LOAD_BYTES].map(|size| load.peak_mib(size));
         println!("| {name} | {grep:.2}x | {wc:.1}x | {jq} | {peak:.1} MiB | {larger:.1} MiB |");
     }
+    time_folder();
     time_many_subagents();
     println!(
         "\nStart-up: {:.2}x grep",

@@ -19,6 +19,7 @@ fn recordings() {
         "2.0.77/general-purpose",
         "agent-stopped-on-purpose",
         "plain",
+        "background-shell",
         "2.1.358/real-output-pipe-tail",
         "2.1.358/skill-fork-fails",
         "reported/old-background-command",

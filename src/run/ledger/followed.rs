@@ -119,6 +119,9 @@ impl Followed {
                     fate.borrow_mut().went_to_background |= is_in_background;
                     fate.borrow_mut().take_update(update, time());
                 }
+                if update.notifies {
+                    self.by_task.remove(update.task_id);
+                }
             }
             _ => {}
         }
