@@ -3,7 +3,7 @@
 //!
 //! Each load is a recording repeated to 200 MB. The first is shaped like real logs, with about two
 //! thirds tool results and a quarter replies, and is the one to tune on. On a shared machine the
-//! filter has slow spells that `grep` does not, so a ratio can be half as high again as its best.
+//! filter has slow spells that `grep` does not, so each ratio is of best times.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -101,16 +101,21 @@ fn seconds(words: &[&str], input: &Path) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// The median of the filter's time over the peer's. Runs alternate, so that both meet the same
-/// noise.
 fn ratio(peer: &[&str], input: &Path, pairs: usize) -> f64 {
-    median(pairs, || seconds(FILTER, input) / seconds(peer, input))
+    best_ratio(pairs, || [FILTER, peer].map(|words| seconds(words, input)))
 }
 
-fn median(count: usize, measure: impl Fn() -> f64) -> f64 {
-    let mut figures: Vec<_> = (0..count).map(|_| measure()).collect();
-    figures.sort_by(f64::total_cmp);
-    figures[count / 2]
+/// The best time of the first over that of the second. They alternate, so that both meet the same
+/// noise.
+fn best_ratio(pairs: usize, time_both: impl Fn() -> [f64; 2]) -> f64 {
+    let times = Vec::from_iter((0..pairs).map(|_| time_both()));
+    let best = |side: usize| {
+        times
+            .iter()
+            .map(|pair| pair[side])
+            .fold(f64::INFINITY, f64::min)
+    };
+    best(0) / best(1)
 }
 
 /// The many runs again, as a folder of files.
@@ -126,7 +131,7 @@ fn time_folder() {
     }
     let names = Vec::from_iter(names.iter().map(String::as_str));
     let time = |words: &[&str]| seconds(&[words, &names].concat(), Path::new("/dev/null"));
-    let ratio = median(15, || time(FILTER) / time(GREP));
+    let ratio = best_ratio(15, || [FILTER, GREP].map(time));
     println!("\nA folder of {FILES} logs: {ratio:.2}x grep");
 }
 
@@ -167,8 +172,8 @@ fn time_many_subagents() {
     println!("\n20,000 background subagents against 2,000:");
     for watching in ["--progress=never", "--progress=always", "--trace"] {
         let filter = [FILTER, &[watching]].concat();
-        let growth = median(15, || {
-            seconds(&filter, many.path()) / seconds(&filter, few.path())
+        let growth = best_ratio(15, || {
+            [&many, &few].map(|file| seconds(&filter, file.path()))
         });
         println!("  {growth:.1}x with {watching}");
     }
