@@ -43,13 +43,16 @@ fn a_files_output_does_not_wait_for_a_later_one() {
 
 #[test]
 #[cfg(unix)]
-fn named_pipes_are_read_as_they_are_written() {
+fn a_named_pipe_is_not_opened_before_its_turn() {
     let sandbox = crate::sandbox::Sandbox::replaying(&[]);
     sandbox.write("run", &fixtures::bytes("plain"));
     let ran = sandbox.run(
-        "mkfifo one two; cc-last-result -g file,status one two > out &
-        cat run > one; until grep -q one out; do /bin/sleep 0.1; done
-        cat run > two; wait; cat out",
+        "mkfifo one two
+        cc-last-result -g file,status one two > out &
+        { touch opened; cat run; } > two &
+        /bin/sleep 0.3
+        if [ -e opened ]; then echo early; fi
+        cat run > one; wait; cat out",
     );
     assert_eq!(ran.stdout, "one\tok\ntwo\tok\n");
 }

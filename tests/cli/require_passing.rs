@@ -114,6 +114,15 @@ fn a_forgiven_end_hides_a_status_only_where_the_result_has_no_details() {
 }
 
 #[test]
+fn a_run_in_the_background_may_pass_in_a_later_turn() {
+    let mut events = events_of(&["+pytest"]);
+    events.insert(2, task("t1", "local_bash", json!({"tool_use_id": "c0"})));
+    assert_eq!(on_events(GATE, &events).code, 1);
+    events.extend([notification("t1", "completed"), init(), result("hi")]);
+    assert_eq!(on_events(GATE, &events).code, 0);
+}
+
+#[test]
 fn a_rule_may_name_a_no_run_option_or_have_alternatives() {
     let events = events_of(&["+cargo publish --dry-run"]);
     let code = |rule| on_events(&format!("--require-passing '{rule}'"), &events).code;

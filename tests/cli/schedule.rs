@@ -76,3 +76,18 @@ fn a_cancellation_that_failed_cancels_nothing() {
         assert_eq!([false, true].map(code), [0, 1], "{cancels}");
     }
 }
+
+#[test]
+fn an_error_long_after_a_job_was_made_is_its_own_unless_another_call_took_its_id() {
+    let code = |next_id| {
+        let mut events = vec![
+            init(),
+            calls("c0", "CronCreate", json!({})),
+            calls(next_id, "Read", json!({})),
+        ];
+        events.extend((2..300).map(|n| calls(&format!("c{n}"), "Read", json!({}))));
+        events.extend([tool_result("c0", true, "no"), result("hi")]);
+        on_events("--fail-on task-unfinished", &events).code
+    };
+    assert_eq!(["c1", "c0"].map(code), [0, 1]);
+}
