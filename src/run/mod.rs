@@ -57,7 +57,8 @@
 //! - `calls`: tool calls, and which were denied or failed.
 //! - `tasks`: subagents, workflows and shell commands.
 //! - `account`: cost, tokens and usage limits.
-//! - `ledger`: what became of single calls. It is one of the `extras`, which an option must ask for.
+//! - `ledger`: what became of single calls. It is one of the `extras`, which an option must ask
+//!   for.
 
 mod account;
 mod calls;

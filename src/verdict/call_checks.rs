@@ -33,7 +33,8 @@ fn forbidden_call(rule: &str, row: u64, sighting: Sighting) -> String {
     let row = in_calls(row);
     match sighting {
         Sighting::Match => format!(
-            "the model made a call that matches {rule} {row}; claude's --disallowedTools prevents that"
+            "the model made a call that matches {rule} {row}; \
+             claude's --disallowedTools prevents that"
         ),
         Sighting::Mention => format!(
             "{rule} is in a command that cannot be read as bash {row}, so it may have run; \
@@ -157,7 +158,8 @@ fn why_not_passing(runs: &Runs) -> Option<String> {
     }
     Some(match runs.last_edit {
         Some(row) if runs.has_run => format!(
-            "a file was edited {} after {rule} last ran; tell the model to run it after its last edit",
+            "a file was edited {} after {rule} last ran; \
+             tell the model to run it after its last edit",
             in_calls(row)
         ),
         _ => format!(
@@ -176,7 +178,8 @@ fn failed_run(rule: &str, failure: &FailedRun) -> String {
     let row = in_calls(failure.row);
     if failure.has_passed_in_part {
         format!(
-            "{rule} {end} {row}, and only a narrower run has passed since; tell the model to end with a full run"
+            "{rule} {end} {row}, and only a narrower run has passed since; \
+             tell the model to end with a full run"
         )
     } else {
         format!("{rule} {end} {row}, and has not passed since")
@@ -186,15 +189,17 @@ fn failed_run(rule: &str, failure: &FailedRun) -> String {
 fn hidden_run(rule: &str, row: u64, by: HiddenBy) -> String {
     let why = match by {
         HiddenBy::RestOfLine => {
-            "the rest of its line hid its exit status, as \"| tail\" does. Tell the model to run it \
-             with nothing after it, or to put \"set -o pipefail;\" before a pipe"
+            "the rest of its line hid its exit status, as \"| tail\" does. Tell the model to \
+             run it with nothing after it, or to put \"set -o pipefail;\" before a pipe"
         }
         HiddenBy::ForgivenEnd => {
-            "its exit status is hidden, since the CLI forgives a failure in a line that ends in grep, \
-             diff or the like, even under set -o pipefail. Tell the model to run it with nothing after it"
+            "its exit status is hidden, since the CLI forgives a failure in a line that ends in \
+             grep, diff or the like, even under set -o pipefail. Tell the model to run it \
+             with nothing after it"
         }
         HiddenBy::Hook => {
-            "a hook rewrote the call, so what really ran is hidden. Have the hook leave this command alone"
+            "a hook rewrote the call, so what really ran is hidden. \
+             Have the hook leave this command alone"
         }
     };
     format!("{rule} ran {}, but may have failed: {why}", in_calls(row))

@@ -77,6 +77,9 @@ pub fn forms(assignments: &[String], words: &[String]) -> Option<Vec<Form>> {
         {
             forms.push(named(&arguments[own..]));
         }
+        if is_python(name) {
+            forms.extend(attached_module(arguments));
+        }
         starts.extend(
             wrapped(name, arguments)
                 .iter()
@@ -156,6 +159,18 @@ fn module(arguments: &[String]) -> Option<usize> {
     Some(option + 1)
 }
 
+/// The command in `-mpytest -q`.
+fn attached_module(arguments: &[String]) -> Option<Form> {
+    let own = &arguments[..own_options(arguments, &PYTHON_OPTIONS_WITH_VALUE)];
+    let place = own.iter().position(|word| word.starts_with("-m"))?;
+    let module = own[place]
+        .strip_prefix("-m")
+        .filter(|module| !module.is_empty())?;
+    Some(Form::new(
+        [&[module.into()], &arguments[place + 1..]].concat(),
+    ))
+}
+
 /// How many of the first `arguments` are options and their values.
 fn own_options(arguments: &[String], with_value: &[&str]) -> usize {
     let mut count = 0;
@@ -200,6 +215,7 @@ mod tests {
         assert_eq!(other_forms("sudo -u ci t x"), ["ci t x", "t x"]);
         assert_eq!(other_forms("uv -q run --python=3 t x"), ["t x"]);
         assert_eq!(other_forms("python3.12 -X dev -m t"), ["t"]);
+        assert_eq!(other_forms("python -mt -q"), ["t -q"]);
         assert_eq!(other_forms("command t -v"), ["t -v"]);
     }
 

@@ -1,8 +1,8 @@
 //! Keeps a hostile line from hanging or aborting the filter, which would kill `claude`.
 //!
 //! The parser recurses without a bound, and nested substitutions can take it exponential time.
-//! Nothing short of parsing tells them from the brackets in a quoted text, so any line that might be
-//! such is read on a thread that has a large stack and can be left behind.
+//! Nothing short of parsing tells them from the brackets in a quoted text, so any line that might
+//! be such is read on a thread that has a large stack and can be left behind.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};

@@ -85,6 +85,7 @@ mod tests {
             ("(a && b) && { c; time d; }", "A B c D"),
             ("(a && b) | c", "a b C"),
             ("bash -lc 'a && b' && c", "BASH A B C"),
+            ("bash +x -O extglob -c 'a'", "BASH A"),
             ("sudo sh -c 'a' | c", "sudo a C"),
         ]);
     }

@@ -3,7 +3,7 @@
 use rable::{ListItem, ListOperator, Node, NodeKind};
 
 use super::forms::{Form, forms};
-use super::words::{has_letter, is_option, unquote};
+use super::words::{has_letter, unquote};
 use super::{Command, Line};
 use crate::claude::shell::is_forgiven;
 
@@ -352,9 +352,11 @@ fn inner_shell(form: &Form) -> Option<(Shell, String)> {
     if !SHELLS.contains(&program.as_str()) {
         return None;
     }
+    let is_switch = |word: &str| word.starts_with(['-', '+']);
+    let takes_value =
+        |word: &str| is_switch(word) && !word.starts_with("--") && word.ends_with(['o', 'O']);
     let is_own = |place: usize| {
-        let follows_o = place > 0 && has_letter(&arguments[place - 1], 'o');
-        is_option(&arguments[place]) || follows_o
+        is_switch(&arguments[place]) || (place > 0 && takes_value(&arguments[place - 1]))
     };
     let script = (0..arguments.len()).find(|place| !is_own(*place))?;
     let options = &arguments[..script];

@@ -11,11 +11,11 @@
 //!
 //! Ids will not do as keys. Some gateways use one again and again, and a forked skill's calls are
 //! replayed after the tasks and denials that name them. Nor can all be kept, so an id is known
-//! while its call is `recent`, while a subject has one of the `leases` on it, and for good if it was
-//! denied or had a subagent. `listed` finds the call that a result's list means.
+//! while its call is `recent`, while a subject has one of the `leases` on it, and for good if it
+//! was denied or had a subagent. `listed` finds the call that a result's list means.
 //!
-//! `denials`, `tool_errors` and `schedule` keep what calls led to. Like every other subject, they go
-//! by keys.
+//! `denials`, `tool_errors` and `schedule` keep what calls led to. Like every other subject, they
+//! go by keys.
 
 pub mod denials;
 mod leases;

@@ -101,7 +101,7 @@ impl SubagentCalls {
     }
 
     fn add(&mut self, made: Made, requested_type: &str) {
-        // Nothing that follows could tell two such calls apart, so only their tasks can count twice.
+        // Nothing that follows could tell two such calls apart, so only their tasks count twice.
         let is_same = |earlier: &SubagentCall| {
             earlier.requested_type == requested_type && !earlier.has_returned
         };

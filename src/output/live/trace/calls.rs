@@ -86,7 +86,8 @@ impl Pen<'_> {
         }
     }
 
-    /// The result of a command in the background is a success, and only its task tells of a failure.
+    /// The result of a command in the background is a success, and only its task tells of a
+    /// failure.
     fn background_call(&mut self, body: &Body, key: CallKey) {
         match body {
             Body::TaskStarted(task) if self.is_command(task.task_id) => self.leave_running(key),
