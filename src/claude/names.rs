@@ -2,6 +2,9 @@
 
 use wildmatch::WildMatchPattern;
 
+/// No argument can hold a NUL, so `*` is the only wildcard.
+pub type Wildcard = WildMatchPattern<'*', '\0'>;
+
 /// The tool that starts subagents.
 pub const AGENT_TOOL: &str = "Agent";
 
@@ -36,21 +39,19 @@ pub fn same_tool(one: &str, other: &str) -> bool {
     same_name(tool_name(one), tool_name(other))
 }
 
-/// Whether `pattern`, in which `*` is any text, matches the whole of `text`.
-fn matches_exactly(pattern: &str, text: &str) -> bool {
-    // No argument can hold a NUL, so `*` is the only wildcard.
-    WildMatchPattern::<'*', '\0'>::new(pattern).matches(text)
+/// Whether `pattern`, in which `*` is any text, matches the whole of `name` in any letter case.
+pub fn matches_name(pattern: &str, name: &str) -> bool {
+    Wildcard::new(&pattern.to_lowercase()).matches(&name.to_lowercase())
 }
 
-/// The same, in any letter case.
-pub fn matches_name(pattern: &str, name: &str) -> bool {
-    matches_exactly(&pattern.to_lowercase(), &name.to_lowercase())
+pub fn is_mcp_name(name: &str) -> bool {
+    name.to_lowercase().starts_with("mcp__")
 }
 
 /// Whether `name` is `mcp__SERVER`, and `tool` is one of that server's.
 fn is_server_of(name: &str, tool: &str) -> bool {
     let name = name.to_lowercase();
-    name.starts_with("mcp__") && tool.to_lowercase().starts_with(&format!("{name}__"))
+    is_mcp_name(&name) && tool.to_lowercase().starts_with(&format!("{name}__"))
 }
 
 /// Whether `pattern` names `tool`: by its name, with wildcards, or by its server.

@@ -1,8 +1,19 @@
 //! Splits lists as people type them: with commas, spaces or other separators.
 
+use crate::error::BadValue;
+
 /// The parts of a comma list, trimmed. A comma inside parentheses does not split it.
 pub fn items(text: &str) -> Vec<&str> {
     split_outside_parentheses(text, |c, _| c == ',')
+}
+
+/// The same, where an empty part is bad usage.
+pub fn filled_items(text: &str) -> Result<Vec<&str>, BadValue> {
+    let items = items(text);
+    if items.contains(&"") {
+        return Err(BadValue::Empty);
+    }
+    Ok(items)
 }
 
 /// Those that are not blank. A line break inside parentheses does not split.

@@ -1,28 +1,28 @@
 //! An option's value to rules. One that could match nothing, by how it is spelt, is bad usage.
 
 use super::matcher::Matcher;
-use super::pattern::{is_mcp_name, stem};
+use super::pattern::stem;
 use super::{Rule, list, split};
+use crate::claude::names::is_mcp_name;
 use crate::claude::tools::{BASH, is_built_in};
 use crate::error::BadValue;
 
 /// They come along when a rule is pasted from a settings file.
 const JSON_MARKS: [char; 4] = ['[', ']', '"', '\''];
 
+/// Makes rules of the text between two `or`s.
+type ReadAlternative = fn(&str) -> Result<Vec<Rule>, BadValue>;
+
 /// For `--forbid-call` and `--require-call`.
 pub fn calls(text: &str) -> Result<Vec<Rule>, BadValue> {
-    let mut rules = Vec::new();
-    for item in items(text)? {
-        rules.extend(rules_of(item)?);
-    }
-    Ok(rules)
+    all_rules(text, tools_or_command)
 }
 
 /// For `--allow-denied`. A mistake there can only fail a gate, and scripts rely on that.
 pub fn exemptions(text: &str) -> Result<Vec<Rule>, BadValue> {
     let mut rules = Vec::new();
     for item in items(text)? {
-        match (rules_of(item), split(item)) {
+        match (rules_of(item, tools_or_command), split(item)) {
             (Ok(parsed), _) => rules.extend(parsed),
             // The parenthesis that has no partner may be the command's own.
             (Err(BadValue::UnmatchedParenthesis), (tool, pattern @ Some(_))) => {
@@ -36,30 +36,27 @@ pub fn exemptions(text: &str) -> Result<Vec<Rule>, BadValue> {
 
 /// For `--require-passing`.
 pub fn checks(text: &str) -> Result<Vec<Rule>, BadValue> {
+    all_rules(text, check)
+}
+
+fn all_rules(text: &str, read: ReadAlternative) -> Result<Vec<Rule>, BadValue> {
     let mut rules = Vec::new();
     for item in items(text)? {
-        let mut parsed = Vec::new();
-        for alternative in list::alternatives(item) {
-            join(&mut parsed, check(alternative)?);
-        }
-        rules.extend(parsed);
+        rules.extend(rules_of(item, read)?);
     }
     Ok(rules)
 }
 
 /// A list in a YAML block has a line for each item.
 fn items(text: &str) -> Result<Vec<&str>, BadValue> {
-    let items = list::items(text);
-    if items.contains(&"") {
-        return Err(BadValue::Empty);
-    }
+    let items = list::filled_items(text)?;
     Ok(items.into_iter().flat_map(list::lines).collect())
 }
 
-fn rules_of(item: &str) -> Result<Vec<Rule>, BadValue> {
+fn rules_of(item: &str, read: ReadAlternative) -> Result<Vec<Rule>, BadValue> {
     let mut rules = Vec::new();
     for alternative in list::alternatives(item) {
-        join(&mut rules, tools_or_command(alternative)?);
+        join(&mut rules, read(alternative)?);
     }
     Ok(rules)
 }

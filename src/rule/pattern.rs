@@ -1,12 +1,7 @@
 //! Patterns for text: a tool's name, a whole target, a command or a host.
 
-use wildmatch::WildMatchPattern;
-
 use super::shell::{Command, Form, unquote};
-use crate::claude::names::tool_name;
-
-/// No argument can hold a NUL, so `*` is the only wildcard.
-type Wildcard = WildMatchPattern<'*', '\0'>;
+use crate::claude::names::{Wildcard, is_mcp_name, tool_name};
 
 /// It matches where any of its readings matches the whole text.
 #[derive(Clone)]
@@ -47,10 +42,6 @@ impl TextPattern {
     pub fn matches(&self, text: &str) -> bool {
         self.0.iter().any(|reading| reading.matches(text))
     }
-}
-
-pub fn is_mcp_name(name: &str) -> bool {
-    name.to_lowercase().starts_with("mcp__")
 }
 
 /// A closing ` *` or `:*` may stand for nothing.

@@ -3,7 +3,7 @@
 use crate::claude::names::{AGENT_TOOL, same_tool};
 use crate::error::BadValue;
 use crate::rule;
-use crate::rule::list::{is_balanced, items, words};
+use crate::rule::list::{filled_items, is_balanced, items, words};
 
 /// One argument's comma list.
 #[derive(Clone)]
@@ -11,10 +11,7 @@ pub struct List(Vec<String>);
 
 impl List {
     pub fn parse(text: &str) -> Result<Self, BadValue> {
-        let names = items(text);
-        if names.contains(&"") {
-            return Err(BadValue::Empty);
-        }
+        let names = filled_items(text)?;
         Ok(Self(names.into_iter().map(String::from).collect()))
     }
 

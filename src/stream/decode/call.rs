@@ -6,7 +6,7 @@ use crate::claude::event::{Purpose, ToolCall};
 use crate::claude::names::{
     AGENT_TOOL, DEFAULT_SUBAGENT, STRUCTURED_OUTPUT_TOOL, UNKNOWN, tool_name,
 };
-use crate::claude::tools::SEARCH_TOOLS;
+use crate::claude::tools::{SEARCH_TOOLS, SKILL};
 use crate::common::json::Json;
 
 /// `whole_input` finds the input as it was written. That takes time, and few calls need it.
@@ -61,7 +61,7 @@ fn purpose<'a>(tool: &str, input: &'a Input, whole_input: impl Fn() -> Json<'a>)
     match tool {
         AGENT_TOOL => Purpose::Subagent(input.subagent_type.get().unwrap_or(DEFAULT_SUBAGENT)),
         STRUCTURED_OUTPUT_TOOL => Purpose::GiveOutput(whole_input().as_str()),
-        "Skill" => Purpose::Skill(input.skill.get().unwrap_or(UNKNOWN)),
+        SKILL => Purpose::Skill(input.skill.get().unwrap_or(UNKNOWN)),
         "ScheduleWakeup" if input.stop.is_true() => Purpose::CancelWakeup,
         "ScheduleWakeup" => Purpose::ScheduleWakeup,
         "CronCreate" if !input.durable.is_true() => Purpose::ScheduleJob,

@@ -37,8 +37,8 @@ impl Pen<'_> {
             .and_then(|call| call.gist.as_deref());
         let target = denial.target.as_deref().or(gist);
         let folder = self.session.working_folder();
-        let call = wording::with_target(denial.tool_name(), target, folder)
-            + &wording::place_of_search(denial.search_path.as_deref(), folder);
+        let search_path = denial.search_path.as_deref();
+        let call = wording::call_line(denial.tool_name(), target, search_path, folder);
         if news.is_rewrite {
             self.note(&format!("a denied call had been rewritten to: {call}"));
         } else {

@@ -18,8 +18,8 @@ pub fn one_line(text: &str) -> String {
 
 /// A call as it is made. A command that one line cannot show as it is gets its description too.
 pub fn call(call: &ToolCall, folder: Option<&str>) -> String {
-    let line = with_target(call.tool, call.target.or(call.gist.as_deref()), folder)
-        + &place_of_search(call.search_path, folder);
+    let target = call.target.or(call.gist.as_deref());
+    let line = call_line(call.tool, target, call.search_path, folder);
     let command = without_folder(call.target.unwrap_or_default(), folder).trim();
     match &call.description {
         Some(description) if one_line(command) != command => {
@@ -31,22 +31,25 @@ pub fn call(call: &ToolCall, folder: Option<&str>) -> String {
 
 /// A call in one line, for an entry that comes back to it.
 pub fn earlier_call(call: &Call, folder: Option<&str>) -> String {
-    with_target(
-        &call.tool,
-        call.target.as_deref().or(call.gist.as_deref()),
-        folder,
-    ) + &place_of_search(call.search_path.as_deref(), folder)
+    let target = call.target.as_deref().or(call.gist.as_deref());
+    call_line(&call.tool, target, call.search_path.as_deref(), folder)
 }
 
-/// To follow what a search looked for. Empty for any other call.
-pub fn place_of_search(path: Option<&str>, folder: Option<&str>) -> String {
-    match path {
-        Some(path) => format!(" in {}", one_line(without_folder(path, folder))),
-        None => String::new(),
+/// The tool, its target, and where a search looked.
+pub fn call_line(
+    tool: &str,
+    target: Option<&str>,
+    search_path: Option<&str>,
+    folder: Option<&str>,
+) -> String {
+    let line = with_target(tool, target, folder);
+    match search_path {
+        Some(path) => format!("{line} in {}", one_line(without_folder(path, folder))),
+        None => line,
     }
 }
 
-pub fn with_target(tool: &str, target: Option<&str>, folder: Option<&str>) -> String {
+fn with_target(tool: &str, target: Option<&str>, folder: Option<&str>) -> String {
     match target {
         Some(target) => format!(
             "{} {}",
