@@ -7,7 +7,7 @@ use super::{Candidate, Rule};
 const SEPARATORS: [&str; 4] = ["&&", "||", ";", "\n"];
 
 /// Each step of a line may be covered by another of the `rules`.
-pub fn is_exempt(call: &Candidate, rules: &[Rule]) -> bool {
+pub fn is_exempt(call: &Candidate, rules: &[&Rule]) -> bool {
     let matchers = || rules.iter().flat_map(|rule| &rule.alternatives);
     let mut whole = matchers().filter(|matcher| matcher.matches_whole(call));
     let matches_whole = whole.clone().next().is_some();

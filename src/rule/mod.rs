@@ -93,7 +93,14 @@ impl Rule {
         self.alternatives
             .iter()
             .any(|matcher| matcher.matches_whole(call))
-            || !self.commands_in(call).is_empty()
+            || self.matches_a_command(call)
+    }
+
+    fn matches_a_command(&self, call: &Candidate) -> bool {
+        self.command_patterns().any(|pattern| {
+            let mut commands = call.line().into_iter().flat_map(|line| &line.commands);
+            commands.any(|command| pattern.form_of(command).is_some())
+        })
     }
 
     /// Where a line cannot be read, a mention of the command may be a use of it.

@@ -15,7 +15,7 @@ const USE_STREAM_JSON: &str = "use --output-format stream-json --verbose";
 /// The `evidence-missing` warning says what is missing.
 pub const CANNOT_CHECK: &str = "cannot be checked, because evidence is missing";
 
-pub fn is_exempt(denial: &DeniedCall, allowed: &[Rule], forbidden: &SubagentTypes) -> bool {
+pub fn is_exempt(denial: &DeniedCall, allowed: &[&Rule], forbidden: &SubagentTypes) -> bool {
     // Denying a forbidden subagent is prevention working.
     let is_forbidden = |subagent_type: &String| forbidden.include(subagent_type);
     denial.subagent_type.as_ref().is_some_and(is_forbidden)

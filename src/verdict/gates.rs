@@ -74,7 +74,7 @@ impl Gates {
 
     pub fn judge(&self, report: &Report) -> Verdict {
         let figures = &report.figures;
-        let allowed = self.allow_denied.concat();
+        let allowed = Vec::from_iter(self.allow_denied.iter().flatten());
         let forbidden = SubagentTypes::resolve(&list::names(&self.forbid), figures);
         let required = SubagentTypes::resolve(&list::names(&self.require_subagent), figures);
         let denials = figures.denied_calls().iter();
