@@ -49,11 +49,9 @@ pub struct Style {
 }
 
 impl Style {
-    /// Whether an option asks to see the events as they are read.
+    /// Whether an option asks to see the events on stderr as they are read.
     pub fn is_live(&self) -> bool {
-        self.trace
-            || self.progress == When::Always
-            || matches!(self.output, Output::Text | Output::Event)
+        self.trace || self.progress == When::Always
     }
 
     /// What tells this report from the others, where there are several.

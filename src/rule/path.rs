@@ -14,8 +14,8 @@ const MOST_BYTES: usize = 4096;
 #[derive(Clone)]
 pub struct PathPattern {
     base: Base,
-    /// Brackets are a set of characters in the first, and themselves in the second, as in
-    /// `app/[id]`.
+    /// Brackets are themselves in the first, as in `app/[id]`, and a set of characters in the
+    /// second.
     globs: Vec<Pattern>,
 }
 

@@ -38,7 +38,7 @@ impl Line {
         limits::read_within(text, walk::read).unwrap_or_else(|| Self::unread(text))
     }
 
-    pub fn unread(text: &str) -> Self {
+    fn unread(text: &str) -> Self {
         Self {
             unread: vec![text.into()],
             ..Self::default()
