@@ -21,6 +21,7 @@ mod output;
 mod report;
 mod rule;
 mod run;
+mod shell;
 mod stream;
 mod sys;
 mod verdict;

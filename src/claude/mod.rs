@@ -8,7 +8,6 @@ pub mod event;
 pub mod names;
 pub mod phrases;
 pub mod setup;
-pub mod shell;
 pub mod tools;
 pub mod turn_result;
 

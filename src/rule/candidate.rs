@@ -2,10 +2,10 @@
 
 use std::cell::OnceCell;
 
-use super::shell::Line;
 use crate::claude::denial::DeniedCall;
 use crate::claude::event::{Arguments, ToolCall};
 use crate::claude::tools::{EDIT_TOOLS, SEARCH_TOOLS, SHELL_TOOLS};
+use crate::shell::Line;
 
 /// The endings of files that no test depends on, as far as the filter can tell.
 const NOTES: [&str; 7] = [".md", ".txt", ".rst", ".json", ".yaml", ".yml", ".log"];
@@ -19,7 +19,7 @@ pub struct Candidate<'a> {
     pub(super) arguments: Option<Arguments<'a>>,
     /// The run's own.
     pub(super) folder: Option<&'a str>,
-    line: OnceCell<Line>,
+    line: OnceCell<Option<Line>>,
 }
 
 impl<'a> Candidate<'a> {
@@ -53,7 +53,7 @@ impl<'a> Candidate<'a> {
             return None;
         }
         let text = self.target?;
-        Some(self.line.get_or_init(|| Line::read(text)))
+        self.line.get_or_init(|| Line::read(text).ok()).as_ref()
     }
 
     /// For a tool that works on files.

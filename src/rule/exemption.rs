@@ -1,8 +1,8 @@
 //! Which denials `--allow-denied` accepts. `Bash(git *)` must not accept `git status && rm -rf a`.
 
 use super::matcher::Matcher;
-use super::shell::{Command, Line};
 use super::{Candidate, Rule};
+use crate::shell::{Command, Line};
 
 const SEPARATORS: [&str; 4] = ["&&", "||", ";", "\n"];
 
@@ -19,16 +19,20 @@ pub fn is_exempt(call: &Candidate, rules: &[&Rule]) -> bool {
         return false;
     }
     let Some(line) = call.line() else {
-        return matches_whole;
+        return matches_whole && !call.target.is_some_and(has_separator);
     };
     if matches_whole && is_one_step(line) {
         return true;
     }
     let is_match = |command: &Command| patterns().any(|pattern| pattern.form_of(command).is_some());
     let is_covered = |step: &[Command]| {
-        step.iter().any(is_match) || step.iter().all(|command| command.is_filler)
+        (step.iter().any(is_match)
+            && step
+                .iter()
+                .all(|c| is_match(c) || c.effect == crate::shell::Effect::Harmless))
+            || step.iter().all(|command| command.is_filler())
     };
-    line.unread.is_empty() && line.commands.iter().any(is_match) && steps(line).all(is_covered)
+    line.commands.iter().any(is_match) && steps(line).all(is_covered)
 }
 
 fn means_every_step(matcher: &Matcher) -> bool {
@@ -38,7 +42,7 @@ fn means_every_step(matcher: &Matcher) -> bool {
 }
 
 fn is_one_step(line: &Line) -> bool {
-    steps(line).count() <= 1 && !line.unread.iter().any(|text| has_separator(text))
+    steps(line).count() <= 1
 }
 
 fn steps(line: &Line) -> impl Iterator<Item = &[Command]> {

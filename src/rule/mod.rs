@@ -14,15 +14,14 @@ mod matcher;
 pub mod parse;
 mod path;
 mod pattern;
-pub mod shell;
 
 pub use candidate::Candidate;
 pub use exemption::is_exempt;
 
 use crate::claude::tools::POWERSHELL;
+use crate::shell::Form;
 use matcher::Matcher;
 use pattern::CommandPattern;
-use shell::Form;
 
 /// With one of these, a test runner or a build tool does not do its work.
 const NO_RUN_OPTIONS: [&str; 7] = [
@@ -106,9 +105,10 @@ impl Rule {
     /// Where a line cannot be read, a mention of the command may be a use of it.
     pub fn is_mentioned_unread(&self, call: &Candidate) -> bool {
         self.command_patterns().any(|pattern| match call.line() {
-            Some(line) => line.unread.iter().any(|text| pattern.is_mentioned_in(text)),
+            Some(_) => false,
             None => {
-                call.tool == POWERSHELL && pattern.is_mentioned_in(call.target.unwrap_or_default())
+                (call.tool == POWERSHELL || crate::claude::tools::SHELL_TOOLS.contains(&call.tool))
+                    && pattern.is_mentioned_in(call.target.unwrap_or_default())
             }
         })
     }

@@ -1,7 +1,7 @@
 //! Patterns for text: a tool's name, a whole target, a command or a host.
 
-use super::shell::{Command, Form, unquote};
 use crate::claude::names::{Wildcard, is_mcp_name, tool_name};
+use crate::shell::{Command, Form, split_words};
 
 /// It matches where any of its readings matches the whole text.
 #[derive(Clone)]
@@ -71,7 +71,7 @@ pub struct CommandPattern {
 
 impl CommandPattern {
     pub fn new(pattern: &str) -> Self {
-        let words = single_spaced(&unquote(pattern));
+        let words = split_words(pattern).join(" ");
         let command = stem(&words).unwrap_or(&words);
         Self {
             as_typed: TextPattern::new(pattern),

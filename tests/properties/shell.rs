@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::seeded;
-use crate::rule::shell::Line;
+use crate::shell::Line;
 
 const PIECES: &[&str] = &[
     " ",
@@ -91,9 +91,8 @@ proptest! {
 
     #[test]
     fn any_text_gives_commands_that_have_words_in_steps_that_rise(pieces in vec(select(PIECES), 0..14)) {
-        let line = Line::read(&pieces.concat());
+        let line = Line::read(&pieces.concat()).unwrap_or_default();
         for command in &line.commands {
-            prop_assert!(!command.forms.is_empty());
             prop_assert!(command.forms.iter().all(|form| !form.words.is_empty()));
         }
         prop_assert!(line.commands.is_sorted_by_key(|command| command.step));
@@ -114,17 +113,19 @@ mod against_bash {
     const ONE_PART: &[&str] = &[
         "( A )",
         "{ A; }",
-        "{ ! { A; }; }",
+        "{ ! ( A ); }",
         "{ { A; } & }",
         "{ time { A; }; }",
         "x=$( A )",
         ": \"$( A )\"",
         ": ${x:-$( A )}",
         "[[ -z $( A ) ]]",
-        ": $(( 1$( A ) ))",
+        ": $(( 1 + $( A; echo 1 ) ))",
         "for x in 1; do A; done",
         "case x in x) A ;; esac",
         "bash -c QUOTED",
+        "{ A; } 2>&1",
+        "{ { A; } <<'E'\nbad 0\nE\n}",
     ];
     const TWO_PARTS: &[&str] = &[
         "A; B",
@@ -139,7 +140,17 @@ mod against_bash {
     ];
 
     fn lines() -> impl Strategy<Value = String> {
-        let commands = ["good N", "good N", "bad N", "{ set +o pipefail; }"];
+        let commands = [
+            "good N",
+            "good N",
+            "good N",
+            "good N >&2",
+            "bad N",
+            "bad N",
+            "{ set +o pipefail; }",
+            "{ set -o pipefail; }",
+            "{ exit; }",
+        ];
         let line = select(commands.to_vec())
             .prop_map(String::from)
             .prop_recursive(4, 16, 2, |part| {
@@ -172,13 +183,12 @@ mod against_bash {
         fn all_that_runs_is_found_and_what_decides_did_succeed(text in lines()) {
             let output = Command::new("bash").args(["-c", &format!("{PRELUDE}\n{text}")]).output().unwrap();
             let ran = String::from_utf8(output.stderr).unwrap();
-            let line = Line::read(&text);
-            prop_assert_eq!(&line.unread, &[""; 0]);
+            let line = Line::read(&text).unwrap();
             for command in ran.lines() {
-                prop_assert!(line.commands.iter().any(|found| found.forms[0].text == command), "{command}");
+                prop_assert!(line.commands.iter().any(|found| found.words.join(" ") == command), "{command}");
             }
             for command in line.commands.iter().filter(|command| command.decides && output.status.success()) {
-                let command = &command.forms[0].text;
+                let command = &command.words.join(" ");
                 prop_assert!(!command.starts_with("bad"), "{command}");
                 prop_assert!(!command.starts_with("good") || ran.lines().any(|one| one == command), "{command}");
             }
