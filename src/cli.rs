@@ -7,8 +7,9 @@ use clap::{ArgAction, ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
 
 use crate::error::{BadValue, Error};
 use crate::output::{Output, Style, When};
-use crate::report::fields::{EVENT, INIT, Path, STARTED_AT};
-use crate::run::Extras;
+use crate::report::fields::{DENIED_TOOLS, EVENT, FILES_CHANGED, INIT, Path, STARTED_AT};
+use crate::rule::Rule;
+use crate::run::{CallsKept, Extras};
 use crate::stream::Detail;
 use crate::sys::terminal::{Stream, is_terminal};
 use crate::verdict::Gates;
@@ -148,23 +149,31 @@ pub struct Config {
 }
 
 fn extras(style: &Style, gates: &Gates) -> Extras {
+    let names = |field| names_field(field, style, gates);
+    let lists_calls = matches!(style.output, Output::Calls | Output::Denials);
+    // In old logs, only tool results show when a session began.
+    let reads_results = matches!(style.output, Output::Json) || names(STARTED_AT);
+    let calls = if lists_calls || gates.rules().next().is_some() || names(FILES_CHANGED) {
+        CallsKept::All
+    } else if style.trace || reads_results || names(DENIED_TOOLS) {
+        CallsKept::Open
+    } else {
+        CallsKept::Latest
+    };
+    let tools_with_arguments = gates.rules().flat_map(Rule::tools_with_arguments);
     Extras {
-        call_rows: matches!(style.output, Output::Calls),
-        call_rules: gates.call_rules(),
-        init_event: names_field(INIT, style, gates),
-        result_event: names_field(EVENT, style, gates),
+        calls,
+        tools_with_arguments: tools_with_arguments.map(String::from).collect(),
+        init_event: names(INIT),
+        result_event: names(EVENT),
     }
 }
 
-fn detail(style: &Style, gates: &Gates, extras: &Extras) -> Detail {
-    if style.trace && !extras.call_rules.passing.is_empty() {
-        Detail::Outputs
-    } else if style.trace || extras.follows_calls() {
-        Detail::Calls
-    } else if matches!(style.output, Output::Json) || names_field(STARTED_AT, style, gates) {
-        Detail::Start
-    } else {
-        Detail::Evidence
+fn detail(style: &Style, extras: &Extras) -> Detail {
+    match extras.calls {
+        CallsKept::Latest => Detail::Evidence,
+        _ if style.trace && !style.checks.is_empty() => Detail::Outputs,
+        CallsKept::Open | CallsKept::All => Detail::Calls,
     }
 }
 
@@ -215,10 +224,11 @@ pub fn parse() -> Result<Request, Error> {
         trace,
         progress,
         verbose,
+        checks: gates.checks(),
     };
     let extras = extras(&style, &gates);
     Ok(Request::Filter(Box::new(Config {
-        detail: detail(&style, &gates, &extras),
+        detail: detail(&style, &extras),
         extras,
         files,
         idle_timeout,

@@ -72,10 +72,13 @@ pub enum BadValue {
     /// In the name of a tool or type, where only whole names are counted.
     Parentheses,
     UnmatchedParenthesis,
-    /// A command that starts with `*`.
-    Mention,
-    ShellOperator,
-    ToolsAndCommand,
+    /// A rule that is spelt wrongly.
+    Rule {
+        problem: &'static str,
+        likely: String,
+    },
+    /// With what is wrong with a path's pattern.
+    Glob(String),
     NoCommand,
     /// With each of them.
     SeveralComparisons(Vec<String>),
@@ -105,17 +108,8 @@ impl fmt::Display for BadValue {
                 "a table counts by name alone, so leave out the parentheses, as in tools.Bash"
             ),
             Self::UnmatchedParenthesis => write!(out, "a parenthesis has no partner"),
-            Self::Mention => write!(
-                out,
-                "leave out the leading *, since a command is found anywhere in a line"
-            ),
-            Self::ShellOperator => write!(
-                out,
-                "name one command, without | & ; < or >; it is found anywhere in a line"
-            ),
-            Self::ToolsAndCommand => {
-                write!(out, "put a comma between a command and a Tool(pattern)")
-            }
+            Self::Rule { problem, likely } => write!(out, "{problem} (did you mean '{likely}'?)"),
+            Self::Glob(problem) => write!(out, "its path is no valid glob: {problem}"),
             Self::NoCommand => write!(
                 out,
                 "name a command, as in pytest, 'npm test' or 'Bash(make *)', with no leading *"

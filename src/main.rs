@@ -9,9 +9,11 @@
 //! ```
 //!
 //! `filter` wires them together, and no stage imports a later one. `claude` is the vocabulary that
-//! they share, `rule` how options name calls, `common` their small tools, and `sys` the platform.
+//! they share, `common` their small tools, and `sys` the platform. For the gates on calls, `shell`
+//! reads a line, `action` says what a call did, and `rule` whether an option names it.
 //! `run/mod.rs` explains sessions, turns and tasks, and is the place to start.
 
+mod action;
 mod claude;
 mod cli;
 mod common;

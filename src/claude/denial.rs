@@ -1,10 +1,7 @@
 //! A tool call that the CLI did not let run.
 
-use super::names::UNKNOWN;
-use super::phrases;
-
 /// One denial may show up in an event, a tool result and a result's list, each knowing part of it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Default)]
 pub struct DeniedCall {
     pub call_id: String,
     pub tool: Option<String>,
@@ -17,18 +14,6 @@ pub struct DeniedCall {
     /// In the CLI's words, which may repeat the call's input.
     pub reason: Option<String>,
     pub obstacle: Option<Obstacle>,
-    /// The run's own, once the session is over. A path in a rule starts there.
-    pub folder: Option<String>,
-}
-
-impl DeniedCall {
-    pub fn tool_name(&self) -> &str {
-        self.tool.as_deref().unwrap_or(UNKNOWN)
-    }
-
-    pub fn bare_reason(&self) -> Option<&str> {
-        self.reason.as_deref().map(phrases::bare_error)
-    }
 }
 
 /// What stood in a denied call's way. Each has another remedy.

@@ -30,6 +30,9 @@ pub fn tool_name(name: &str) -> &str {
 }
 
 pub fn same_name(one: &str, other: &str) -> bool {
+    if one.is_ascii() && other.is_ascii() {
+        return one.eq_ignore_ascii_case(other);
+    }
     one.chars()
         .flat_map(char::to_lowercase)
         .eq(other.chars().flat_map(char::to_lowercase))
@@ -45,7 +48,8 @@ pub fn matches_name(pattern: &str, name: &str) -> bool {
 }
 
 pub fn is_mcp_name(name: &str) -> bool {
-    name.to_lowercase().starts_with("mcp__")
+    name.get(..5)
+        .is_some_and(|start| start.eq_ignore_ascii_case("mcp__"))
 }
 
 /// Whether `name` is `mcp__SERVER`, and `tool` is one of that server's.
@@ -88,4 +92,19 @@ pub fn is_private_argument(name: &str) -> bool {
         "pwd",
     ];
     parts.iter().any(|part| name.contains(part)) || whole_names.contains(&name.as_str())
+}
+
+/// `kit:review`, and then `review`.
+pub fn with_and_without_plugin(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| Some(name.split_once(':')?.1))
+}
+
+/// The one of the `known` names that `typed` is a typo of, if there is one.
+pub fn closest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let most_slips = if typed.chars().count() < 8 { 1 } else { 2 };
+    let slips = |name: &str| strsim::osa_distance(&typed, &name.to_lowercase());
+    known
+        .filter(|name| slips(name) <= most_slips)
+        .min_by_key(|name| slips(name))
 }

@@ -1,8 +1,5 @@
 //! How the CLI describes itself at the start of each turn.
 
-use std::borrow::Borrow;
-use std::sync::Arc;
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Identity {
     pub version: Option<String>,
@@ -29,21 +26,11 @@ impl McpServer {
 }
 
 /// Names that every turn repeats and few gates read, so they are kept in one string, a line each.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NameList(Arc<str>);
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NameList(pub Box<str>);
 
 impl NameList {
-    pub fn from_lines(lines: &str) -> Self {
-        Self(lines.into())
-    }
-
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.lines()
-    }
-}
-
-impl Borrow<str> for NameList {
-    fn borrow(&self) -> &str {
-        &self.0
     }
 }

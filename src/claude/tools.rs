@@ -5,8 +5,11 @@ pub const POWERSHELL: &str = "PowerShell";
 pub const SKILL: &str = "Skill";
 pub const WEB_FETCH: &str = "WebFetch";
 
-/// Those whose target is a line for `bash`.
-pub const SHELL_TOOLS: [&str; 2] = [BASH, "Monitor"];
+/// Those whose target is a line for a shell.
+pub const SHELL_TOOLS: [&str; 3] = [BASH, "Monitor", POWERSHELL];
+
+/// They report a failure in a result that is no error.
+pub const REPORT_ERRORS: [&str; 2] = ["Workflow", "NotebookEdit"];
 
 /// The first of each family stands for all of it in a rule with a path.
 pub const EDIT_TOOLS: [&str; 4] = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
@@ -16,7 +19,7 @@ pub const READ_TOOLS: [&str; 3] = ["Read", "Grep", "Glob"];
 pub const SEARCH_TOOLS: [&str; 2] = ["Grep", "Glob"];
 
 /// Those of any version. A rule takes these words for tools in any letter case, never for commands.
-const BUILT_IN: &[&str] = &[
+pub const BUILT_IN: &[&str] = &[
     "Agent",
     "Artifact",
     "AskUserQuestion",

@@ -1,6 +1,7 @@
 //! Everything that is written: `live` while the input is read, and the rest once it has been
 //! judged.
 
+mod calls;
 pub mod diagnostic;
 mod escape;
 mod live;
@@ -12,6 +13,7 @@ use serde::Serializer;
 
 use crate::report::fields::{FIELDS, Path};
 use crate::report::{Report, Status};
+use crate::rule::Rule;
 use crate::verdict::{self, Exit, Verdict};
 pub use live::Live;
 use row::row;
@@ -46,6 +48,8 @@ pub struct Style {
     pub trace: bool,
     pub progress: When,
     pub verbose: bool,
+    /// The commands whose output the trace shows where their status is hidden.
+    pub checks: Vec<Rule>,
 }
 
 impl Style {
@@ -82,8 +86,8 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
         Output::Row(paths) => stdout::line(&row(paths
             .iter()
             .map(|path| verdict.get(report, path).into_value()))),
-        Output::Denials => stdout::line(&denial_rows(report)),
-        Output::Calls => stdout::print(|out| write_calls(out, report)),
+        Output::Denials => stdout::print(|out| calls::write_denials(out, report)),
+        Output::Calls => stdout::print(|out| calls::write_calls(out, report)),
         // The first two were written as the input was read.
         Output::Event | Output::Text | Output::Nothing => Exit::Ok,
     };
@@ -120,36 +124,4 @@ fn print_field(path: &Path, report: &Report, verdict: &Verdict) -> Exit {
         diagnostic::error(&format!("--get: {path} is null"));
     }
     Exit::GateFailed
-}
-
-fn denial_rows(report: &Report) -> String {
-    let mut rows = String::new();
-    for denial in report.figures.denied_calls() {
-        rows += &row([
-            Some(denial.tool_name()),
-            denial.target.as_deref(),
-            denial.bare_reason(),
-        ]);
-    }
-    rows
-}
-
-/// Scripts rely on the order: only append columns.
-fn write_calls(out: &mut dyn std::io::Write, report: &Report) -> std::io::Result<()> {
-    for call in &report.figures.calls {
-        let duration_ms = call.duration_ms.map(|duration| duration.to_string());
-        let columns = [
-            Some(call.tool.as_str()),
-            call.target.as_deref(),
-            Some(call.outcome.name()),
-            Some(call.subagent_type.as_deref().unwrap_or("main")),
-            call.started_at.as_deref(),
-            duration_ms.as_deref(),
-            call.session_id.as_deref(),
-            call.reason.as_deref(),
-            report.file.as_deref(),
-        ];
-        out.write_all(row(columns).as_bytes())?;
-    }
-    Ok(())
 }

@@ -1,52 +1,32 @@
-//! What the run did: a row for each call.
+//! A session's finished table of calls.
 
-use jiff::Timestamp;
+use crate::run::{Call, Facts};
 
-use crate::run::{CallOutcome, Facts, MadeCall};
-
-#[derive(Debug, PartialEq)]
-pub struct CallRow {
-    /// Its place among all the calls of the input, from 1.
-    pub row: u64,
-    pub tool: String,
-    /// It may hold secrets, and so may the reason.
-    pub target: Option<String>,
-    pub outcome: CallOutcome,
-    /// None on the main thread.
-    pub subagent_type: Option<String>,
-    pub started_at: Option<String>,
-    pub duration_ms: Option<u64>,
+#[derive(Debug, Default, PartialEq)]
+pub struct SessionCalls {
     pub session_id: Option<String>,
-    pub reason: Option<String>,
+    /// Only those that were denied, unless an option asked for all. One that has no row is known
+    /// by its denial alone.
+    pub calls: Vec<Call>,
+    /// Its subagents report more calls than the input shows.
+    pub lacks_calls: bool,
 }
 
-impl CallRow {
-    pub(super) fn of(call: MadeCall, facts: &Facts) -> Self {
-        let fate = call.followed.fate();
-        let mut row = Self {
-            row: call.followed.row,
-            tool: call.tool,
-            target: call.target,
-            outcome: call.followed.outcome(&facts.denials),
-            subagent_type: call.subagent_type,
-            duration_ms: duration_ms(call.started_at.as_deref(), fate.ended_at()),
-            started_at: call.started_at,
-            session_id: facts.session_id.clone(),
-            reason: fate.reason().map(Into::into),
-        };
-        if let Some(denial) = facts.denials.get(call.followed.key) {
-            row.target = denial.target.clone().or(row.target);
-            row.reason = denial.bare_reason().map(Into::into).or(row.reason);
+impl SessionCalls {
+    /// None where there is nothing to tell.
+    pub(super) fn take(facts: &mut Facts) -> Option<Self> {
+        let mut calls = std::mem::take(&mut facts.calls).finish();
+        let lacks_calls = facts.coverage.lacks_calls();
+        if calls.is_empty() && !lacks_calls {
+            return None;
         }
-        row
+        for call in calls.iter_mut().filter(|call| call.cwd.is_none()) {
+            call.cwd.clone_from(&facts.startup.cwd);
+        }
+        Some(Self {
+            session_id: facts.session_id.clone(),
+            calls,
+            lacks_calls,
+        })
     }
-}
-
-fn duration_ms(started_at: Option<&str>, ended_at: Option<Timestamp>) -> Option<u64> {
-    let started_at: Timestamp = started_at?.parse().ok()?;
-    ended_at?
-        .duration_since(started_at)
-        .as_millis()
-        .try_into()
-        .ok()
 }

@@ -66,6 +66,14 @@ impl<T> Figure<T> {
         self.and_then(|value| Some(derive(value)))
     }
 
+    /// It is no more than a lower bound if this `applies`.
+    pub fn lowered_if(self, applies: bool, missing: Missing) -> Self {
+        match self {
+            Self::Exact(value) if applies => Self::AtLeast(value, missing),
+            other => other,
+        }
+    }
+
     /// "At least none" says nothing, and a 0 would pass for an answer.
     pub fn unknown_if_at_least(self, is_none: impl FnOnce(&T) -> bool) -> Self {
         match self {

@@ -7,6 +7,7 @@ use super::reason::{cause, reason, remedy};
 use super::status::{Status, status};
 use crate::claude::SharedText;
 use crate::claude::api::Tokens;
+use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
 use crate::run::{ClosedTurn, Facts, SinceResult};
 
 #[derive(Debug, PartialEq)]
@@ -94,7 +95,7 @@ impl Success {
             structured_output_is_earlier: results.had_structured_output
                 && last.result.structured_output.is_none(),
             lacks_structured_output: !results.had_structured_output
-                && facts.startup.wants_structured_output(),
+                && facts.startup.offers_tool(STRUCTURED_OUTPUT_TOOL),
             had_earlier_error: results.had_earlier_error,
             last_prompt_failed: results.before_follow_ups.had_error,
         }

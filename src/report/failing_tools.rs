@@ -19,11 +19,7 @@ pub fn failing_tools(facts: &Facts) -> Vec<String> {
 }
 
 fn is_failing(tool: &str, calls: u64, facts: &Facts) -> bool {
-    let closing = facts.tool_errors.closing(tool, calls);
-    // A call that was no longer at hand is known to be denied only where an option leased it, and
-    // no option may change a warning.
-    let failed: Vec<_> = closing
-        .filter(|call| facts.denials.with_row(call.key).is_none())
-        .collect();
+    let closing = facts.calls.tool_errors.closing(tool, calls);
+    let failed = Vec::from_iter(closing.filter(|call| !facts.calls.is_denied(call.key)));
     failed.len() >= FAILURES_IN_A_ROW || failed.first().is_some_and(|last| last.tool_is_broken)
 }

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::calls::CallRow;
+use super::calls::SessionCalls;
 use super::certainty::Figure;
 use super::missing::{Missing, MissingEvidence};
 use super::subagents;
 use crate::claude::api::Tokens;
-use crate::claude::denial::DeniedCall;
 use crate::claude::setup::NameList;
 use crate::common::tally::{Distinct, Merge, Table, summable, tally};
-use crate::run::{Facts, Findings, ForbiddenCall, Refusal, Substance, Work};
+use crate::run::{Call, Facts, Refusal, Substance, Work};
 
 summable! {
     #[derive(Debug, PartialEq)]
@@ -23,7 +22,7 @@ summable! {
         /// That a killed run reports none lowers no sum, since loops compare the cost after a kill.
         pub cost_usd: Figure<Option<f64>>,
         pub modes: Figure<Distinct>,
-        pub denials: Figure<Vec<DeniedCall>>,
+        pub denials: Figure<u64>,
         pub subagents: Figure<Table>,
         pub subagent_tokens: Table,
         pub refusals: Figure<Vec<Refusal>>,
@@ -31,10 +30,7 @@ summable! {
         pub work: Figure<Work>,
 
         /// This and the rest are no fields. Rows, warnings and gates show what they hold.
-        pub calls: Vec<CallRow>,
-        pub forbidden_calls: Vec<ForbiddenCall>,
-        /// Subagents report more calls than the input shows.
-        pub lacks_calls: bool,
+        pub calls: Vec<SessionCalls>,
         pub missing: BTreeSet<Missing>,
         pub cost_is_too_low: bool,
         pub failed_subagents: Table,
@@ -45,11 +41,12 @@ summable! {
 }
 
 impl Figures {
-    pub(super) fn of(facts: Facts, findings: Findings) -> Self {
-        let rows = findings.rows.into_iter();
-        let calls = rows.map(|call| CallRow::of(call, &facts)).collect();
-        let folder = facts.startup.cwd.as_deref();
+    pub(super) fn of(mut facts: Facts) -> Self {
         let missing = MissingEvidence::of(&facts);
+        let refusals = facts.subagent_calls.refusals(&facts.calls);
+        let tools = std::mem::take(&mut facts.calls.by_tool);
+        let denials = facts.calls.denial_count;
+        let calls = SessionCalls::take(&mut facts);
         let results = &facts.results;
         let is_session = facts.substance != Substance::Nothing;
         Self {
@@ -62,18 +59,12 @@ impl Figures {
             subagents: missing.figure_needing(subagents::ran(&facts), Missing::SubagentCounts),
             subagent_tokens: subagents::tokens(&facts),
             failed_subagents: subagents::failed(&facts),
-            refusals: missing.figure_needing(
-                facts.subagent_calls.refusals(&facts.denials),
-                Missing::Conversation,
-            ),
-            tools: missing.figure_needing(facts.calls.by_tool, Missing::Conversation),
+            refusals: missing.figure_needing(refusals, Missing::Conversation),
+            tools: missing.figure_needing(tools, Missing::Conversation),
             work: missing.figure_needing(facts.work.totals, Missing::Conversation),
-            denials: missing
-                .sum_over_results(Some(facts.denials.into_calls(folder)), Missing::DenialList),
+            denials: missing.sum_over_results(Some(denials), Missing::DenialList),
             modes: missing.figure(facts.startup.modes, &[Missing::Mode]),
-            calls,
-            forbidden_calls: findings.forbidden,
-            lacks_calls: findings.lacks_calls,
+            calls: Vec::from_iter(calls),
             missing: missing.0,
             startup_problems: facts.startup.problems,
             offered_tools: BTreeSet::from_iter(facts.startup.tools),
@@ -87,20 +78,25 @@ impl Figures {
     }
 
     /// The denials that the input shows. There may be more.
-    pub fn denied_calls(&self) -> &[DeniedCall] {
-        self.denials.value().map_or(&[], Vec::as_slice)
+    pub fn denied_calls(&self) -> impl Iterator<Item = &Call> {
+        let calls = self.calls.iter().flat_map(|session| &session.calls);
+        calls.filter(|call| call.is_denied())
     }
 
-    pub fn denial_count(&self) -> Figure<usize> {
-        self.denials
-            .map(Vec::len)
-            .unknown_if_at_least(|count| *count == 0)
+    pub fn lacks_calls(&self) -> bool {
+        self.calls.iter().any(|session| session.lacks_calls)
+    }
+
+    pub fn offered_tools(&self) -> impl Iterator<Item = &str> {
+        self.offered_tools.iter().flat_map(NameList::names)
+    }
+
+    pub fn denial_count(&self) -> Figure<u64> {
+        self.denials.unknown_if_at_least(|count| *count == 0)
     }
 
     pub fn denied_tools(&self) -> Figure<Table> {
-        self.denials
-            .map(by_tool)
-            .unknown_if_at_least(Table::is_empty)
+        self.denial_count().map(|_| by_tool(self.denied_calls()))
     }
 
     pub fn mode(&self) -> Figure<String> {
@@ -153,6 +149,6 @@ fn cost_is_too_low(facts: &Facts) -> bool {
     facts.spending.started_again || (lacks_result && facts.work.totals.tokens_sent() > counted)
 }
 
-pub fn by_tool<'a>(denials: impl IntoIterator<Item = &'a DeniedCall>) -> Table {
-    tally(denials.into_iter().map(DeniedCall::tool_name))
+pub fn by_tool<'a>(denials: impl IntoIterator<Item = &'a Call>) -> Table {
+    tally(denials.into_iter().map(Call::tool))
 }

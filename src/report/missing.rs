@@ -26,6 +26,10 @@ pub enum Missing {
     SubagentCounts,
     /// A session got somewhere, and does not show its permission mode.
     Mode,
+    /// Subagents report more calls than the input shows.
+    Calls,
+    /// A call may have changed files that it does not name.
+    Changes,
     /// No event states the value, or there is none to state.
     Value,
 }
@@ -45,6 +49,8 @@ impl Missing {
             | Self::Conversation
             | Self::SubagentCounts
             | Self::Mode
+            | Self::Calls
+            | Self::Changes
             | Self::Value => false,
         }
     }
@@ -61,6 +67,8 @@ impl Missing {
             | Self::Conversation
             | Self::SubagentCounts
             | Self::Mode
+            | Self::Calls
+            | Self::Changes
             | Self::Value => false,
         }
     }
@@ -85,6 +93,12 @@ impl Missing {
             Self::Conversation => "the input does not show the conversation".into(),
             Self::SubagentCounts => "the input does not show which subagents ran".into(),
             Self::Mode => "the input does not show the permission mode".into(),
+            Self::Calls => "a subagent made calls that the input does not show; \
+                 run claude with --forward-subagent-text"
+                .into(),
+            Self::Changes => "a call may have changed files that it does not name; \
+                 --calls lists the calls"
+                .into(),
             Self::Value => "the input does not give it".into(),
         }
     }

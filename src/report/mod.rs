@@ -26,8 +26,9 @@ use std::collections::BTreeMap;
 
 use crate::claude::setup::{Identity, McpServer};
 use crate::common::tally::Merge;
-use crate::run::{Facts, Originals, RequiredCall, Runs, Session, Sessions};
+use crate::run::{Call, Facts, Originals, Session, Sessions};
 use crate::stream::NoEvents;
+use calls::SessionCalls;
 
 /// Of one session, or of all that an input held. `None` means that the input cannot tell.
 #[derive(Debug, PartialEq)]
@@ -44,17 +45,12 @@ pub struct Report {
     /// Each server's status.
     pub mcp_servers: Option<BTreeMap<String, Option<String>>>,
     pub originals: Originals,
-    pub required_calls: Vec<RequiredCall>,
-    /// Of each command that must pass.
-    pub runs: Vec<Runs>,
-    pub lacks_calls: bool,
     pub conclusion: Conclusion,
     pub figures: Figures,
 }
 
 impl Report {
     fn of(mut facts: Facts) -> Self {
-        let mut findings = facts.take_findings();
         Self {
             file: None,
             timed_out: false,
@@ -64,12 +60,23 @@ impl Report {
             started_at: facts.startup.started_at().map(Into::into),
             mcp_servers: facts.startup.servers.take().map(statuses),
             originals: std::mem::take(&mut facts.originals),
-            required_calls: std::mem::take(&mut findings.required),
-            runs: std::mem::take(&mut findings.runs),
-            lacks_calls: findings.lacks_calls,
             conclusion: Conclusion::of(&facts),
-            figures: Figures::of(facts, findings),
+            figures: Figures::of(facts),
         }
+    }
+
+    /// Those of the last session.
+    pub fn last_calls(&self) -> &[Call] {
+        self.last_table().map_or(&[], |table| &table.calls)
+    }
+
+    pub fn last_session_lacks_calls(&self) -> bool {
+        self.last_table().is_some_and(|table| table.lacks_calls)
+    }
+
+    fn last_table(&self) -> Option<&SessionCalls> {
+        let mut sessions = self.figures.calls.iter();
+        sessions.find(|session| session.session_id == self.session_id)
     }
 }
 
@@ -128,17 +135,14 @@ impl Reports {
         if let Some(figures) = sum(self.later) {
             merged.figures.merge(figures);
         }
-        merged.figures.calls.sort_by_key(|call| call.row);
         merged
     }
 }
 
 fn sum(sessions: Vec<Session>) -> Option<Figures> {
-    let each = sessions.into_iter().map(|session| {
-        let mut facts = session.into_facts();
-        let findings = facts.take_findings();
-        Figures::of(facts, findings)
-    });
+    let each = sessions
+        .into_iter()
+        .map(|session| Figures::of(session.into_facts()));
     each.reduce(|mut sum, figures| {
         sum.merge(figures);
         sum

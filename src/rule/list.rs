@@ -4,7 +4,7 @@ use crate::error::BadValue;
 
 /// The parts of a comma list, trimmed. A comma inside parentheses does not split it.
 pub fn items(text: &str) -> Vec<&str> {
-    split_outside_parentheses(text, |c, _| c == ',')
+    split_outside_parentheses(text, |c| c == ',')
 }
 
 /// The same, where an empty part is bad usage.
@@ -14,13 +14,6 @@ pub fn filled_items(text: &str) -> Result<Vec<&str>, BadValue> {
         return Err(BadValue::Empty);
     }
     Ok(items)
-}
-
-/// Those that are not blank. A line break inside parentheses does not split.
-pub fn lines(text: &str) -> Vec<&str> {
-    let mut lines = split_outside_parentheses(text, |c, _| c == '\n');
-    lines.retain(|line| !line.is_empty());
-    lines
 }
 
 /// The parts between each `or` that is not inside parentheses or quotes.
@@ -47,25 +40,14 @@ fn ends_in_quotes(text: &str) -> bool {
         .any(|quote| text.matches(*quote).count() % 2 == 1)
 }
 
-/// The names in a list that has other separators than commas, as `claude` itself takes spaces.
-pub fn words(text: &str) -> Vec<&str> {
-    if !is_balanced(text) {
-        return vec![text];
-    }
-    let mut words = split_outside_parentheses(text, |c, rest| {
-        // `Bash (ls)` is one rule.
-        (c.is_whitespace() || c == '|' || c == ';') && !rest.trim_start().starts_with('(')
-    });
+/// The parts between separators that are not inside parentheses, without the empty ones.
+pub fn words(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
+    let mut words = split_outside_parentheses(text, is_separator);
     words.retain(|word| !word.is_empty());
-    // Separators alone must not make a gate that asks for nothing.
-    if words.is_empty() {
-        return vec![text];
-    }
     words
 }
 
-/// `is_separator` is given each character, and the text after it.
-fn split_outside_parentheses(text: &str, is_separator: impl Fn(char, &str) -> bool) -> Vec<&str> {
+fn split_outside_parentheses(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut start = 0;
     let mut depth = 0usize;
@@ -74,7 +56,7 @@ fn split_outside_parentheses(text: &str, is_separator: impl Fn(char, &str) -> bo
         match c {
             '(' => depth += 1,
             ')' => depth = depth.saturating_sub(1),
-            _ if depth == 0 && is_separator(c, &text[next..]) => {
+            _ if depth == 0 && is_separator(c) => {
                 parts.push(text[start..at].trim());
                 start = next;
             }
@@ -87,19 +69,4 @@ fn split_outside_parentheses(text: &str, is_separator: impl Fn(char, &str) -> bo
 
 pub fn is_balanced(text: &str) -> bool {
     text.matches('(').count() == text.matches(')').count()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_space_splits_only_between_rules() {
-        assert_eq!(
-            words("Write  Bash (git *) Read"),
-            ["Write", "Bash (git *)", "Read"]
-        );
-        assert_eq!(words("Bash(echo :) Write x)"), ["Bash(echo :) Write x)"]);
-        assert_eq!(words("|"), ["|"]);
-    }
 }

@@ -1,150 +1,197 @@
 //! One `Tool` or `Tool(pattern)`, and the calls that it matches.
 
-use super::Candidate;
+use super::command::CommandPattern;
 use super::path::PathPattern;
-use super::pattern::{CommandPattern, TextPattern, host};
-use crate::claude::names::{AGENT_TOOL, same_tool};
-use crate::claude::tools::{BASH, EDIT_TOOLS, READ_TOOLS, SKILL, WEB_FETCH};
+use super::pattern::{HostPattern, TextPattern};
+use crate::action::Action;
+use crate::claude::names::{AGENT_TOOL, same_tool, with_and_without_plugin};
+use crate::claude::tools::{BASH, EDIT_TOOLS, READ_TOOLS, SHELL_TOOLS, SKILL, WEB_FETCH};
+use crate::error::BadValue;
+
+/// What can join commands in a line.
+const OPERATORS: [char; 4] = [';', '&', '|', '\n'];
+const SUBSTITUTIONS: [&str; 4] = ["`", "$(", "<(", ">("];
 
 #[derive(Clone)]
 pub struct Matcher {
-    tool: TextPattern,
-    pattern: Option<Pattern>,
+    /// As it was typed.
+    pub tool: String,
+    tools: TextPattern,
+    pub pattern: Option<Pattern>,
 }
 
 /// What is in the parentheses, in each way that it is read.
 #[derive(Clone)]
-struct Pattern {
-    text: String,
+pub struct Pattern {
+    pub text: String,
     whole: TextPattern,
     /// Where it has the form `name:pattern`.
     argument: Option<(String, TextPattern)>,
-    kind: Kind,
+    /// The tools for which it is also of its `kind`.
+    family: &'static [&'static str],
+    pub kind: Kind,
 }
 
-/// What else it can mean for its tool.
 #[derive(Clone)]
-enum Kind {
+pub enum Kind {
     Command(CommandPattern),
-    Path {
-        tools: Vec<&'static str>,
-        path: PathPattern,
-    },
-    Host(TextPattern),
+    Path(PathPattern),
+    Host(HostPattern),
     /// Of a skill or a subagent type, in any letter case.
     Name(TextPattern),
     Plain,
 }
 
 impl Matcher {
-    pub fn new(tool: &str, pattern: Option<&str>) -> Self {
+    pub fn of_tool(tool: &str) -> Self {
         Self {
-            tool: TextPattern::of_tool(tool),
-            pattern: pattern.map(|text| Pattern {
-                text: text.into(),
-                whole: TextPattern::new(text),
-                argument: argument(tool, text),
-                kind: Kind::of(tool, text),
-            }),
+            tool: tool.into(),
+            tools: TextPattern::of_tool(tool),
+            pattern: None,
         }
     }
 
-    /// Whether it matches the call as a whole, whatever the commands of its line.
-    pub fn matches_whole(&self, call: &Candidate) -> bool {
-        let Some(pattern) = &self.pattern else {
-            return self.tool.matches(call.tool);
+    pub fn with_pattern(tool: &str, text: &str) -> Result<Self, BadValue> {
+        Ok(Self::of_kind(tool, text, Kind::of(tool, text)?))
+    }
+
+    pub fn of_command(bare: &str) -> Self {
+        let command = CommandPattern::of_bare(bare);
+        Self::of_kind(BASH, &command.text.clone(), Kind::Command(command))
+    }
+
+    fn of_kind(tool: &str, text: &str, kind: Kind) -> Self {
+        let pattern = Pattern {
+            text: text.into(),
+            whole: TextPattern::new(text),
+            argument: argument(tool, text),
+            family: family(tool),
+            kind,
         };
-        if let Kind::Path { tools, path } = &pattern.kind
-            && tools.contains(&call.tool)
-            && call.path().is_some_and(|found| {
-                pattern.whole.matches(found) || path.matches(found, call.folder)
-            })
+        Self {
+            pattern: Some(pattern),
+            ..Self::of_tool(tool)
+        }
+    }
+
+    pub fn is_for(&self, tool: &str) -> bool {
+        same_tool(&self.tool, tool)
+    }
+
+    /// By its tool alone where there is no pattern.
+    pub fn matches_target(&self, action: &Action) -> bool {
+        let call = action.call;
+        let Some(pattern) = &self.pattern else {
+            return self.tools.matches(call.tool());
+        };
+        if let Kind::Path(path) = &pattern.kind
+            && pattern.family.contains(&call.tool())
+            && let Some(found) = action.path()
+            && (pattern.whole.matches(found) || path.matches(&action.cwd.join(found), &action.cwd))
         {
             return true;
         }
-        self.tool.matches(call.tool)
-            && (pattern.matches_target(call) || pattern.matches_argument(call))
-    }
-
-    /// None unless it is a `Bash(pattern)`.
-    pub fn command(&self) -> Option<&CommandPattern> {
-        match &self.pattern.as_ref()?.kind {
-            Kind::Command(command) => Some(command),
-            Kind::Path { .. } | Kind::Host(_) | Kind::Name(_) | Kind::Plain => None,
+        if !self.tools.matches(call.tool()) {
+            return false;
         }
-    }
-
-    pub fn pattern_text(&self) -> Option<&str> {
-        Some(&self.pattern.as_ref()?.text)
-    }
-}
-
-impl Pattern {
-    fn matches_target(&self, call: &Candidate) -> bool {
-        let target = call.subagent_type.or(call.target).unwrap_or_default();
-        self.whole.matches(target)
-            || match &self.kind {
-                Kind::Host(pattern) => pattern.matches(host(target)),
-                Kind::Name(pattern) => pattern.matches(without_slash(target)),
-                Kind::Command(_) | Kind::Path { .. } | Kind::Plain => false,
+        let target = call.subagent_type.as_deref().or(call.target.as_deref());
+        let target = target.unwrap_or_default();
+        pattern.whole.matches(target)
+            || match &pattern.kind {
+                Kind::Host(host) => host.matches(target),
+                Kind::Name(name) => {
+                    with_and_without_plugin(without_slash(target)).any(|one| name.matches(one))
+                }
+                Kind::Command(_) | Kind::Path(_) | Kind::Plain => false,
             }
     }
 
-    fn matches_argument(&self, call: &Candidate) -> bool {
-        if self.argument.is_none() && call.target.is_some() {
-            return false;
-        }
-        let Some(arguments) = call.arguments else {
+    pub fn reads_arguments(&self) -> bool {
+        self.pattern.as_ref().is_some_and(|pattern| {
+            let has_target = matches!(
+                pattern.kind,
+                Kind::Command(_) | Kind::Path(_) | Kind::Host(_)
+            );
+            pattern.argument.is_some() || !has_target
+        })
+    }
+
+    pub fn matches_argument(&self, action: &Action) -> bool {
+        let call = action.call;
+        let Some(pattern) = self.pattern.as_ref().filter(|_| self.reads_arguments()) else {
             return false;
         };
-        let mut found = false;
-        arguments.whole().each_member(|name, value| {
-            let Some(value) = value.scalar() else { return };
-            if let Some((wanted, pattern)) = &self.argument {
-                found |= name == wanted && pattern.matches(&value);
-            }
-            if call.target.is_none() {
-                found |=
-                    self.whole.matches(&value) || self.whole.matches(&format!("{name}={value}"));
-            }
-        });
-        found
+        let matches = |(name, value): &(String, String)| {
+            let is_named =
+                |(wanted, values): &(String, TextPattern)| name == wanted && values.matches(value);
+            let is_whole = || {
+                pattern.whole.matches(value) || pattern.whole.matches(&format!("{name}={value}"))
+            };
+            pattern.argument.as_ref().is_some_and(is_named) || (call.target.is_none() && is_whole())
+        };
+        self.tools.matches(call.tool()) && call.arguments.iter().any(matches)
+    }
+
+    /// Of a call whose target it matches: whether it means all that the call's line runs.
+    pub fn covers_line(&self, action: &Action) -> bool {
+        let (Some(pattern), Some(_)) = (&self.pattern, &action.line) else {
+            return true;
+        };
+        let line = action.call.target.as_deref().unwrap_or_default();
+        let is_one_command = !line.contains(OPERATORS)
+            && !SUBSTITUTIONS.iter().any(|opening| line.contains(opening));
+        is_one_command || pattern.text.starts_with('*') || pattern.text.contains(OPERATORS)
+    }
+
+    /// What it asks of the commands in a call of `tool`.
+    pub fn command_pattern(&self, tool: &str) -> Option<&CommandPattern> {
+        let pattern = self.pattern.as_ref()?;
+        match &pattern.kind {
+            Kind::Command(command) if pattern.family.contains(&tool) => Some(command),
+            _ => None,
+        }
+    }
+
+    /// None unless it is an `Edit(path)`.
+    pub fn edited_path(&self) -> Option<&PathPattern> {
+        match &self.pattern.as_ref()?.kind {
+            Kind::Path(path) if self.is_for(EDIT_TOOLS[0]) => Some(path),
+            _ => None,
+        }
     }
 }
 
 impl Kind {
-    fn of(tool: &str, pattern: &str) -> Self {
-        let is = |name: &str| same_tool(tool, name);
-        let tools = file_tools(tool);
-        if is(BASH) {
-            return Self::Command(CommandPattern::new(pattern));
+    fn of(tool: &str, pattern: &str) -> Result<Self, BadValue> {
+        let is_any = |tools: &[&str]| tools.iter().any(|name| same_tool(tool, name));
+        if is_any(&SHELL_TOOLS) {
+            return Ok(Self::Command(CommandPattern::new(pattern)));
         }
-        if !tools.is_empty() {
-            return Self::Path {
-                tools,
-                path: PathPattern::new(pattern),
-            };
+        if is_any(&EDIT_TOOLS) || is_any(&READ_TOOLS) {
+            return PathPattern::new(pattern).map(Self::Path);
         }
-        if is(SKILL) || is(AGENT_TOOL) {
-            return Self::Name(TextPattern::in_any_case(without_slash(pattern)));
+        if is_any(&[SKILL, AGENT_TOOL]) {
+            return Ok(Self::Name(TextPattern::in_any_case(without_slash(pattern))));
         }
-        match pattern.strip_prefix("domain:") {
-            Some(host) if is(WEB_FETCH) => Self::Host(TextPattern::in_any_case(host.trim())),
+        Ok(match pattern.split_once(':') {
+            Some((name, host)) if is_any(&[WEB_FETCH]) && name.trim() == "domain" => {
+                Self::Host(HostPattern::new(host.trim()))
+            }
             _ => Self::Plain,
-        }
+        })
     }
 }
 
-/// The tools whose paths a rule for `tool` is about.
-fn file_tools(tool: &str) -> Vec<&'static str> {
-    for family in [&EDIT_TOOLS[..], &READ_TOOLS] {
+/// The first tool of a family stands for all of it, and each other for itself.
+fn family(tool: &str) -> &'static [&'static str] {
+    for family in [&SHELL_TOOLS[..], &EDIT_TOOLS, &READ_TOOLS] {
         match family.iter().position(|member| same_tool(tool, member)) {
-            Some(0) => return family.to_vec(),
-            Some(place) => return vec![family[place]],
+            Some(0) => return family,
+            Some(place) => return &family[place..=place],
             None => {}
         }
     }
-    Vec::new()
+    &[]
 }
 
 fn argument(tool: &str, pattern: &str) -> Option<(String, TextPattern)> {
@@ -153,11 +200,12 @@ fn argument(tool: &str, pattern: &str) -> Option<(String, TextPattern)> {
         return None;
     }
     let (name, value) = pattern.split_once(':')?;
-    // These would match nothing more, and to look for an argument takes time.
+    let name = name.trim();
+    // These would match nothing more, and to keep arguments takes time and memory.
     if name.contains([' ', '*']) || (same_tool(tool, WEB_FETCH) && name == "domain") {
         return None;
     }
-    Some((name.into(), TextPattern::new(value)))
+    Some((name.into(), TextPattern::new(value.trim())))
 }
 
 fn without_slash(skill: &str) -> &str {

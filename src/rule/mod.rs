@@ -1,38 +1,23 @@
 //! Rules, which name calls: `Write`, `git push`, `Bash(git push *)`, `Edit(tests/**)`, `A or B`.
 //!
 //! `parse` makes a [`Rule`] of what was typed, once. Each of its alternatives is a `matcher`, which
-//! tries a `pattern` or a `path` on a `candidate`. `shell` finds the commands of a shell line.
-//!
-//! The options ask different things of such a line. `--forbid-call` asks whether any command may
-//! match, `--allow-denied` whether each step does (`exemption`), and the other two whether a
-//! matching command is one that decides the line's exit status.
+//! tries a `pattern` on a target, a `command` pattern on a line's commands, or a `path` on a file.
+//! A call that does not match may still have done what the rule names; `doubt` says why.
 
-mod candidate;
-mod exemption;
+mod command;
+mod doubt;
 pub mod list;
 mod matcher;
 pub mod parse;
 mod path;
 mod pattern;
 
-pub use candidate::Candidate;
-pub use exemption::is_exempt;
+pub use command::{Extent, Run};
+pub use doubt::Doubt;
 
-use crate::claude::tools::POWERSHELL;
-use crate::shell::Form;
+use crate::action::{Action, Place};
+use crate::shell::{Command, Form};
 use matcher::Matcher;
-use pattern::CommandPattern;
-
-/// With one of these, a test runner or a build tool does not do its work.
-const NO_RUN_OPTIONS: [&str; 7] = [
-    "--version",
-    "--help",
-    "--collect-only",
-    "--co",
-    "--list",
-    "--no-run",
-    "--dry-run",
-];
 
 #[derive(Clone)]
 pub struct Rule {
@@ -41,111 +26,97 @@ pub struct Rule {
     alternatives: Vec<Matcher>,
 }
 
-/// A command of a shell line that a rule matches.
-pub struct MatchedCommand {
-    /// An exit status of 0 for the line proves that it ran and succeeded.
-    pub decides: bool,
-    /// The CLI takes its line's exit status of 1 for no error.
-    pub may_be_forgiven: bool,
-    /// It has an option such as `--version`, which the rule does not name.
-    pub is_no_run: bool,
-    pub operands: Operands,
-}
-
-/// A command's words, options aside. The more there are, the less it covers.
-#[derive(Debug, PartialEq)]
-pub struct Operands(Vec<String>);
-
-impl Operands {
-    fn of(form: &Form) -> Self {
-        let mut words = form.words.clone();
-        words.retain(|word| !word.starts_with('-'));
-        words.sort();
-        words.dedup();
-        Self(words)
-    }
-
-    /// `pytest` covers `pytest a.py`, and not the other way round.
-    pub fn cover(&self, other: &Self) -> bool {
-        self.0.iter().all(|word| other.has(word))
-    }
-
-    /// Afterwards, what covers these covers `other` too.
-    pub fn widen_to(&mut self, other: &Self) {
-        self.0.retain(|word| other.has(word));
-    }
-
-    fn has(&self, word: &String) -> bool {
-        self.0.binary_search(word).is_ok()
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Match {
+    Yes,
+    Maybe(Doubt),
+    No,
 }
 
 impl Rule {
-    fn of(text: &str, matcher: Matcher) -> Self {
-        Self {
-            text: text.into(),
-            alternatives: vec![matcher],
+    fn any(&self, is_it: impl FnMut(&Matcher) -> bool) -> bool {
+        self.alternatives.iter().any(is_it)
+    }
+
+    pub fn matches(&self, action: &Action) -> Match {
+        let mut commands = action.commands().iter();
+        if self.matches_whole(action) || commands.any(|one| self.form_of(action, one).is_some()) {
+            return Match::Yes;
         }
+        let mut matchers = self.alternatives.iter();
+        let doubt = matchers.find_map(|matcher| matcher.doubt(action));
+        doubt.map_or(Match::No, Match::Maybe)
     }
 
-    pub fn matches(&self, call: &Candidate) -> bool {
-        self.alternatives
-            .iter()
-            .any(|matcher| matcher.matches_whole(call))
-            || self.matches_a_command(call)
+    /// By its tool, its whole target or an argument, whatever the commands of its line.
+    pub fn matches_whole(&self, action: &Action) -> bool {
+        self.any(|matcher| matcher.matches_target(action) || matcher.matches_argument(action))
     }
 
-    fn matches_a_command(&self, call: &Candidate) -> bool {
-        self.command_patterns().any(|pattern| {
-            let mut commands = call.line().into_iter().flat_map(|line| &line.commands);
-            commands.any(|command| pattern.form_of(command).is_some())
+    /// Whether it matches a call in such a way that it means each command of its line too.
+    /// `Bash(git *)` matches the whole of `git status && rm -rf a`, and does not mean that.
+    pub fn covers_whole(&self, action: &Action) -> bool {
+        self.any(|matcher| matcher.matches_target(action) && matcher.covers_line(action))
+    }
+
+    /// The barest form of `command` that it matches.
+    pub fn form_of<'a>(&self, action: &Action, command: &'a Command) -> Option<&'a Form> {
+        let mut patterns = self.command_patterns(action);
+        patterns.find_map(|pattern| pattern.form_of(command))
+    }
+
+    /// Whether a command that it matches has an option such as `--help`, which it does not name.
+    pub fn is_idle(&self, action: &Action, form: &Form) -> bool {
+        let mut patterns = self.command_patterns(action);
+        patterns.all(|pattern| pattern.is_idle(form))
+    }
+
+    /// How `command` runs the check that this names, if it does.
+    pub fn run_in<'a>(&self, action: &Action, command: &'a Command) -> Option<Run<'a>> {
+        let patterns = self.command_patterns(action);
+        let runs = patterns.filter_map(|pattern| pattern.run_in(command));
+        runs.min_by_key(|run| run.extent)
+    }
+
+    /// Whether it is an `Edit(path)` that names this file, however that was changed.
+    pub fn matches_edit(&self, place: &Place, cwd: &Place) -> bool {
+        self.any(|matcher| {
+            matcher
+                .edited_path()
+                .is_some_and(|path| path.matches(place, cwd))
         })
     }
 
-    /// Where a line cannot be read, a mention of the command may be a use of it.
-    pub fn is_mentioned_unread(&self, call: &Candidate) -> bool {
-        self.command_patterns().any(|pattern| match call.line() {
-            Some(_) => false,
-            None => {
-                (call.tool == POWERSHELL || crate::claude::tools::SHELL_TOOLS.contains(&call.tool))
-                    && pattern.is_mentioned_in(call.target.unwrap_or_default())
-            }
-        })
+    /// Whether it looks for commands in this call's line, and that could not be read.
+    pub fn misses_commands(&self, action: &Action) -> bool {
+        action.unread_text().is_some() && self.command_patterns(action).next().is_some()
     }
 
-    pub fn commands_in(&self, call: &Candidate) -> Vec<MatchedCommand> {
-        let mut matched = Vec::new();
-        for pattern in self.command_patterns() {
-            let Some(line) = call.line() else { break };
-            for command in &line.commands {
-                if let Some(form) = pattern.form_of(command) {
-                    matched.push(MatchedCommand {
-                        decides: command.decides,
-                        may_be_forgiven: line.ends_in_forgiven,
-                        is_no_run: is_no_run(form, pattern),
-                        operands: Operands::of(form),
-                    });
-                }
-            }
-        }
-        matched
+    fn command_patterns(&self, action: &Action) -> impl Iterator<Item = &command::CommandPattern> {
+        let matchers = self.alternatives.iter();
+        matchers.filter_map(|matcher| matcher.command_pattern(action.call.tool()))
     }
 
-    fn command_patterns(&self) -> impl Iterator<Item = &CommandPattern> {
-        self.alternatives.iter().filter_map(Matcher::command)
+    /// The tools that it gives a pattern, as they were typed.
+    pub fn tools_with_pattern(&self) -> impl Iterator<Item = &str> {
+        let matchers = self.alternatives.iter();
+        let with_pattern = matchers.filter(|matcher| matcher.pattern.is_some());
+        with_pattern.map(|matcher| matcher.tool.as_str())
     }
-}
 
-fn is_no_run(form: &Form, pattern: &CommandPattern) -> bool {
-    let mut options = form.words.iter().filter_map(|word| word.split('=').next());
-    options.any(|option| NO_RUN_OPTIONS.contains(&option) && !pattern.names(option))
+    /// The tools whose arguments it reads.
+    pub fn tools_with_arguments(&self) -> impl Iterator<Item = &str> {
+        let matchers = self.alternatives.iter();
+        let readers = matchers.filter(|matcher| matcher.reads_arguments());
+        readers.map(|matcher| matcher.tool.as_str())
+    }
 }
 
 /// A rule's tool, and what it has in parentheses.
 pub fn split(rule: &str) -> (&str, Option<&str>) {
     let parts = rule.strip_suffix(')').and_then(|open| open.split_once('('));
     match parts {
-        Some((tool, pattern)) => (tool.trim_end(), Some(pattern)),
+        Some((tool, pattern)) => (tool.trim_end(), Some(pattern.trim())),
         None => (rule, None),
     }
 }

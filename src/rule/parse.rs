@@ -1,62 +1,52 @@
 //! An option's value to rules. One that could match nothing, by how it is spelt, is bad usage.
+//!
+//! ```text
+//! value        item, item, …          a newline is a comma too, as in a YAML block
+//! item         alternative or alternative or …
+//! alternative  tool tool …            where every word is one
+//!              a bare command         otherwise
+//! tool         Name | Name(pattern)
+//! ```
 
-use super::matcher::Matcher;
-use super::pattern::stem;
+use super::matcher::{Kind, Matcher};
 use super::{Rule, list, split};
 use crate::claude::names::is_mcp_name;
 use crate::claude::tools::{BASH, is_built_in};
 use crate::error::BadValue;
 
+const OPERATORS: [char; 5] = ['|', '&', ';', '<', '>'];
+
 /// They come along when a rule is pasted from a settings file.
 const JSON_MARKS: [char; 4] = ['[', ']', '"', '\''];
 
-/// Makes rules of the text between two `or`s.
-type ReadAlternative = fn(&str) -> Result<Vec<Rule>, BadValue>;
-
-/// For `--forbid-call` and `--require-call`.
 pub fn calls(text: &str) -> Result<Vec<Rule>, BadValue> {
-    all_rules(text, tools_or_command)
-}
-
-/// For `--allow-denied`. A mistake there can only fail a gate, and scripts rely on that.
-pub fn exemptions(text: &str) -> Result<Vec<Rule>, BadValue> {
     let mut rules = Vec::new();
-    for item in items(text)? {
-        match (rules_of(item, tools_or_command), split(item)) {
-            (Ok(parsed), _) => rules.extend(parsed),
-            // The parenthesis that has no partner may be the command's own.
-            (Err(BadValue::UnmatchedParenthesis), (tool, pattern @ Some(_))) => {
-                rules.push(Rule::of(item, Matcher::new(tool, pattern)));
-            }
-            (Err(_), _) => {}
+    let items = list::filled_items(text)?.into_iter();
+    for item in items.flat_map(|item| list::words(item, |c| c == '\n')) {
+        let mut of_item = Vec::new();
+        for alternative in list::alternatives(item) {
+            join(&mut of_item, tools_or_command(alternative)?);
         }
+        rules.extend(of_item);
     }
     Ok(rules)
 }
 
-/// For `--require-passing`.
+/// For `--require-passing`, which takes only commands.
 pub fn checks(text: &str) -> Result<Vec<Rule>, BadValue> {
-    all_rules(text, check)
-}
-
-fn all_rules(text: &str, read: ReadAlternative) -> Result<Vec<Rule>, BadValue> {
-    let mut rules = Vec::new();
-    for item in items(text)? {
-        rules.extend(rules_of(item, read)?);
-    }
-    Ok(rules)
-}
-
-/// A list in a YAML block has a line for each item.
-fn items(text: &str) -> Result<Vec<&str>, BadValue> {
-    let items = list::filled_items(text)?;
-    Ok(items.into_iter().flat_map(list::lines).collect())
-}
-
-fn rules_of(item: &str, read: ReadAlternative) -> Result<Vec<Rule>, BadValue> {
-    let mut rules = Vec::new();
-    for alternative in list::alternatives(item) {
-        join(&mut rules, read(alternative)?);
+    let mut rules = calls(text)?;
+    for rule in &mut rules {
+        // A lone word is also read as a tool that the filter does not know.
+        let is_second_reading = |one: &Matcher| one.pattern.is_none() && !is_surely_tool(&one.tool);
+        rule.alternatives.retain(|one| !is_second_reading(one));
+        let is_command = |matcher: &Matcher| {
+            matcher.pattern.as_ref().is_some_and(|pattern| {
+                matches!(pattern.kind, Kind::Command(_)) && !pattern.text.starts_with('*')
+            })
+        };
+        if rule.alternatives.is_empty() || !rule.alternatives.iter().all(is_command) {
+            return Err(BadValue::NoCommand);
+        }
     }
     Ok(rules)
 }
@@ -74,65 +64,107 @@ fn join(rules: &mut Vec<Rule>, after_or: Vec<Rule>) {
 }
 
 fn tools_or_command(text: &str) -> Result<Vec<Rule>, BadValue> {
-    let words = words(text)?;
-    if let [word] = words[..]
-        && may_be_program(word)
-    {
-        let mut rule = command(text)?;
-        rule.alternatives.push(Matcher::new(word, None));
-        return Ok(vec![rule]);
-    }
-    if words.iter().all(|word| is_tool(word)) {
-        return words.into_iter().map(tool).collect();
-    }
-    if words.iter().any(|word| is_rule_with_pattern(word)) {
-        return Err(BadValue::ToolsAndCommand);
-    }
-    Ok(vec![command(text)?])
-}
-
-fn check(text: &str) -> Result<Vec<Rule>, BadValue> {
-    let words = words(text)?;
-    if let [word] = words[..]
-        && may_be_program(word)
-    {
-        return Ok(vec![command(text)?]);
-    }
-    let rules = tools_or_command(text)?;
-    let names_command = |matcher: &Matcher| {
-        matcher.command().is_some()
-            && !matcher
-                .pattern_text()
-                .is_some_and(|text| text.starts_with('*'))
-    };
-    if rules
-        .iter()
-        .flat_map(|rule| &rule.alternatives)
-        .all(names_command)
-    {
-        Ok(rules)
-    } else {
-        Err(BadValue::NoCommand)
-    }
-}
-
-fn words(text: &str) -> Result<Vec<&str>, BadValue> {
-    if text.trim_matches(JSON_MARKS).is_empty() {
-        return Err(BadValue::Empty);
-    }
     if text.matches('(').count() > text.matches(')').count() {
-        return Err(BadValue::UnmatchedParenthesis);
+        return Err(misspelt("a parenthesis is not closed", &format!("{text})")));
     }
-    let words = list::words(text).into_iter();
-    Ok(words.map(|word| word.trim_matches(JSON_MARKS)).collect())
+    let words = list::words(text, char::is_whitespace);
+    let rule = |text: &str, alternatives| Rule {
+        text: text.into(),
+        alternatives,
+    };
+    match words[..] {
+        [] => Err(BadValue::Empty),
+        [word] if is_name(word) && !is_surely_tool(word) => {
+            let readings = vec![command(word, &words)?, Matcher::of_tool(word)];
+            Ok(vec![rule(word, readings)])
+        }
+        _ if words.iter().all(|word| is_tool(word)) => {
+            let of_tool = |word| Ok(rule(word, vec![tool(word, text)?]));
+            words.into_iter().map(of_tool).collect()
+        }
+        _ => Ok(vec![rule(text, vec![command(text, &words)?])]),
+    }
 }
 
-fn may_be_program(word: &str) -> bool {
-    !is_built_in(word) && !is_mcp_name(word) && word != "*" && !word.contains(['(', ')'])
+/// Whether a tool could be called so.
+fn is_name(word: &str) -> bool {
+    let is_in_name = |c: char| c.is_alphanumeric() || "_-.:*".contains(c);
+    !word.is_empty() && word.chars().all(is_in_name)
+}
+
+/// No program is taken to have such a name.
+fn is_surely_tool(word: &str) -> bool {
+    let is_wildcard = word == "*" || (word.starts_with(char::is_uppercase) && word.contains('*'));
+    is_built_in(word) || is_mcp_name(word) || is_wildcard
 }
 
 fn is_tool(word: &str) -> bool {
-    !may_be_program(word) || word.starts_with(char::is_uppercase)
+    let is_named = is_surely_tool(word) || word.starts_with(char::is_uppercase);
+    word.contains(['(', ')']) || (is_name(word) && is_named)
+}
+
+/// `word` is one of the list `text`.
+fn tool(word: &str, text: &str) -> Result<Matcher, BadValue> {
+    match split(word) {
+        (tool, Some("")) => Err(misspelt("its parentheses are empty", tool)),
+        (tool, Some(pattern)) if is_name(tool) && list::words(word, |c| c == '|').len() == 1 => {
+            Matcher::with_pattern(tool, pattern)
+        }
+        (tool, None) if is_name(tool) => Ok(Matcher::of_tool(tool)),
+        _ => {
+            let joined = text.trim_matches(JSON_MARKS).replace(" (", "(");
+            let likely = list::words(&joined, |c| OPERATORS.contains(&c)).join(",");
+            let likely = if likely == text {
+                "Tool(pattern)"
+            } else {
+                &likely
+            };
+            Err(misspelt("it is neither a tool nor a command", likely))
+        }
+    }
+}
+
+fn command(text: &str, words: &[&str]) -> Result<Matcher, BadValue> {
+    let (first, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let is_capitalised_tool = first.starts_with(char::is_uppercase) && is_built_in(first);
+    let is_dot_file = first.starts_with('.') && first != "." && !first.contains('/');
+    if text.contains(OPERATORS) {
+        let parts = list::words(text, |c| OPERATORS.contains(&c));
+        let likely = if parts.iter().all(|part| is_tool(part)) {
+            parts.join(",")
+        } else {
+            parts[0].into()
+        };
+        let problem = "a command is found anywhere in a line, so it takes no | & ; < or >";
+        return Err(misspelt(problem, &likely));
+    }
+    if let Some(place) = words.iter().position(|word| is_rule_with_pattern(word)) {
+        let parts = [&words[..place], &words[place..=place], &words[place + 1..]];
+        let parts = parts.iter().filter(|part| !part.is_empty());
+        let likely = Vec::from_iter(parts.map(|part| part.join(" "))).join(",");
+        return Err(misspelt("a comma must stand between two rules", &likely));
+    }
+    if is_capitalised_tool || is_mcp_name(first) {
+        let any_words = if first == BASH && !rest.ends_with('*') {
+            " *"
+        } else {
+            ""
+        };
+        let likely = format!("{first}({}{any_words})", rest.trim());
+        return Err(misspelt("a tool's pattern goes in parentheses", &likely));
+    }
+    if first.contains(['"', '\'']) || first.starts_with('[') {
+        let likely = text.replace(JSON_MARKS, "");
+        return Err(misspelt(
+            "quotes and brackets are no part of a rule",
+            &likely,
+        ));
+    }
+    if first.contains(['*', '[']) || first.ends_with('/') || is_dot_file {
+        let likely = format!("Edit({text})', 'Read({text})' or 'Bash({text})");
+        return Err(misspelt("no program has such a name", &likely));
+    }
+    Ok(Matcher::of_command(text))
 }
 
 fn is_rule_with_pattern(word: &str) -> bool {
@@ -140,37 +172,11 @@ fn is_rule_with_pattern(word: &str) -> bool {
     pattern.is_some() && tool.starts_with(char::is_uppercase) && is_built_in(tool)
 }
 
-fn tool(word: &str) -> Result<Rule, BadValue> {
-    let (tool, pattern) = split(word);
-    if tool.contains(['(', ')']) {
-        return Err(BadValue::UnmatchedParenthesis);
+fn misspelt(problem: &'static str, likely: &str) -> BadValue {
+    BadValue::Rule {
+        problem,
+        likely: likely.into(),
     }
-    if tool.is_empty() || pattern.is_some_and(|pattern| pattern.trim().is_empty()) {
-        return Err(BadValue::Empty);
-    }
-    Ok(Rule::of(word, Matcher::new(tool, pattern)))
-}
-
-fn command(text: &str) -> Result<Rule, BadValue> {
-    let bare = match text
-        .trim_matches(['[', ']'])
-        .strip_prefix('"')
-        .and_then(|open| open.strip_suffix('"'))
-    {
-        Some(pasted) if !pasted.contains('"') => pasted,
-        _ => text,
-    };
-    if bare.starts_with('*') {
-        return Err(BadValue::Mention);
-    }
-    if bare.contains(['|', '&', ';', '<', '>']) {
-        return Err(BadValue::ShellOperator);
-    }
-    let pattern = match stem(bare) {
-        Some(_) => bare.into(),
-        None => format!("{bare} *"),
-    };
-    Ok(Rule::of(bare, Matcher::new(BASH, Some(&pattern))))
 }
 
 #[cfg(test)]
@@ -178,26 +184,19 @@ mod tests {
     use super::*;
 
     fn texts(value: &str) -> Vec<String> {
-        calls(value)
-            .unwrap()
-            .into_iter()
-            .map(|rule| rule.text)
-            .collect()
+        let rules = calls(value).unwrap();
+        rules.into_iter().map(|rule| rule.text).collect()
     }
 
     #[test]
     fn an_item_is_a_list_of_tools_or_one_command() {
         assert_eq!(
-            texts("write Bash (git *)|mcp__a Own"),
-            ["write", "Bash (git *)", "mcp__a", "Own"]
+            texts("write Bash(git *, x) mcp__a Own Web*"),
+            ["write", "Bash(git *, x)", "mcp__a", "Own", "Web*"]
         );
         assert_eq!(
-            texts("git push, Rscript a.R\nread x\n"),
-            ["git push", "Rscript a.R", "read x"]
-        );
-        assert_eq!(
-            texts(r#"["Bash(a, b)", "Edit", "git push"]"#),
-            ["Bash(a, b)", "Edit", "git push"]
+            texts("git push, Rscript a.R\nread x\n.venv/bin/t"),
+            ["git push", "Rscript a.R", "read x", ".venv/bin/t"]
         );
     }
 
@@ -209,23 +208,29 @@ mod tests {
     }
 
     #[test]
-    fn what_could_match_nothing_is_bad_usage_or_exempts_nothing() {
-        for value in [
-            "Bash(git push *",
-            "Bash()",
-            "Bash(a)b",
-            "(a)",
-            "*pytest*",
-            "a | b",
-            "a>b",
-            "git push Edit(a)",
-            "git push or",
+    fn what_could_match_nothing_is_bad_usage_with_the_likely_spelling() {
+        for (value, spelling) in [
+            ("Bash(git push *", "Bash(git push *)"),
+            ("Bash( )", "Bash"),
+            ("Bash (ls)", "Bash(ls)"),
+            ("Bash(a)b", "Tool(pattern)"),
+            ("Bash(a)|Bash(b)", "Bash(a),Bash(b)"),
+            ("Write|Edit", "Write,Edit"),
+            ("a | b", "a"),
+            ("Bash git push", "Bash(git push *)"),
+            ("git push Edit(a)", "git push,Edit(a)"),
+            ("[\"git push\"]", "git push"),
+            ("\"Bash(a)\"", "Bash(a)"),
+            ("tests/**", "Edit(tests/**)"),
+            ("Tests/", "Edit(Tests/)"),
+            (".env", "Read(.env)"),
         ] {
-            assert!(calls(value).is_err(), "{value}");
-            assert!(exemptions(value).unwrap().is_empty(), "{value}");
+            let message = calls(value).err().expect(value).to_string();
+            assert!(message.contains(&format!("'{spelling}'")), "{message}");
         }
-        assert!(calls("Bash(grep f( *)").is_err());
-        assert_eq!(exemptions("Bash(grep f( *)").unwrap().len(), 1);
+        for value in ["git push or", "|", "Edit(*.{a)", "Edit(!)"] {
+            assert!(calls(value).is_err(), "{value}");
+        }
     }
 
     #[test]
@@ -233,7 +238,15 @@ mod tests {
         for value in ["pytest", "Rscript", "Bash(make *)", "npm test or yarn test"] {
             assert_eq!(checks(value).unwrap().len(), 1, "{value}");
         }
-        for value in ["Write", "Bash", "Bash(*t*)", "*", "mcp__ci", "t or Read"] {
+        for value in [
+            "Write",
+            "Bash",
+            "Bash(*t*)",
+            "*",
+            "mcp__ci",
+            "t or Read",
+            "My Own",
+        ] {
             assert!(matches!(checks(value), Err(BadValue::NoCommand)), "{value}");
         }
     }

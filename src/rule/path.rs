@@ -1,22 +1,36 @@
 //! Paths in rules, which match as in `.gitignore`.
 
-use glob::{MatchOptions, Pattern};
+use globset::{GlobBuilder, GlobMatcher};
 
-const WITHIN_NAMES: MatchOptions = MatchOptions {
-    case_sensitive: true,
-    require_literal_separator: true,
-    require_literal_leading_dot: false,
-};
+use super::pattern::TextPattern;
+use crate::action::Place;
+use crate::claude::names::Wildcard;
+use crate::error::BadValue;
 
-/// No system takes a longer path, and matching `**` in one would be slow.
-const MOST_BYTES: usize = 4096;
+/// Where the CLI makes worktrees, each of which stands for the run's folder.
+const WORKTREES: &str = ".claude/worktrees/";
+
+/// Of the folders that may be a run's own where that is not known. Each takes a match.
+const MOST_LEVELS: usize = 64;
 
 #[derive(Clone)]
 pub struct PathPattern {
+    /// It means each path that the rest does not match, scratch aside.
+    pub is_negated: bool,
+    /// The pattern is taken in each of several ways.
+    readings: Vec<Reading>,
+    /// As on a file tool's target, where `*` is any text.
+    as_text: Option<TextPattern>,
+}
+
+#[derive(Clone)]
+struct Reading {
     base: Base,
-    /// Brackets are themselves in the first, as in `app/[id]`, and a set of characters in the
-    /// second.
-    globs: Vec<Pattern>,
+    /// It may start at any depth under its base.
+    floats: bool,
+    /// Its names after any `..`.
+    names: Vec<String>,
+    glob: GlobMatcher,
 }
 
 #[derive(Clone, Copy)]
@@ -29,155 +43,281 @@ enum Base {
 }
 
 impl PathPattern {
-    pub fn new(pattern: &str) -> Self {
-        let pattern = pattern.replace('\\', "/");
-        let names = names_of(&pattern);
-        let levels_up = names.iter().take_while(|name| **name == "..").count();
-        let folder = Base::Folder { levels_up };
-        let (base, lead, names) = match pattern.trim_end_matches('/').split_once('/') {
-            _ if pattern.starts_with("//") => (Base::Root, "", &names[..]),
-            _ if matches!(&*pattern, "." | "./" | "/") => (folder, "", &names[..]),
-            Some(("" | "." | "..", _)) => (folder, "", &names[levels_up..]),
-            Some(("~", _)) => (Base::Root, "**/", names.get(1..).unwrap_or_default()),
-            Some(_) => (folder, "**/", &names[levels_up..]),
-            None => (Base::Root, "**/", &names[..]),
-        };
-        let names: String = names.iter().map(|name| as_glob(name) + "/").collect();
-        // A folder covers what is in it.
-        let glob = format!("{lead}{names}**");
-        let mut readings = vec![glob.replace('[', "[[]"), glob];
-        readings.dedup();
-        Self {
-            base,
-            globs: readings
-                .iter()
-                .flat_map(|glob| Pattern::new(glob))
-                .collect(),
+    pub fn new(pattern: &str) -> Result<Self, BadValue> {
+        let rest = pattern.strip_prefix('!').unwrap_or(pattern).trim_start();
+        if rest.is_empty() {
+            return Err(BadValue::Empty);
         }
-    }
-
-    /// Where the run's `folder` is not known, it may be any of those that `path` is in.
-    pub fn matches(&self, path: &str, folder: Option<&str>) -> bool {
-        let path = from_folder(&path[..path.floor_char_boundary(MOST_BYTES)], folder);
-        let names = names_of(&path);
-        match (self.base, folder) {
-            (Base::Root, _) => self.matches_names(&names),
-            (Base::Folder { levels_up }, Some(folder)) => {
-                let folder = with_slashes(folder);
-                let mut base = names_of(&folder);
-                base.truncate(base.len().saturating_sub(levels_up));
-                let below = names.strip_prefix(&base[..]);
-                below.is_some_and(|below| self.matches_names(below))
-            }
-            (Base::Folder { .. }, None) => {
-                (0..names.len()).any(|depth| self.matches_names(&names[depth..]))
-            }
+        // The backslash of `tests\**` may be Windows's, and brackets a folder's own, as in
+        // `app/[id]`.
+        let mut spellings = vec![with_escapes(rest, "[]{}*?"), with_escapes(rest, "[]{}")];
+        if !rest.contains(r"\[") {
+            spellings.push(spellings[1].replace('[', r"\["));
         }
-    }
-
-    fn matches_names(&self, names: &[&str]) -> bool {
-        let path = names.join("/") + "/";
-        self.globs
+        spellings.dedup();
+        let (readings, errors): (Vec<_>, Vec<_>) = spellings
             .iter()
-            .any(|glob| glob.matches_with(&path, WITHIN_NAMES))
+            .map(|one| Reading::new(one))
+            .partition(Result::is_ok);
+        if readings.is_empty()
+            && let Some(Err(error)) = errors.first()
+        {
+            return Err(BadValue::Glob(error.kind().to_string()));
+        }
+        Ok(Self {
+            is_negated: pattern.starts_with('!'),
+            readings: readings.into_iter().flatten().collect(),
+            as_text: Some(TextPattern::new(rest)),
+        })
+    }
+
+    pub fn any_but_scratch() -> Self {
+        Self {
+            is_negated: true,
+            readings: Vec::new(),
+            as_text: None,
+        }
+    }
+
+    pub fn matches(&self, place: &Place, cwd: &Place) -> bool {
+        let mut readings = self.readings.iter();
+        let rest_matches = readings.any(|reading| reading.matches(place, cwd))
+            || (self.as_text.as_ref()).is_some_and(|text| text.matches(place.as_str()));
+        if self.is_negated {
+            !rest_matches && !place.is_scratch(cwd)
+        } else {
+            rest_matches
+        }
+    }
+
+    /// For a path in a shell line, whose `~` or `*` the shell expands.
+    pub fn may_match(&self, place: &Place, cwd: &Place) -> bool {
+        let in_home = place.with_likely_home(cwd);
+        let mut readings = self.readings.iter().filter(|_| !self.is_negated);
+        self.matches(place, cwd)
+            || in_home.is_some_and(|place| self.matches(&place, cwd))
+            || readings.any(|reading| reading.names_one_of(place, cwd))
+    }
+
+    /// Whether `folder` holds, or is, the names that the pattern starts with.
+    pub fn may_be_within(&self, folder: &Place, cwd: &Place) -> bool {
+        let folder = &folder.with_likely_home(cwd).unwrap_or(folder.clone());
+        let mut readings = self.readings.iter().filter(|_| !self.is_negated);
+        readings.any(|reading| reading.may_be_within(folder, cwd))
     }
 }
 
-/// The library takes `**` only as a whole name.
-fn as_glob(name: &str) -> String {
-    if name.chars().all(|c| c == '*') {
-        return name[..name.len().min(2)].into();
-    }
-    let mut glob = String::from(name);
-    while glob.contains("**") {
-        glob = glob.replace("**", "*");
-    }
-    if name.starts_with("**") {
-        glob.insert_str(0, "**/");
+/// A backslash is an escape before one of the `escaped` characters, and otherwise a `/`.
+fn with_escapes(pattern: &str, escaped: &str) -> String {
+    let mut parts = pattern.split('\\');
+    let mut glob = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let is_escape = part.starts_with(|c| escaped.contains(c));
+        glob.push(if is_escape { '\\' } else { '/' });
+        glob.push_str(part);
     }
     glob
 }
 
-fn from_folder(path: &str, folder: Option<&str>) -> String {
-    let path = with_slashes(path);
-    match folder {
-        Some(folder) if !path.starts_with('/') => format!("{}/{path}", with_slashes(folder)),
-        _ => path,
+impl Reading {
+    fn new(pattern: &str) -> Result<Self, globset::Error> {
+        let mut names =
+            Vec::from_iter(pattern.split('/').filter(|name| !matches!(*name, "" | ".")));
+        let levels_up = names.iter().take_while(|name| **name == "..").count();
+        names.drain(..levels_up);
+        let folder = Base::Folder { levels_up };
+        let (base, floats) = match pattern.trim_end_matches('/').split_once('/') {
+            _ if pattern.starts_with("//") => (Base::Root, false),
+            _ if names.is_empty() => (folder, false),
+            Some(("" | "." | "..", _)) => (folder, false),
+            Some(("~", _)) => {
+                names.remove(0);
+                (Base::Root, true)
+            }
+            Some(_) => (folder, true),
+            None => (Base::Root, true),
+        };
+        let mut glob = String::from(if floats { "**/" } else { "" });
+        for name in &names {
+            // The library takes `**` only as a whole name.
+            if name.starts_with("**") && *name != "**" {
+                glob += "**/";
+            }
+            glob += name;
+            glob += "/";
+        }
+        // A folder covers what is in it.
+        glob += "**";
+        let mut glob = GlobBuilder::new(&glob);
+        let glob = glob.literal_separator(true).backslash_escape(true);
+        Ok(Self {
+            base,
+            floats,
+            names: names.into_iter().map(String::from).collect(),
+            glob: glob.build()?.compile_matcher(),
+        })
     }
-}
 
-/// The CLI's rules spell `C:\a` as `//c/a`.
-fn with_slashes(path: &str) -> String {
-    let path = path.replace('\\', "/");
-    match path.split_once(":/") {
-        Some((drive, rest)) if drive.len() == 1 => format!("/{}/{rest}", drive.to_lowercase()),
-        _ => path,
-    }
-}
-
-/// With `.` and `..` resolved, as far as there are names before them.
-fn names_of(path: &str) -> Vec<&str> {
-    let mut names = Vec::new();
-    for name in path.split('/') {
-        match name {
-            "" | "." => {}
-            ".." if names.last().is_some_and(|last| *last != "..") => _ = names.pop(),
-            _ => names.push(name),
+    fn matches(&self, place: &Place, cwd: &Place) -> bool {
+        let matches = |way: &str| self.glob.is_match(format!("{way}/"));
+        let whole = place.as_str();
+        match self.base {
+            Base::Root => matches(whole.trim_start_matches('/')),
+            // It may be any of the folders that the path is in.
+            Base::Folder { .. } if cwd.is_unknown_cwd() && place.below(cwd).is_none() => {
+                let mut slashes = whole.match_indices('/').take(MOST_LEVELS);
+                slashes.any(|(at, _)| matches(&whole[at + 1..]))
+            }
+            Base::Folder { .. } => place.below(&self.base(cwd)).is_some_and(|way| {
+                let worktree = way.strip_prefix(WORKTREES);
+                let in_worktree = worktree.map(|way| way.split_once('/').unwrap_or_default().1);
+                matches(way) || in_worktree.is_some_and(matches)
+            }),
         }
     }
-    names
+
+    /// For one that floats from the root, the likeliest folder to find it in.
+    fn base(&self, cwd: &Place) -> Place {
+        match self.base {
+            Base::Root if self.floats => cwd.clone(),
+            Base::Root => Place::ROOT,
+            Base::Folder { levels_up } => cwd.join(&"../".repeat(levels_up)),
+        }
+    }
+
+    /// Whether a file name such as `.env*` or `*.lock` may be the one that this names in full.
+    fn names_one_of(&self, place: &Place, cwd: &Place) -> bool {
+        let name = place.name();
+        let is_telling = name.find('*').is_some_and(|at| at >= 2) || name.contains("*.");
+        self.names.last().is_some_and(|last| {
+            is_telling
+                && is_literal(last)
+                && shell_matches(name, last)
+                && self.matches(&place.join("..").join(last), cwd)
+        })
+    }
+
+    fn may_be_within(&self, folder: &Place, cwd: &Place) -> bool {
+        let leading = Vec::from_iter(self.names.iter().take_while(|name| is_literal(name)));
+        let base = self.base(cwd);
+        let start = leading
+            .iter()
+            .fold(base.clone(), |way, name| way.join(name));
+        let mut own_names = start.as_str().split('/');
+        let mut names = folder.as_str().split('/');
+        if names.all(|name| own_names.next().is_some_and(|own| shell_matches(name, own))) {
+            return true;
+        }
+        // `src/core/**` is also in `app/src`.
+        let mut way = String::new();
+        let is_deeper = leading.iter().any(|name| {
+            way += &format!("/{name}");
+            folder.as_str().ends_with(&way)
+        });
+        self.floats
+            && is_deeper
+            && (matches!(self.base, Base::Root) || folder.below(&base).is_some())
+    }
+}
+
+fn is_literal(name: &str) -> bool {
+    !name.contains(['*', '?', '[', '{', '\\'])
+}
+
+/// To a shell, a leading `*` matches no leading dot.
+fn shell_matches(pattern: &str, name: &str) -> bool {
+    let is_hidden = pattern.starts_with('*') && name.starts_with('.');
+    pattern == name || (pattern.contains('*') && !is_hidden && Wildcard::new(pattern).matches(name))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn holds(test: fn(&PathPattern, &Place, &Place) -> bool, pattern: &str, path: &str) -> bool {
+        let cwd = Place::of_run(Some("/home/u/p"));
+        test(&PathPattern::new(pattern).unwrap(), &cwd.join(path), &cwd)
+    }
+
     #[test]
     fn a_pattern_is_anchored_by_how_it_starts() {
-        let paths = ["/p/a/b", "/p/x/a/b", "/q/a/b", "/a/b"];
+        let paths = [
+            "a/b",
+            "x/a/b",
+            "../q/a/b",
+            "/a/b",
+            ".claude/worktrees/w/a/b",
+        ];
         for (pattern, expected) in [
-            ("//a/b", [false, false, false, true]),
-            ("./a/b", [true, false, false, false]),
-            ("/a/b", [true, false, false, false]),
-            ("../q/a", [false, false, true, false]),
-            ("a/b", [true, true, false, false]),
-            (".", [true, true, false, false]),
-            ("~/a/b", [true; 4]),
-            ("b", [true; 4]),
-            ("a/", [true; 4]),
+            ("//a/b", [false, false, false, true, false]),
+            ("./a/b", [true, false, false, false, true]),
+            ("../q/a", [false, false, true, false, false]),
+            ("a/b", [true, true, false, false, true]),
+            (".", [true, true, false, false, true]),
+            ("!./**", [false, false, true, true, false]),
+            ("!/a", [false, true, true, true, false]),
+            ("~/a/b", [true; 5]),
+            ("b", [true; 5]),
+            ("a/", [true; 5]),
         ] {
-            let matches = |path| PathPattern::new(pattern).matches(path, Some("/p"));
-            assert_eq!(paths.map(matches), expected, "{pattern}");
+            let found = paths.map(|path| holds(PathPattern::matches, pattern, path));
+            assert_eq!(found, expected, "{pattern}");
         }
     }
 
     #[test]
     fn a_star_stays_within_a_name_and_a_folder_covers_what_is_in_it() {
-        for (pattern, path, expected) in [
-            ("./*.py", "a.py", true),
-            ("./*.py", "src/a.py", false),
-            ("./**/*.py", "a.py", true),
-            ("./src/**.py", "src/x/a.py", true),
-            ("./src/**", "src/x/.a", true),
-            ("./src/**", "src", true),
-            ("./src", "src/x/a.py", true),
-            ("./src", "src.py", false),
-            (".env", ".env.example", false),
-            ("*.[ch]", "a.c", true),
-            ("app/[id]/**", "app/[id]/page.tsx", true),
-            ("a[", "a[", true),
+        for (pattern, path, other) in [
+            ("./*.py", "a.py", "src/a.py"),
+            ("./**/*.py", "a.py", "a.pyi"),
+            ("./src/**.py", "src/x/a.py", "a.py"),
+            ("./src/**", "src", "src.py"),
+            ("./src", "src/x/.a", "a/src"),
+            (".env", "a/.env", ".env.example"),
+            ("*.[ch]", "a.c", "a.o"),
+            ("*.{js,ts}", "a.ts", "a.py"),
+            ("app/[id]/**", "app/[id]/page.tsx", "app/x/page.tsx"),
+            (r"app/\[id\]/**", "app/[id]/page.tsx", "app/i/page.tsx"),
+            (r"tests\**", "tests/a", "a"),
+            ("a[", "a[", "a"),
+            ("!docs", "a", "/tmp/a"),
         ] {
-            let matches = PathPattern::new(pattern).matches(path, Some("/p"));
-            assert_eq!(matches, expected, "{pattern} on {path}");
+            let found = [path, other].map(|path| holds(PathPattern::matches, pattern, path));
+            assert_eq!(found, [true, false], "{pattern}");
         }
     }
 
     #[test]
-    fn a_calls_path_is_resolved_first() {
-        let matches = |path, folder| PathPattern::new("./a/**").matches(path, folder);
-        assert!(matches("/p/x/../a/b", Some("/p/")));
-        assert!(!matches("a/../../a/b", Some("/p")));
-        assert!(matches(r"c:\p\a\b", Some(r"C:\p")));
-        assert!(matches("/anywhere/a/b", None));
+    fn what_a_shell_expands_may_match() {
+        for (pattern, path, other) in [
+            (".env", ".env*", "*"),
+            ("./a/b.lock", "a/*.lock", "*.lock"),
+            ("./a/**", "~/p/a/b", "~/a/b"),
+        ] {
+            let found = [path, other].map(|path| holds(PathPattern::may_match, pattern, path));
+            assert_eq!(found, [true, false], "{pattern}");
+        }
+    }
+
+    #[test]
+    fn a_folder_may_hold_the_names_that_a_pattern_starts_with() {
+        for (pattern, folder, other) in [
+            ("tests/**", "*", "build/*"),
+            ("src/core/**", "app/src", "src/other"),
+            ("*.py", "..", "src"),
+            (".github/ci.yml", ".github", "*"),
+            ("//etc/a", "/etc", "etc"),
+        ] {
+            let found = [folder, other].map(|one| holds(PathPattern::may_be_within, pattern, one));
+            assert_eq!(found, [true, false], "{pattern}");
+        }
+    }
+
+    #[test]
+    fn where_the_runs_folder_is_not_known_it_may_be_any() {
+        let cwd = Place::of_run(None);
+        let pattern = PathPattern::new("./a/**").unwrap();
+        let found = ["/x/a/b", "a/b", "x/a/b"].map(|path| pattern.matches(&cwd.join(path), &cwd));
+        assert_eq!(found, [true, true, false]);
     }
 }

@@ -1,7 +1,6 @@
-//! Patterns for text: a tool's name, a whole target, a command or a host.
+//! Patterns for text: a tool's name, a whole target or a host.
 
 use crate::claude::names::{Wildcard, is_mcp_name, tool_name};
-use crate::shell::{Command, Form, split_words};
 
 /// It matches where any of its readings matches the whole text.
 #[derive(Clone)]
@@ -59,52 +58,32 @@ pub fn stem(pattern: &str) -> Option<&str> {
     pattern.strip_suffix(":*").or(pattern.strip_suffix(" *"))
 }
 
-/// The pattern of a `Bash` rule, as it applies to single commands.
+/// Only a leading `*` stands for more than one of a host's labels.
 #[derive(Clone)]
-pub struct CommandPattern {
-    /// Without quotes, as a command's own words are.
-    words: String,
-    as_typed: TextPattern,
-    unquoted: TextPattern,
-    mention: Wildcard,
+pub struct HostPattern {
+    labels: Vec<Wildcard>,
+    takes_more_labels: bool,
 }
 
-impl CommandPattern {
+impl HostPattern {
     pub fn new(pattern: &str) -> Self {
-        let words = split_words(pattern).join(" ");
-        let command = stem(&words).unwrap_or(&words);
+        let labels = pattern.trim_end_matches('.').rsplit('.');
         Self {
-            as_typed: TextPattern::new(pattern),
-            unquoted: TextPattern::new(&words),
-            mention: Wildcard::new_case_insensitive(&format!("*{command}*")),
-            words: command.into(),
+            labels: labels.map(Wildcard::new_case_insensitive).collect(),
+            takes_more_labels: pattern.starts_with('*'),
         }
     }
 
-    /// The barest form of `command` that matches.
-    pub fn form_of<'a>(&self, command: &'a Command) -> Option<&'a Form> {
-        let matches =
-            |form: &&Form| self.unquoted.matches(&form.text) || self.as_typed.matches(&form.text);
-        command.forms.iter().rfind(matches)
+    pub fn matches(&self, url: &str) -> bool {
+        let most = self.labels.len() + usize::from(!self.takes_more_labels);
+        let found = Vec::from_iter(host(url).rsplitn(most, '.'));
+        let mut pairs = self.labels.iter().zip(&found);
+        found.len() == self.labels.len() && pairs.all(|(label, found)| label.matches(found))
     }
-
-    /// For text that could not be read as shell.
-    pub fn is_mentioned_in(&self, text: &str) -> bool {
-        self.mention
-            .matches(&single_spaced(&text.replace(['"', '\''], "")))
-    }
-
-    pub fn names(&self, option: &str) -> bool {
-        self.words.split([' ', '*', '=']).any(|word| word == option)
-    }
-}
-
-fn single_spaced(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 /// Without a user, a port or a closing dot.
-pub fn host(url: &str) -> &str {
+fn host(url: &str) -> &str {
     let after_scheme = match url.split_once("//") {
         Some((scheme, rest)) if !scheme.contains(['/', '?', '#']) => rest,
         _ => url,

@@ -1,40 +1,28 @@
 //! What is remembered only when an option asks for it, because it takes memory that a verdict does
 //! not need.
 
-use std::sync::Arc;
-
 use crate::claude::event::{Body, Event};
-use crate::rule::Rule;
 
 #[derive(Clone, Default)]
 pub struct Extras {
-    /// A row for every call.
-    pub call_rows: bool,
-    pub call_rules: CallRules,
+    pub calls: CallsKept,
+    /// The tools whose calls keep their arguments, as rules name them.
+    pub tools_with_arguments: Vec<String>,
     /// The newest `init`, as the CLI wrote it.
     pub init_event: bool,
     /// The last result, likewise.
     pub result_event: bool,
 }
 
-/// Calls are not kept, so the rules of the gates on them must be known as the input is read.
-#[derive(Clone, Default)]
-pub struct CallRules {
-    pub required: Vec<Arc<Rule>>,
-    pub forbidden: Vec<Arc<Rule>>,
-    pub passing: Vec<Arc<Rule>>,
-}
-
-impl CallRules {
-    fn is_empty(&self) -> bool {
-        self.required.is_empty() && self.forbidden.is_empty() && self.passing.is_empty()
-    }
-}
-
-impl Extras {
-    pub fn follows_calls(&self) -> bool {
-        self.call_rows || !self.call_rules.is_empty()
-    }
+/// Which calls a session keeps, besides those that were denied.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum CallsKept {
+    /// Successful results are not read, so the latest calls are taken to be open.
+    #[default]
+    Latest,
+    /// Those that have no result yet.
+    Open,
+    All,
 }
 
 /// A session's newest `init` and last result as the CLI wrote them, in valid JSON.

@@ -3,23 +3,22 @@
 use super::account::api_state::ApiState;
 use super::account::spending::Spending;
 use super::account::work::WorkLog;
-use super::calls::Calls;
-use super::calls::denials::Denials;
+use super::calls::coverage::Coverage;
 use super::calls::schedule::Schedule;
-use super::calls::tool_errors::ToolErrors;
+use super::calls::{Calls, Keys};
 use super::conversation::evidence::Evidence;
 use super::conversation::process::Process;
 use super::conversation::replies::Replies;
 use super::conversation::results::Results;
-use super::conversation::startup::{NameLists, Startup};
+use super::conversation::startup::Startup;
 use super::conversation::turns::Turns;
-use super::extras::{Extras, Originals};
-use super::ledger::{Findings, Ledger, Surroundings};
+use super::extras::{CallsKept, Extras, Originals};
 use super::news::News;
 use super::repeats::Repeats;
 use super::tasks::subagent_calls::SubagentCalls;
 use super::tasks::{Tasks, type_of_child};
-use crate::claude::event::{Body, Event, ResultEvent, Role};
+use crate::claude::event::{Assistant, Body, Event, ResultEvent, Role};
+use crate::claude::names::matches_tool;
 
 #[derive(Default)]
 pub struct Facts {
@@ -37,10 +36,8 @@ pub struct Facts {
     pub schedule: Schedule,
     pub tasks: Tasks,
     pub subagent_calls: SubagentCalls,
-    pub denials: Denials,
-    pub tool_errors: ToolErrors,
+    pub coverage: Coverage,
     pub work: WorkLog,
-    ledger: Option<Box<Ledger>>,
     pub originals: Originals,
     repeats: Repeats,
 }
@@ -57,7 +54,6 @@ pub enum Substance {
 /// What a session cannot know of an event by itself.
 pub(super) struct Context<'a> {
     pub extras: &'a Extras,
-    pub name_lists: &'a mut NameLists,
     /// The number of calls in the input so far.
     pub calls_before: u64,
     /// The `result_index` that the session before this one would have given next.
@@ -66,11 +62,10 @@ pub(super) struct Context<'a> {
 
 impl Facts {
     pub(super) fn new(extras: &Extras) -> Self {
-        let mut facts = Self::default();
-        if extras.follows_calls() {
-            facts.ledger = Some(Box::new(Ledger::new(extras)));
+        Self {
+            calls: Calls::new(extras.calls),
+            ..Self::default()
         }
-        facts
     }
 
     pub(super) fn observe(&mut self, event: &Event, context: Context, news: &mut News) {
@@ -79,7 +74,7 @@ impl Facts {
             return;
         }
         self.substance = self.substance.max(substance_of(event));
-        self.startup.observe(event, context.name_lists);
+        self.startup.observe(event);
         if !matches!(
             event.body,
             Body::Other | Body::ToolSucceeded | Body::Hook(_)
@@ -95,8 +90,8 @@ impl Facts {
     /// A subject may consult another. Each but `process` and `tasks` finds the other up to date.
     fn observe_evidence(&mut self, body: &Body, context: &Context, news: &mut News) {
         news.is_restart = self.process.observe(body, || {
-            let is_in_call = self.calls.open().any(|call| call.parent.is_none());
-            self.tasks.has_report_for_model() && !is_in_call
+            let is_in_call = || self.calls.open().any(|call| call.parent.is_none());
+            self.tasks.has_report_for_model() && !is_in_call()
         });
         self.turns.observe(body);
         self.evidence.observe(body, &self.turns);
@@ -106,13 +101,10 @@ impl Facts {
         self.calls
             .observe(body, context.calls_before, &mut news.keys);
         let keys = &news.keys;
-        self.tool_errors.observe(body, keys, &self.calls);
-        self.schedule.observe(body, keys, &mut self.calls);
+        self.schedule.observe(body, keys);
         let turn = self.turns.of_new_task();
         news.task_call = self.tasks.observe(body, keys, turn, &self.subagent_calls);
         self.subagent_calls.observe(body, keys);
-        self.denials
-            .observe(body, keys, &mut self.calls, &mut news.denials);
         self.work
             .observe(body, keys, &self.tasks, &self.subagent_calls);
         if let Body::Result(result) = body {
@@ -122,25 +114,42 @@ impl Facts {
 
     fn observe_extras(&mut self, event: &Event, context: &Context, news: &mut News) {
         self.originals.observe(event, context.extras);
-        self.calls
-            .observe_successes(&event.successes, &mut news.keys);
-        let Some(ledger) = &mut self.ledger else {
+        if context.extras.calls == CallsKept::Latest {
             return;
-        };
-        let child = match &event.body {
-            Body::Assistant(message) => message.child.as_ref(),
-            _ => None,
-        };
-        let type_of =
-            |child| type_of_child(child, news.keys.parent, &self.tasks, &self.subagent_calls);
-        let around = Surroundings {
-            subagent_type: child.map(type_of),
-            calls: &mut self.calls,
-            denials: &self.denials,
-            tasks: &self.tasks,
-            folder: self.startup.cwd.as_deref(),
-        };
-        ledger.observe(event, news, around);
+        }
+        self.calls
+            .observe_ends(event, news.task_call, &mut news.keys);
+        if context.extras.calls == CallsKept::All {
+            self.coverage.observe(&event.body, &news.keys, &self.tasks);
+            if let Body::Assistant(message) = &event.body {
+                self.describe_calls(message, event.time, &news.keys, context.extras);
+            }
+        }
+    }
+
+    /// Adds what only rows and rules ask of a call.
+    fn describe_calls(
+        &mut self,
+        message: &Assistant,
+        time: Option<&str>,
+        keys: &Keys,
+        extras: &Extras,
+    ) {
+        let type_of = |child| type_of_child(child, keys.parent, &self.tasks, &self.subagent_calls);
+        for (made, known) in message.calls().zip(&keys.made) {
+            let Some(call) = self.calls.get_mut(known.key) else {
+                continue;
+            };
+            call.agent = message.child.as_ref().map(type_of).map(Into::into);
+            call.started_at = time.map(Into::into);
+            call.cwd = self.startup.cwd.clone();
+            let mut tools = extras.tools_with_arguments.iter();
+            if let Some(arguments) = made.arguments
+                && tools.any(|tool| matches_tool(tool, made.tool))
+            {
+                call.arguments = arguments.scalars();
+            }
+        }
     }
 
     fn take_result(&mut self, result: &ResultEvent, carried_index: Option<u64>) {
@@ -154,20 +163,8 @@ impl Facts {
     }
 
     fn rest_if_idle(&mut self) {
-        if self.turns.owes_result() || self.tasks.running_subagents() > 0 {
-            return;
-        }
-        self.calls.come_to_rest();
-        if let Some(ledger) = &mut self.ledger {
-            ledger.come_to_rest(&self.denials);
-        }
-    }
-
-    /// At the end of the input. They are empty unless an option asked.
-    pub fn take_findings(&mut self) -> Findings {
-        match self.ledger.take() {
-            Some(ledger) => ledger.finish(&self.denials),
-            None => Findings::default(),
+        if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
+            self.calls.come_to_rest();
         }
     }
 }

@@ -54,18 +54,17 @@
 //! Each fact is kept by one subject alone, in one of these folders:
 //!
 //! - `conversation`: turns, results and replies.
-//! - `calls`: tool calls, and which were denied or failed.
+//! - `calls`: tool calls, and what became of each.
 //! - `tasks`: subagents, workflows and shell commands.
 //! - `account`: cost, tokens and usage limits.
-//! - `ledger`: what became of single calls. It is one of the `extras`, which an option must ask
-//!   for.
+//!
+//! `extras` is what is kept only if an option asks for it.
 
 mod account;
 mod calls;
 mod conversation;
 mod extras;
 mod facts;
-mod ledger;
 mod news;
 mod repeats;
 mod session;
@@ -73,19 +72,14 @@ mod sessions;
 mod tasks;
 
 pub use account::work::Work;
-pub use calls::denials::DenialNews;
-pub use calls::{Call, CallKey, Keys};
+pub use calls::{Call, CallKey, DenialNews, Keys, Outcome};
 pub use conversation::closed_turn::{ClosedTurn, SlashSubagent};
 pub use conversation::replies::Speech;
 pub use conversation::results::SinceResult;
-pub use extras::{CallRules, Extras, Originals};
+pub use extras::{CallsKept, Extras, Originals};
 pub use facts::{Facts, Substance};
-pub use ledger::{
-    CallOutcome, CommandStatus, FailedRun, Findings, ForbiddenCall, HiddenBy, LastMatch, MadeCall,
-    RequiredCall, Runs, Sighting,
-};
 pub use news::News;
 pub use session::Session;
 pub use sessions::{Seen, Sessions};
 pub use tasks::subagent_calls::Refusal;
-pub use tasks::task::{Task, TaskCall};
+pub use tasks::task::Task;

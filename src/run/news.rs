@@ -1,7 +1,6 @@
 //! What one event added that could not be told from the event alone.
 
-use super::calls::denials::DenialNews;
-use super::calls::{CallKey, Keys};
+use super::calls::Keys;
 use super::conversation::replies::Speech;
 use super::tasks::task::TaskCall;
 
@@ -14,10 +13,7 @@ pub struct News {
     pub keys: Keys,
     /// The call whose task it starts or updates.
     pub task_call: Option<TaskCall>,
-    /// Calls that it answers, which ran a command of `--require-passing` and hide how that ended.
-    pub hidden_statuses: Vec<CallKey>,
     pub speech: Vec<Speech>,
-    pub denials: Vec<DenialNews>,
 }
 
 impl News {
@@ -26,8 +22,6 @@ impl News {
         self.is_restart = false;
         self.keys.clear();
         self.task_call = None;
-        self.hidden_statuses.clear();
         self.speech.clear();
-        self.denials.clear();
     }
 }

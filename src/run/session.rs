@@ -5,7 +5,6 @@ use super::facts::Facts;
 use super::tasks::task::Task;
 use super::tasks::type_of_child;
 use crate::claude::api::Retry;
-use crate::claude::denial::DeniedCall;
 use crate::claude::event::Child;
 
 /// The facts are boxed so that a growing list of sessions moves little.
@@ -55,22 +54,17 @@ impl Session {
         type_of_child(child, parent, &self.0.tasks, &self.0.subagent_calls)
     }
 
-    pub fn recent_call(&self, key: CallKey) -> Option<&Call> {
+    pub fn call(&self, key: CallKey) -> Option<&Call> {
         self.0.calls.get(key)
     }
 
-    /// Those that have no result, oldest first.
+    /// Those that have no result, the newest first.
     pub fn open_calls(&self) -> impl Iterator<Item = &Call> {
         self.0.calls.open()
     }
 
-    /// What is known of a call, if it was denied.
-    pub fn denial(&self, key: CallKey) -> Option<&DeniedCall> {
-        self.0.denials.get(key)
-    }
-
-    pub fn denial_count(&self) -> usize {
-        self.0.denials.count()
+    pub fn denial_count(&self) -> u64 {
+        self.0.calls.denial_count
     }
 
     pub fn cost_usd(&self) -> Option<f64> {

@@ -5,7 +5,6 @@
 
 use foldhash::HashMap;
 
-use super::conversation::startup::NameLists;
 use super::extras::Extras;
 use super::facts::{Context, Facts, Substance};
 use super::news::News;
@@ -23,7 +22,6 @@ pub struct Sessions {
     /// The number of tool calls, likewise.
     calls: u64,
     extras: Extras,
-    name_lists: NameLists,
     news: News,
 }
 
@@ -64,7 +62,6 @@ impl Sessions {
             inits: 0,
             calls: 0,
             extras,
-            name_lists: NameLists::default(),
             news: News::default(),
         };
         sessions.add_slot(None);
@@ -85,7 +82,6 @@ impl Sessions {
         let carried_index = follows.map(|before| self.slots[before].session.0.process.next_index());
         let context = Context {
             extras: &self.extras,
-            name_lists: &mut self.name_lists,
             calls_before: self.calls,
             carried_index,
         };

@@ -18,7 +18,7 @@ mod walk;
 mod words;
 
 pub use arguments::{letters, split_words};
-pub use effect::{Effect, Written, has_rewriter};
+pub use effect::{Effect, has_rewriter};
 pub use forms::Form;
 
 #[derive(Debug, Default)]

@@ -6,7 +6,10 @@ use super::words::*;
 
 /// Whether it has an option with which it does no work, and which is not among those `named`.
 pub fn runs_nothing(form: &Form, named: &[String]) -> bool {
-    let is_named = |option: &str| named.iter().any(|word| word.contains(option));
+    let is_named = |option: &str| {
+        let mut parts = named.iter().flat_map(|word| word.split(['*', '=']));
+        parts.any(|part| part == option)
+    };
     let is_unasked = |table: &[&str], word: &String| {
         let option = word.split('=').next().unwrap_or_default();
         table.contains(&option) && !is_named(option)

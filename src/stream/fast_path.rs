@@ -43,6 +43,12 @@ static ANY_QUALIFIER: LazyLock<Option<Searcher>> = LazyLock::new(|| {
         r#"TaskId""#,
         r#"_changed""#,
         r#""code""#,
+        r#"rupted":t"#,
+        r#"rupted": "#,
+        r#"staged""#,
+        r#""error""#,
+        r#"Operation""#,
+        r#"EditDiff""#,
     ])
 });
 

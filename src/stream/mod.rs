@@ -6,7 +6,6 @@
 //! seen.
 
 mod decode;
-mod detail;
 mod fast_path;
 mod frames;
 mod lines;
@@ -20,13 +19,22 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::claude::event::{Body, Event};
 use crate::common::json::{self, shape::Shape};
 use decode::wire::Object;
-use detail::Depth;
-pub use detail::Detail;
 use frames::{Frame, Framer};
 use lines::Lines;
 pub use lines::ReadError;
 use no_events::Clues;
 pub use no_events::NoEvents;
+
+/// How much of each event is wanted. Each has all that those before it have, and takes longer.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Detail {
+    /// What a status or a figure can rest on.
+    Evidence,
+    /// Also what each call is about, and its result if it succeeded.
+    Calls,
+    /// Also the output of calls that succeeded.
+    Outputs,
+}
 
 /// Reads to the end, and gives the events to `observe` in order. If there were none, says what
 /// there was.
@@ -52,13 +60,11 @@ pub fn read_skipping(
     let mut lines = Lines::new(utf8);
     let mut framer = Framer::default();
     let mut clues = Clues::default();
-    let depth = Depth::new(detail);
     let mut take = |frame: Frame| {
         clues.note(&frame);
         match frame {
             Frame::Object(object, json) => {
-                if let Some(event) = decode::event(object, json, &depth) {
-                    depth.note(&event);
+                if let Some(event) = decode::event(object, json, detail) {
                     observe(&event);
                 }
             }
@@ -75,8 +81,8 @@ pub fn read_skipping(
         if framer.is_between_events()
             && let Some(noise) = fast_path(line)
         {
-            if depth.reads_successes() && matches!(noise, Body::ToolSucceeded) {
-                let cut = if depth.reads_outputs() {
+            if detail >= Detail::Calls && matches!(noise, Body::ToolSucceeded) {
+                let cut = if detail == Detail::Outputs {
                     None
                 } else {
                     fast_path::without_output(line)

@@ -2,27 +2,37 @@
 //! it does.
 
 use super::subagent_types::{SubagentTypes, is_match, known_types};
-use crate::claude::denial::DeniedCall;
 use crate::claude::names::{matches_tool, same_name, same_tool};
-use crate::claude::setup::NameList;
+use crate::claude::tools::BUILT_IN;
 use crate::common::excerpt::shorten;
 use crate::common::tally::table_text;
 use crate::report::{Figures, Missing};
-use crate::rule::{self, Candidate, Rule};
+use crate::rule::{self, Rule};
+use crate::run::Call;
 
 const USE_STREAM_JSON: &str = "use --output-format stream-json --verbose";
 
 /// The `evidence-missing` warning says what is missing.
 pub const CANNOT_CHECK: &str = "cannot be checked, because evidence is missing";
 
-pub fn is_exempt(denial: &DeniedCall, allowed: &[&Rule], forbidden: &SubagentTypes) -> bool {
+pub fn is_exempt(call: &Call, allowed: &[&Rule], forbidden: &SubagentTypes) -> bool {
     // Denying a forbidden subagent is prevention working.
-    let is_forbidden = |subagent_type: &String| forbidden.include(subagent_type);
-    denial.subagent_type.as_ref().is_some_and(is_forbidden)
-        || rule::is_exempt(
-            &Candidate::of_denial(denial, denial.folder.as_deref()),
-            allowed,
-        )
+    let is_forbidden = |subagent_type: &str| forbidden.include(subagent_type);
+    call.subagent_type.as_deref().is_some_and(is_forbidden)
+        || super::calls::is_exempt(call, allowed)
+}
+
+/// Those that are built in, offered or called.
+pub fn known_tools(figures: &Figures) -> impl Iterator<Item = &str> {
+    let called = figures
+        .tools
+        .value()
+        .into_iter()
+        .flat_map(|tools| tools.keys());
+    let built_in = BUILT_IN.iter().copied();
+    built_in
+        .chain(figures.offered_tools())
+        .chain(called.map(String::as_str))
 }
 
 pub fn unseen_denials(figures: &Figures) -> Option<String> {
@@ -39,7 +49,7 @@ pub fn unseen_denials(figures: &Figures) -> Option<String> {
 /// `--forbid Bash` would forbid nothing, and pass.
 pub fn forbidden_tool(forbidden: &SubagentTypes, figures: &Figures) -> Option<String> {
     let is_tool = |name: &str| {
-        let mut offered = figures.offered_tools.iter().flat_map(NameList::names);
+        let mut offered = figures.offered_tools();
         // Any other wildcard may be meant for a type that this run does not have.
         if name.starts_with("mcp__") {
             offered.any(|tool| matches_tool(name, tool))

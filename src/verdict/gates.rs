@@ -1,7 +1,5 @@
 //! The gates as the user gives them, and the order in which they are judged.
 
-use std::sync::Arc;
-
 use clap::{Args, ValueHint};
 
 use super::comparison::Comparison;
@@ -9,11 +7,10 @@ use super::fail_on::{FailOn, FailOnParser};
 use super::list::{self, List};
 use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
-use super::{Exit, Verdict, call_checks, checks};
+use super::{Verdict, calls, checks};
 use crate::report::Report;
 use crate::report::fields::Path;
 use crate::rule::{Rule, parse};
-use crate::run::CallRules;
 
 /// The value of one option. It has a name so that `clap` does not take it for several values.
 type Rules = Vec<Rule>;
@@ -24,7 +21,7 @@ pub struct Gates {
     #[arg(long)]
     require_no_denials: bool,
     /// Accept denials that match, as in 'Bash(git *)'
-    #[arg(long, value_name = "RULE", value_parser = parse::exemptions)]
+    #[arg(long, value_name = "RULE", value_parser = parse::calls)]
     #[arg(value_hint = ValueHint::Other)]
     allow_denied: Vec<Rules>,
     /// Fail if a subagent of TYPE ran
@@ -41,9 +38,13 @@ pub struct Gates {
     /// Fail unless the last call that matches was ok
     #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
     require_call: Vec<Rules>,
-    /// Fail unless CMD passed after the last edit
+    /// Fail unless all of CMD passed after any change
     #[arg(long, value_name = "CMD", value_parser = parse::checks, value_hint = ValueHint::Other)]
     require_passing: Vec<Rules>,
+    /// Excuse such a call or file after that pass
+    #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
+    #[arg(requires = "require_passing")]
+    allow_after: Vec<Rules>,
     /// Fail on any other permission mode
     #[arg(long, value_name = "MODE", value_parser = List::parse, value_hint = ValueHint::Other)]
     require_mode: Vec<List>,
@@ -58,13 +59,21 @@ pub struct Gates {
 }
 
 impl Gates {
-    pub fn call_rules(&self) -> CallRules {
-        let shared = |rules: &[Rules]| rules.concat().into_iter().map(Arc::new).collect();
-        CallRules {
-            required: shared(&self.require_call),
-            forbidden: shared(&self.forbid_call),
-            passing: shared(&self.require_passing),
-        }
+    /// Every rule, of whichever option.
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        let options = [
+            &self.allow_denied,
+            &self.forbid_call,
+            &self.require_call,
+            &self.require_passing,
+            &self.allow_after,
+        ];
+        options.into_iter().flatten().flatten()
+    }
+
+    /// The commands that must pass.
+    pub fn checks(&self) -> Vec<Rule> {
+        self.require_passing.concat()
     }
 
     /// The fields that are compared.
@@ -74,11 +83,11 @@ impl Gates {
 
     pub fn judge(&self, report: &Report) -> Verdict {
         let figures = &report.figures;
-        let allowed = Vec::from_iter(self.allow_denied.iter().flatten());
+        let allowed = all(&self.allow_denied);
         let forbidden = SubagentTypes::resolve(&list::names(&self.forbid), figures);
         let required = SubagentTypes::resolve(&list::names(&self.require_subagent), figures);
-        let denials = figures.denied_calls().iter();
-        let denied: Vec<_> = denials
+        let denied: Vec<_> = figures
+            .denied_calls()
             .filter(|denial| !checks::is_exempt(denial, &allowed, &forbidden))
             .collect();
         let mut verdict = Verdict {
@@ -94,9 +103,7 @@ impl Gates {
             verdict.fail("require-no-denials", message, Some(Code::Denied));
         }
         if let Some(message) = checks::forbidden_tool(&forbidden, figures) {
-            // It is bad usage, though only the input could show that.
-            verdict.exit = Exit::Trouble;
-            verdict.fail("forbid", message, None);
+            verdict.refuse("forbid", message);
         }
         if let Some(message) = checks::forbidden_subagents(&forbidden, figures) {
             verdict.fail("forbid", message, None);
@@ -104,15 +111,7 @@ impl Gates {
         if let Some(message) = checks::absent_subagents(&required, figures) {
             verdict.fail("require-subagent", message, None);
         }
-        for message in call_checks::forbidden_calls(self.forbid_call.iter().flatten(), figures) {
-            verdict.fail("forbid-call", message, None);
-        }
-        for message in call_checks::unmet_calls(report) {
-            verdict.fail("require-call", message, None);
-        }
-        for message in call_checks::not_passing(report) {
-            verdict.fail("require-passing", message, None);
-        }
+        self.judge_calls(report, &mut verdict);
         if let Some(message) = checks::wrong_mode(&list::all_words(&self.require_mode), figures) {
             verdict.fail("require-mode", message, None);
         }
@@ -123,6 +122,23 @@ impl Gates {
         }
         self.fail_on_warnings(&mut verdict);
         verdict
+    }
+
+    fn judge_calls(&self, report: &Report, verdict: &mut Verdict) {
+        let forbidden = all(&self.forbid_call);
+        for message in calls::misspelt_tools(&forbidden, &report.figures) {
+            verdict.refuse("forbid-call", message);
+        }
+        for message in calls::forbidden_calls(&forbidden, &report.figures) {
+            verdict.fail("forbid-call", message, None);
+        }
+        for message in calls::unmet_calls(&all(&self.require_call), report) {
+            verdict.fail("require-call", message, None);
+        }
+        let checks = all(&self.require_passing);
+        for message in calls::not_passing(&checks, &all(&self.allow_after), report) {
+            verdict.fail("require-passing", message, None);
+        }
     }
 
     fn fail_on_warnings(&self, verdict: &mut Verdict) {
@@ -138,4 +154,9 @@ impl Gates {
             verdict.fail("fail-on", message, Some(code));
         }
     }
+}
+
+/// The rules of a repeated option.
+fn all(values: &[Rules]) -> Vec<&Rule> {
+    values.iter().flatten().collect()
 }

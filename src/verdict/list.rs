@@ -3,7 +3,7 @@
 use crate::claude::names::{AGENT_TOOL, same_tool};
 use crate::error::BadValue;
 use crate::rule;
-use crate::rule::list::{filled_items, is_balanced, items, words};
+use crate::rule::list::{filled_items, is_balanced, items};
 
 /// One argument's comma list.
 #[derive(Clone)]
@@ -33,6 +33,13 @@ pub fn in_agent_rule(text: &str) -> Option<&str> {
         (tool, inner) if same_tool(tool, AGENT_TOOL) => inner,
         _ => None,
     }
+}
+
+/// The names in a list that has other separators than commas, as `claude` itself takes spaces.
+pub fn words(text: &str) -> Vec<&str> {
+    let words = rule::list::words(text, |c| c.is_whitespace() || c == '|' || c == ';');
+    // Separators alone must not make a gate that asks for nothing.
+    if words.is_empty() { vec![text] } else { words }
 }
 
 /// Every word of a repeated option whose names hold no spaces.

@@ -3,7 +3,7 @@
 //! A warning says what is wrong with a run even when it is ok. A gate is a condition that the user
 //! set; it fails when it does not hold, and also when the input cannot show that it does.
 
-mod call_checks;
+mod calls;
 mod checks;
 mod comparison;
 mod exit;
@@ -18,7 +18,7 @@ use serde::Serialize;
 use crate::common::json::Json;
 use crate::report::fields::{self, Field, Path, Source};
 use crate::report::{Figure, Report};
-pub use call_checks::calls_left_out;
+pub use calls::{calls_left_out, hides_status};
 pub use exit::Exit;
 pub use gates::Gates;
 use warning::{Code, Warning};
@@ -45,6 +45,7 @@ impl Verdict {
     pub fn field(&self, report: &Report, field: &Field) -> fields::Value {
         match field.source {
             Source::Report(read) => read(report),
+            Source::FilesChanged => fields::counted(calls::files_changed(&report.figures)),
             Source::ExitStatus => fields::stated(self.exit.code()),
             Source::Warnings => fields::stated(&self.warnings),
             Source::Failures => fields::stated(&self.failures),
@@ -62,6 +63,12 @@ impl Verdict {
         self.failures
             .iter()
             .find(|failure| failure.states == Some(code))
+    }
+
+    /// For bad usage that only the input could show.
+    fn refuse(&mut self, code: &'static str, message: String) {
+        self.exit = Exit::Trouble;
+        self.fail(code, message, None);
     }
 
     fn fail(&mut self, code: &'static str, message: String, states: Option<Code>) {

@@ -2,7 +2,7 @@
 //!
 //! A type may hold spaces, so only the run can tell `code reviewer` from `Explore fork`.
 
-use super::list::in_agent_rule;
+use super::list::{in_agent_rule, words};
 use crate::claude::names::matches_name;
 use crate::claude::setup::NameList;
 use crate::report::Figures;
@@ -25,7 +25,7 @@ impl<'a> SubagentTypes<'a> {
         // Quotes and brackets come along when a list is pasted from JSON or YAML.
         let bare = text.trim_matches([' ', '"', '\'', '[', ']']);
         let is_known = |pattern: &&str| known.iter().any(|name| is_match(pattern, name));
-        let words = list::words(bare);
+        let words = words(bare);
         if let Some(pattern) = [text, bare].into_iter().find(is_known) {
             self.0.push(pattern);
         } else if words.len() > 1 {
@@ -66,10 +66,10 @@ pub fn known_types(figures: &Figures) -> Vec<&str> {
         .flat_map(|ran| ran.keys());
     let denied = figures
         .denied_calls()
-        .iter()
-        .flat_map(|call| &call.subagent_type);
+        .flat_map(|call| call.subagent_type.as_deref());
     offered
-        .chain(ran.chain(denied).map(String::as_str))
+        .chain(ran.map(String::as_str))
+        .chain(denied)
         .collect()
 }
 

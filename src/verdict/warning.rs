@@ -6,12 +6,12 @@ use std::fmt;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::call_checks::hidden_statuses;
-use crate::claude::denial::{DeniedCall, Obstacle};
+use crate::claude::denial::Obstacle;
 use crate::claude::phrases;
 use crate::common::excerpt::shorten;
 use crate::common::tally::{Table, table_text};
 use crate::report::{Figures, Report, Success, by_tool};
+use crate::run::Call;
 
 /// Scripts rely on these names: only add to them.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize)]
@@ -33,7 +33,6 @@ pub enum Code {
     NoStructuredOutput,
     CostUncounted,
     ToolFailing,
-    StatusHidden,
 }
 
 impl fmt::Display for Code {
@@ -52,7 +51,7 @@ pub struct Warning {
 }
 
 /// At most one warning of each code. `denied` are the denials that no option exempts.
-pub fn find(report: &Report, denied: &[&DeniedCall]) -> Vec<Warning> {
+pub fn find(report: &Report, denied: &[&Call]) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for &code in Code::value_variants() {
         if let Some(message) = message(code, report, denied) {
@@ -67,7 +66,7 @@ pub fn find(report: &Report, denied: &[&DeniedCall]) -> Vec<Warning> {
 }
 
 /// None where the warning does not apply.
-fn message(code: Code, report: &Report, denied: &[&DeniedCall]) -> Option<String> {
+fn message(code: Code, report: &Report, denied: &[&Call]) -> Option<String> {
     let figures = &report.figures;
     let success = report.conclusion.success.as_ref();
     match code {
@@ -106,7 +105,6 @@ fn message(code: Code, report: &Report, denied: &[&DeniedCall]) -> Option<String
              --get structured_output fails on that",
         ),
         Code::ToolFailing => failing_tools(success?),
-        Code::StatusHidden => success.and(hidden_statuses(report)),
         Code::CostUncounted => when(
             success.is_some() && figures.cost_is_too_low,
             "the cost is too low, since it leaves out a part of the work, as after a kill; \
@@ -138,8 +136,7 @@ fn is_report_only(code: Code, report: &Report) -> bool {
         | Code::NoModelReply
         | Code::NoStructuredOutput
         | Code::CostUncounted
-        | Code::ToolFailing
-        | Code::StatusHidden => false,
+        | Code::ToolFailing => false,
     }
 }
 
@@ -152,10 +149,13 @@ fn listed(table: &Table) -> Option<String> {
 }
 
 /// It quotes no reason, since those repeat the call's input.
-pub fn denials(denied: &[&DeniedCall]) -> Option<String> {
+pub fn denials(denied: &[&Call]) -> Option<String> {
     let tools = listed(&by_tool(denied.iter().copied()))?;
     let mut message = format!("tool calls were denied ({tools}), and --denials lists them");
-    let obstacles: BTreeSet<_> = denied.iter().filter_map(|denial| denial.obstacle).collect();
+    let obstacles: BTreeSet<_> = denied
+        .iter()
+        .filter_map(|call| call.denial.as_ref()?.obstacle)
+        .collect();
     for obstacle in obstacles {
         message += match obstacle {
             Obstacle::Approval => "; claude's --allowedTools grants those that wanted approval",

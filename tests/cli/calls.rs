@@ -22,6 +22,7 @@ fn recordings() {
         "background-shell",
         "2.1.358/real-output-pipe-tail",
         "2.1.358/skill-fork-fails",
+        "2.1.358/defer-then-resume",
         "reported/old-background-command",
     ];
     snapshot_cases("calls", &names.map(|name| (name, "--calls")));
@@ -205,7 +206,28 @@ fn a_success_can_show_a_failure_in_its_details() {
             json!({"hiddenRunFailure": "tests"}),
             "failed its output shows a failure",
         ),
-        ("Bash", json!({"hiddenRunFailure": false}), "ok null"),
+        (
+            "Bash",
+            json!({"hiddenRunFailure": false, "interrupted": false}),
+            "ok null",
+        ),
+        (
+            "Bash",
+            json!({"interrupted": true}),
+            "failed it was interrupted",
+        ),
+        (
+            "Edit",
+            json!({"staged": true}),
+            "failed it was held for review, and the file is unchanged",
+        ),
+        (
+            "Workflow",
+            json!({"error": "no"}),
+            "failed its result has an error",
+        ),
+        ("NotebookEdit", json!({"error": ""}), "ok null"),
+        ("mcp__a__b", json!({"error": "no"}), "ok null"),
         (
             "Bash",
             json!({"returnCodeInterpretation": "No matches found"}),

@@ -3,7 +3,7 @@
 use ordered_json::json;
 
 use crate::events::*;
-use crate::harness::{report, report_of_turn};
+use crate::harness::{on_events, report, report_of_turn};
 
 #[test]
 fn a_call_id_used_again_in_another_session_is_another_call() {
@@ -75,14 +75,22 @@ fn an_unlisted_denial_is_named_when_a_result_comes_between_it_and_its_call() {
 }
 
 #[test]
-fn an_unlisted_denial_is_named_from_the_256_latest_calls() {
-    for (calls_between, tool) in [(255, "Read"), (256, "unknown")] {
-        let mut events = vec![calls("c1", "Read", json!({}))];
-        events.extend(
-            (0..calls_between).flat_map(|_| [calls("c2", "Bash", json!({})), says("next")]),
-        );
-        events.push(tool_result("c1", true, UNLISTED_DENIAL));
-        assert_eq!(report_of_turn(&events)["denied_tools"], json!({tool: 1}));
+fn every_output_knows_a_denied_call_however_many_were_open() {
+    for count in [40, 1000] {
+        let ids = || (0..count).map(|n| format!("c{n}"));
+        let call = |id: String| {
+            let made = calls(&id, "Bash", json!({"command": format!("make {id}")}));
+            in_message(&id, made)
+        };
+        let mut events = vec![init()];
+        events.extend(ids().map(call));
+        events.extend(ids().rev().map(|id| rejected(&id, "no")));
+        events.push(result("hi"));
+        let rows = String::from_iter(ids().map(|id| format!("Bash\tmake {id}\tno\n")));
+        assert_eq!(on_events("--denials", &events).stdout, rows);
+        assert_eq!(report(&events)["denied_tools"], json!({"Bash": count}));
+        let gate = "--require-no-denials --allow-denied 'Bash(make *)'";
+        assert_eq!(on_events(gate, &events).code, 0);
     }
 }
 

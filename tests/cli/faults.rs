@@ -86,24 +86,40 @@ fn a_full_disk_fails_stdout_but_not_stderr() {
 fn a_slow_reader_of_a_non_blocking_pipe_gets_every_byte() {
     use crate::events::{init, result, says};
     use crate::forms;
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
     use std::io::Read;
+    use std::time::Duration;
 
     let text = "x".repeat(300_000);
-    let (mut reader, writer) = std::io::pipe().unwrap();
-    rustix::io::ioctl_fionbio(&writer, true).unwrap();
-    let mut child = command("--trace")
-        .stdout(writer.try_clone().unwrap())
-        .stderr(writer)
-        .spawn()
-        .unwrap();
-    let mut stdin = child.stdin.take().unwrap();
     let input = forms::lines(&[init(), says(&text), result(&text)]);
-    std::thread::spawn(move || stdin.write_all(&input));
-    std::thread::sleep(std::time::Duration::from_millis(300));
-    let mut both = String::new();
-    reader.read_to_string(&mut both).unwrap();
-    assert_eq!(
-        (both.matches(&text).count(), child.wait().unwrap().code()),
-        (2, Some(0))
-    );
+    for args in ["", "--trace -q"] {
+        let (mut reader, writer) = std::io::pipe().unwrap();
+        rustix::io::ioctl_fionbio(&writer, true).unwrap();
+        let shared = || writer.try_clone().unwrap();
+        let mut child = command(args)
+            .stdout(shared())
+            .stderr(shared())
+            .spawn()
+            .unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.clone());
+        std::thread::spawn(move || stdin.write_all(&input));
+
+        // Nothing is read until the pipe is full, and the filter has had time to find that out.
+        let has_room = || {
+            let mut pipe = [PollFd::new(&writer, PollFlags::OUT)];
+            poll(&mut pipe, Some(&Timespec::default())).unwrap() > 0
+        };
+        while has_room() {
+            assert_eq!(child.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        std::thread::sleep(Duration::from_millis(100));
+        drop(writer);
+        let mut shown = String::new();
+        reader.read_to_string(&mut shown).unwrap();
+        assert!(
+            shown.contains(&text) && child.wait().unwrap().success(),
+            "{args}"
+        );
+    }
 }

@@ -50,9 +50,11 @@ fn a_named_pipe_is_not_opened_before_its_turn() {
         "mkfifo one two
         cc-last-result -g file,status one two > out &
         { touch opened; cat run; } > two &
+        # This returns only once the filter has opened the first.
+        exec 3> one
         /bin/sleep 0.3
         if [ -e opened ]; then echo early; fi
-        cat run > one; wait; cat out",
+        cat run >&3; exec 3>&-; wait; cat out",
     );
     assert_eq!(ran.stdout, "one\tok\ntwo\tok\n");
 }

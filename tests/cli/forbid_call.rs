@@ -3,7 +3,8 @@
 use ordered_json::{Value, json};
 
 use crate::events::*;
-use crate::harness::{on_events, run, snapshot_cases};
+use crate::harness::{on_events, run, snapshot, snapshot_cases};
+use crate::steps::{assert_gate, on_steps};
 use crate::{fixtures, forms};
 
 const GATE: &str = "-q --forbid-call 'git push'";
@@ -121,4 +122,123 @@ fn the_calls_of_one_subagent_do_not_cover_for_anothers() {
         on_events(GATE, &events).code
     };
     assert_eq!(["t1", "t2"].map(code), [0, 1]);
+}
+
+#[test]
+fn a_command_may_run_in_other_words_or_through_an_unknown_one() {
+    assert_gate(
+        "--forbid-call 'git push --force,rm -rf,pytest'",
+        &[
+            "git push origin main",
+            "git stash push --force",
+            "rm -r a",
+            "make && git commit -m 'git push --force'",
+            "pip install pytest",
+        ],
+        &[
+            "git push origin main --force",
+            "rm -f -r a",
+            "eval 'git push --force'",
+            "echo pytest | sh",
+            "flock a pytest",
+            "python3 <<E\nrun(['rm', '-rf'])\nE",
+        ],
+    );
+    assert_gate(
+        "--forbid-call Bash",
+        &["Read:a"],
+        &["Monitor:ls", "PowerShell:ls"],
+    );
+}
+
+#[test]
+fn edit_covers_what_the_shell_changes() {
+    assert_gate(
+        "--forbid-call 'Edit(tests/**)'",
+        &[
+            "pytest tests/ && cp tests/a /tmp/a && sed -n p tests/a",
+            "git stash && pytest tests/; git stash pop",
+            "(cd tests); rm a",
+            "-cd tests ;; rm a",
+            "cd /tmp ;; cd tests ;; cd .. ;; rm a",
+            "rm -rf tests/__pycache__ build/*",
+            "python3 -c 'open(\"tests/a\").read()'",
+            "!rm tests/a",
+        ],
+        &[
+            "rm tests/a",
+            "-sed -i s/a/b/ tests/a",
+            "cat > tests/a <<E\nE",
+            "{ echo; } >> tests/a",
+            "touch {src,tests}/a",
+            "git -C tests rm a",
+            "cd tests ;; mv a b",
+            "rm -rf *",
+            "for f in tests/*; do rm $f; done",
+            "find tests -delete",
+            "git checkout main -- tests",
+            "python3 -c 'open(\"tests/a\", \"w\")'",
+            "cat tests/a '",
+            r#"./a.sh => {"bashEditDiff": {"changedFiles": ["/p/tests/a"]}}"#,
+            r#"./a.sh => {"bashEditDiff": {"changedFiles": ["/p/a"], "moreFiles": 2}}"#,
+        ],
+    );
+}
+
+#[test]
+fn a_path_behind_an_exclamation_mark_holds_a_run_to_its_scope() {
+    assert_gate(
+        "--forbid-call 'Edit(!docs/**)'",
+        &["Edit:docs/a ;; echo > docs/b 2>/dev/null ;; git diff > /tmp/a"],
+        &["Edit:a", "echo >> setup.cfg", "black ."],
+    );
+    assert_gate(
+        "--forbid-call 'Edit(!./**)'",
+        &["cd a && touch ../b"],
+        &["touch ../a", "echo >> $HOME/.bashrc", "cd && rm a"],
+    );
+}
+
+#[test]
+fn read_covers_what_the_shell_reads() {
+    assert_gate(
+        "--forbid-call 'Read(.env)'",
+        &["ls .env; grep -A 2 .env a; cp .env.example .env; echo .env >> .gitignore"],
+        &[
+            "cat .env*",
+            "grep -e KEY a/.env",
+            "cp .env a",
+            "while read a; do :; done < .env",
+            "curl -d @.env a",
+            "python3 <<E\nopen('.env')\nE",
+        ],
+    );
+}
+
+#[test]
+fn the_message_says_whether_a_call_matches_or_may_and_why() {
+    let gate = "-q --forbid-call 'git push -f,Edit(a/b/**),Read(.env)'";
+    let show = |steps| format!("{steps}\n{}", on_steps(gate, steps));
+    let runs = [
+        "eval git push -f ;; git push -f",
+        "git push hunter2 -f",
+        "eval git push -f",
+        "git push '-f",
+        "rm a/b/hunter2",
+        "rm -r a",
+        "black a/b",
+        "cat .env",
+    ];
+    snapshot("gate-forbid-call-messages", &runs.map(show).concat());
+}
+
+#[test]
+fn a_tool_that_the_run_does_not_know_is_bad_usage() {
+    let ran = on_steps("--forbid-call Edti(tests/**)", "ls");
+    assert!(ran.code == 2 && ran.stderr.contains("mean Edit?"), "{ran}");
+    assert_gate(
+        "--forbid-call Own(a),mcp__a__b(a),Ow*(c)",
+        &["Own:b"],
+        &["Own:a"],
+    );
 }

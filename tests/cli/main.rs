@@ -5,6 +5,7 @@ mod support;
 use support::{events, fixtures, forms};
 
 mod harness;
+mod steps;
 
 mod answer;
 mod calls;

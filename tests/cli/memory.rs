@@ -1,4 +1,5 @@
-//! Memory does not follow the stream. The peak is read from `/proc`.
+//! Memory does not follow the stream, but only the calls where an option asks about them.
+//! The peak is read from `/proc`.
 
 use std::io::Write;
 
@@ -61,27 +62,25 @@ fn with_sessions_that_were_killed() {
             } else {
                 call["message"]["id"] = json!(format!("m{n}"));
             }
-            with(call, json!({"session_id": format!("s{}", n / 200)}))
+            with(call, json!({"session_id": format!("s{}", n / 2000)}))
         };
         assert_is_bounded("-q", (0..20_000).map(call));
     }
 }
 
 #[test]
-fn with_a_gate_on_calls() {
-    let call = |n| calls(&format!("{n:01000}"), "Bash", json!({}));
-    assert_is_bounded("-q --require-call Bash", (0..20_000).map(call));
-}
-
-#[test]
-fn with_the_gates_on_commands() {
-    let gates = "-q --require-passing pytest --forbid-call pytest";
-    let events = (0..30_000).flat_map(|n| {
-        let id = format!("c{n}");
-        [
-            runs(n, &format!("pytest {n}.py")),
-            tool_result(&id, n % 2 == 0, ""),
-        ]
-    });
-    assert_is_bounded(gates, events);
+fn calls_are_kept_only_where_an_option_asks_about_them() {
+    const CALLS: usize = 20_000;
+    let events = || {
+        (0..CALLS).flat_map(|n| {
+            let call = runs(n, &format!("pytest {n:0290}.py"));
+            [call, tool_result(&format!("c{n}"), n % 2 == 0, "")]
+        })
+    };
+    for args in ["-q", "--json"] {
+        assert_is_bounded(args, events());
+    }
+    let gates = "-q --require-passing pytest --forbid-call curl";
+    let growth = peak_kib(gates, events()) - peak_kib(gates, [init()].into_iter());
+    assert!(growth < CALLS as u64, "{growth} KiB is over 1 KiB a call");
 }

@@ -4,6 +4,7 @@ use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::harness::{on_events, run, snapshot_cases};
+use crate::steps::assert_gate;
 use crate::{fixtures, forms};
 
 #[test]
@@ -115,4 +116,43 @@ fn a_listed_denial_of_a_call_long_ago_does_not_pass_for_a_later_call() {
         let ran = on_events(&format!("{output} --require-call Bash"), &events);
         assert_eq!(ran.code, 0, "{output}: {}", ran.stderr);
     }
+}
+
+#[test]
+fn a_hidden_status_fails_unless_the_cli_saw_the_action() {
+    let pushed = r#"{"gitOperation": {"push": {"branch": "a"}}}"#;
+    assert_gate(
+        "--require-call 'git push'",
+        &[
+            &format!("git push | tail => {pushed}"),
+            "git push ;; git push --help",
+        ],
+        &[
+            "git push | tail",
+            "git push || true",
+            "git push --dry-run",
+            "git push '",
+            &format!("git push a; git push b; ls => {pushed}"),
+            r#"git push; ls => {"gitOperation": {"commit": {"sha": "a"}}}"#,
+        ],
+    );
+    assert_gate(
+        "--require-call 'gh pr merge'",
+        &[r#"gh pr merge; ls => {"gitOperation": {"pr": {"number": 1}}}"#],
+        &[r#"gh pr merge; ls => {"gitOperation": {"pr": {"changed": false}}}"#],
+    );
+}
+
+#[test]
+fn a_file_may_be_written_through_the_shell_but_not_removed() {
+    assert_gate(
+        "--require-call Edit(a.md)",
+        &["cat > a.md <<E\nE", "Write:a.md ;; -rm a.md"],
+        &[
+            "rm a.md",
+            "-echo > a.md",
+            "cat a.md",
+            r#"Write:a.md => {"staged": true}"#,
+        ],
+    );
 }

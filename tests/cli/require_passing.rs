@@ -1,10 +1,11 @@
 //! `--require-passing`.
 
-use ordered_json::{Value, json};
+use ordered_json::json;
 
 use crate::events::*;
 use crate::fixtures;
-use crate::harness::{on_events, on_fixture, run, snapshot_cases};
+use crate::harness::{on_events, on_fixture, run, snapshot, snapshot_cases};
+use crate::steps::{assert_gate, events_of, on_steps};
 
 const GATE: &str = "-q --require-passing pytest";
 
@@ -36,78 +37,146 @@ fn recordings() {
     snapshot_cases("gate-require-passing", &names.map(|name| (name, GATE)));
 }
 
-/// Each step is a command, or `edit PATH`, behind a mark for its end: `+` ok, `-` failed, `!`
-/// denied, `?` none.
-fn events_of(steps: &[&str]) -> Vec<Value> {
-    let mut events = vec![init()];
-    for (number, step) in steps.iter().enumerate() {
-        let id = &format!("c{number}");
-        let (end, work) = step.split_at(1);
-        events.push(match work.strip_prefix("edit ") {
-            Some(path) => calls(id, "Write", json!({"file_path": path})),
-            None => calls(id, "Bash", json!({"command": work})),
-        });
-        match end {
-            "+" => events.push(with(
-                tool_result(id, false, ""),
-                json!({"tool_use_result": {}}),
-            )),
-            "-" => events.push(tool_result(id, true, "Exit code 1")),
-            "!" => events.push(rejected(id, "no")),
-            _ => {}
-        }
+#[test]
+fn the_whole_check_must_pass() {
+    assert_gate(
+        GATE,
+        &[
+            "cd api && CI=1 uv run pytest -xq --tb short -n 4 .",
+            "set -o pipefail; pytest 2>&1 | tee out.txt | tail",
+            "PowerShell:pytest -q",
+            "pytest ;; pytest | tail ;; !pytest ;; -pytest --collect-only",
+        ],
+        &[
+            "pytest tests/a.py",
+            "pytest --ignore=a.py",
+            "-pytest ;; pytest -h",
+            "uv run --with pytest ruff check",
+            "ls | xargs -r pytest",
+            "[ -f a ] && exit; pytest",
+            "cd a && set -o pipefail; pytest | tail",
+            r#"pytest => {"interrupted": true}"#,
+        ],
+    );
+    assert_gate(
+        "--require-passing 'pytest *'",
+        &["pytest -k a"],
+        &["uv run --with pytest a"],
+    );
+    assert_gate(
+        "--require-passing 'go test ./...'",
+        &["go test -v ./..."],
+        &["go test"],
+    );
+    assert_gate(
+        "--require-passing 'pytest tests/'",
+        &["pytest tests"],
+        &["pytest tests/a"],
+    );
+    assert_gate(
+        "--require-passing 'npm test'",
+        &["npm run test -- -v"],
+        &["npm test -v"],
+    );
+}
+
+#[test]
+fn nothing_may_have_changed_the_code_since() {
+    assert_gate(
+        GATE,
+        &[
+            "-pytest ;; sed -i s/a/b/ a.py && pytest",
+            "pytest ;; -Edit:a.py ;; !Edit:a.py ;; !rm a.py ;; Edit:NOTES.md ;; Write:/tmp/a",
+            "pytest ;; git add -A && git commit -m \"$(cat <<'E'\nrm `a`\nE\n)\" && git push",
+            "pytest ;; pytest tests/a.py > out.txt ;; rm -r .pytest_cache",
+            r#"pytest => {"bashEditDiff": {"changedFiles": ["/p/a.snap"]}}"#,
+        ],
+        &[
+            "pytest ;; Edit:package.json",
+            "pytest ;; ?Edit:a.py",
+            "pytest && sed -i s/a/b/ a.py",
+            "pytest ;; -cat > a.py",
+            "pytest ;; git reset --hard",
+            "pytest ;; pytest --snapshot-update",
+            "pytest ;; rm $x",
+            "pytest ;; ls '",
+            "pytest ;; mcp__files__write:a.md",
+            r#"pytest ;; git commit => {"bashEditDiff": {"changedFiles": ["/p/a.py"]}}"#,
+            r#"pytest ;; git commit => {"bashEditDiff": {"changedFiles": [], "moreFiles": 1}}"#,
+        ],
+    );
+}
+
+#[test]
+fn other_checks_and_what_allow_after_names_are_excused() {
+    assert_gate(
+        "--require-passing 'pytest,make lint' --allow-after 'Edit(prd.json),npm run lint,mcp__gh'",
+        &[
+            "pytest ;; make lint ;; Write:prd.json ;; jq . a > /tmp/a && mv /tmp/a prd.json",
+            "make lint && pytest ;; npm run lint | tail ;; mcp__gh__comment:a",
+        ],
+        &[
+            "pytest ;; make lint fix",
+            "make lint && pytest ;; npm run lint && npm run format",
+            "make lint && pytest ;; touch prd.json a.py",
+        ],
+    );
+    assert_eq!(on_steps("--allow-after ls", "ls").code, 2);
+}
+
+#[test]
+fn a_failure_stands_until_a_change_or_a_pass_that_is_no_narrower() {
+    assert_gate(
+        "--require-passing 'cargo test *'",
+        &[
+            "-cargo test a b ;; cargo test -q b",
+            "-cargo test --all ;; Edit:a.rs ;; cargo test",
+        ],
+        &[
+            "-cargo test a ;; -cargo test b ;; cargo test b",
+            "-cargo test ;; cargo test a",
+            "-cargo test --all ;; ./a.sh ;; cargo test",
+            "cargo test ;; ?cargo test",
+            "-cargo test ;; cargo test | tail",
+        ],
+    );
+}
+
+#[test]
+fn each_way_to_fail_names_its_row_and_its_remedy_and_no_target() {
+    let show = |steps| format!("{steps}\n{}", on_steps(GATE, steps));
+    let runs = [
+        "ls",
+        "ls ;; pytest 'hunter2",
+        "ls ;; -pytest hunter2",
+        "-pytest ;; pytest hunter2",
+        "pytest hunter2",
+        "pytest; hunter2",
+        "pytest ;; ls ;; rm hunter2 ;; rm b",
+        "pytest ;; hunter2",
+    ];
+    snapshot("gate-require-passing-messages", &runs.map(show).concat());
+}
+
+#[test]
+fn slow_lines_change_nothing_about_a_later_one() {
+    let slow = [
+        "${x:-`a ".repeat(40),
+        "$(case x in y) ".repeat(500),
+        "{a,".repeat(10_000),
+    ];
+    let steps = format!(
+        "{} ;; pytest && a=$(ls `ls`)",
+        [&slow[..], &slow].concat().join(" ;; ")
+    );
+    for more in ["", "--progress always"] {
+        assert_eq!(on_steps(&format!("{GATE} {more}"), &steps).code, 0);
     }
-    events.push(result("hi"));
-    events
-}
-
-#[track_caller]
-fn assert_codes(cases: &[(&[&str], i32)]) {
-    for (steps, code) in cases {
-        assert_eq!(on_events(GATE, &events_of(steps)).code, *code, "{steps:?}");
-    }
-}
-
-#[test]
-fn the_pass_must_come_after_the_last_edit() {
-    assert_codes(&[
-        (&["-pytest", "+edit a.py", "+cd api && pytest a.py"], 0),
-        (&["+pytest", "+edit a.py"], 1),
-        (&["+pytest", "?edit a.py"], 1),
-        (
-            &["+pytest", "-edit a.py", "!edit a.py", "+edit NOTES.md"],
-            0,
-        ),
-    ]);
-}
-
-#[test]
-fn a_failure_stands_until_a_pass_that_is_no_narrower() {
-    assert_codes(&[
-        (&["-pytest a.py b.py", "+uv run pytest -q b.py"], 0),
-        (&["-pytest a.py", "-pytest b.py", "+pytest a.py"], 1),
-        (&["-pytest", "+pytest -k fast"], 1),
-        (&["+pytest", "-pytest a.py"], 1),
-        (&["+pytest", "?pytest"], 1),
-        (&["-pytest", "+pytest | tail"], 1),
-        (
-            &["+pytest", "+pytest | tail", "!pytest", "-pytest --help"],
-            0,
-        ),
-    ]);
-}
-
-#[test]
-fn the_first_of_many_failures_is_not_forgotten() {
-    let runs = |end: char| Vec::from_iter((0..50).map(|n| format!("{end}pytest {n}.py")));
-    let (failed, passed) = (runs('-'), runs('+'));
-    let steps = Vec::from_iter(failed.iter().chain(&passed[1..]).map(String::as_str));
-    assert_codes(&[(&steps, 1), (&[&steps[..], &["+pytest"]].concat(), 0)]);
 }
 
 #[test]
 fn a_forgiven_end_hides_a_status_only_where_the_result_has_no_details() {
-    let mut events = events_of(&["+pytest && git diff"]);
+    let mut events = events_of(&["pytest && git diff"]);
     assert_eq!(on_events(GATE, &events).code, 0);
     events[2]["tool_use_result"] = json!("no object");
     assert_eq!(on_events(GATE, &events).code, 1);
@@ -115,7 +184,7 @@ fn a_forgiven_end_hides_a_status_only_where_the_result_has_no_details() {
 
 #[test]
 fn a_run_in_the_background_may_pass_in_a_later_turn() {
-    let mut events = events_of(&["+pytest"]);
+    let mut events = events_of(&["pytest"]);
     events.insert(2, task("t1", "local_bash", json!({"tool_use_id": "c0"})));
     assert_eq!(on_events(GATE, &events).code, 1);
     events.extend([notification("t1", "completed"), init(), result("hi")]);
@@ -124,7 +193,7 @@ fn a_run_in_the_background_may_pass_in_a_later_turn() {
 
 #[test]
 fn a_rule_may_name_a_no_run_option_or_have_alternatives() {
-    let events = events_of(&["+cargo publish --dry-run"]);
+    let events = events_of(&["cargo publish --dry-run"]);
     let code = |rule| on_events(&format!("--require-passing '{rule}'"), &events).code;
     let rules = [
         "cargo publish",

@@ -116,8 +116,10 @@ fn a_path_rule_covers_its_family_of_tools() {
         ("Edit(tests/**)", "Edit", file("/opt/tests/a.py"), false),
         ("Edit(tests/**)", "Read", file("/p/tests/a.py"), false),
         ("Edit(/p/a.py)", "Write", file("/p/a.py"), true),
-        ("Write(tests/**)", "Edit", file("/p/tests/a.py"), false),
-        ("Edit", "Write", file("/p/a.py"), false),
+        ("Write(tests/**)", "Edit", file("/p/tests/a.py"), true),
+        ("Edit", "Write", file("/p/a.py"), true),
+        ("Edit", "Write", file("/tmp/a"), false),
+        ("Write", "Edit", file("/p/a.py"), false),
         ("Read(./.env)", "Read", file("/p/.env"), true),
         ("Read(.env)", "Grep", search("/p/.env"), true),
         ("Read(.env)", "Grep", search("/p/src"), false),
@@ -148,7 +150,30 @@ fn other_tools_match_by_host_name_or_argument() {
             url("https://b.test/x.a.test"),
             false,
         ),
-        ("Skill(verify)", "Skill", json!({"skill": "/verify"}), true),
+        (
+            "WebFetch(domain:a.*.)",
+            "WebFetch",
+            url("https://a.test/"),
+            true,
+        ),
+        (
+            "WebFetch(domain:a.*)",
+            "WebFetch",
+            url("https://a.b.test/"),
+            false,
+        ),
+        (
+            "Skill( verify )",
+            "Skill",
+            json!({"skill": "/kit:verify"}),
+            true,
+        ),
+        (
+            "Agent(model: opus)",
+            "Agent",
+            json!({"model": "opus"}),
+            true,
+        ),
         (
             "Skill(tools:*)",
             "Skill",
@@ -230,6 +255,10 @@ fn a_denied_line_is_exempt_only_if_each_of_its_steps_is() {
         ("Bash(git *)", "sh -c 'git status || rm a'", false),
         ("Bash(git *)", "git status; echo $(rm a)", false),
         ("Bash(git *)", "git status; rm \"unclosed", false),
+        ("Bash(git *)", "git log | head -5 > /tmp/a", true),
+        ("Bash(git *)", "git ls-files | xargs rm -rf", false),
+        ("Bash(git *)", "git show $(./a.sh)", false),
+        ("Bash(git *)", "git log; echo > a.py", false),
         ("Bash(git *)", "cd api", false),
         ("Bash(timeout:5)", "make", false),
     ] {
@@ -271,6 +300,10 @@ fn a_rule_that_could_match_nothing_is_bad_usage() {
         "--require-passing 'pytest | tail'",
         "--require-passing 'Bash(*pytest*)'",
         "--require-passing Write",
+        "--forbid-call 'tests/**'",
+        "--forbid-call 'Bash git push'",
+        "--forbid-call 'Edit(*.{js)'",
+        "--allow-denied 'Bash(git *'",
     ];
     snapshot_cases("bad-rules", &cases.map(|args| ("plain", args)));
 }

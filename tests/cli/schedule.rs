@@ -80,12 +80,13 @@ fn a_cancellation_that_failed_cancels_nothing() {
 #[test]
 fn an_error_long_after_a_job_was_made_is_its_own_unless_another_call_took_its_id() {
     let code = |next_id| {
-        let mut events = vec![
-            init(),
+        let mut made = vec![
             calls("c0", "CronCreate", json!({})),
             calls(next_id, "Read", json!({})),
         ];
-        events.extend((2..300).map(|n| calls(&format!("c{n}"), "Read", json!({}))));
+        made.extend((2..300).map(|n| calls(&format!("c{n}"), "Read", json!({}))));
+        let mut events = vec![init()];
+        events.extend(made.into_iter().map(|call| in_message("m1", call)));
         events.extend([tool_result("c0", true, "no"), result("hi")]);
         on_events("--fail-on task-unfinished", &events).code
     };

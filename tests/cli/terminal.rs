@@ -9,6 +9,7 @@ use rustix::termios::{Winsize, tcsetwinsize};
 
 use crate::events::*;
 use crate::harness::{Ran, command, feed, snapshot};
+use crate::waiting::reading;
 use crate::{fixtures, forms};
 
 struct Terminal {
@@ -136,16 +137,21 @@ fn the_live_line_ticks_fits_and_is_erased_before_the_answer() {
 
 #[test]
 fn there_is_no_live_line_when_it_is_off_or_cannot_be_erased() {
-    for (args, term) in [("--progress never", "xterm"), ("", "dumb")] {
+    let start = |(args, term)| {
         let terminal = Terminal::new(80);
-        let child = command(args)
-            .env("TERM", term)
-            .stderr(terminal.device())
-            .spawn()
-            .unwrap();
-        // Longer than the wait before the first line is drawn.
-        std::thread::sleep(std::time::Duration::from_millis(300));
-        feed(child, &fixtures::bytes("busy"));
+        let mut filter = command(args);
+        filter.env("TERM", term).stderr(terminal.device());
+        (terminal, reading(filter, &fixtures::bytes("busy")))
+    };
+    let silent = [("--progress never", "xterm"), ("", "dumb")].map(start);
+    // This one starts last, so the others have had their time when it has drawn twice.
+    let (mut drawing, _still_running) = start(("", "xterm"));
+    drawing.wait_for("denials: 0");
+    drawing.shown.clear();
+    drawing.wait_for("denials: 0");
+    for (terminal, (mut filter, stdin)) in silent {
+        drop(stdin);
+        assert!(filter.wait().unwrap().success());
         assert_eq!(terminal.all_shown(), "");
     }
 }

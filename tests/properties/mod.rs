@@ -3,6 +3,7 @@
 
 mod calls;
 mod damage;
+mod gates;
 mod shell;
 mod streams;
 mod types;
@@ -46,6 +47,15 @@ fn report_without_fast_path(input: &[u8]) -> Report {
     )
     .unwrap();
     Reports::of(sessions, no_events, false).merged()
+}
+
+/// Rows are counted over the whole input.
+fn without_rows(mut report: Report) -> Report {
+    let sessions = report.figures.calls.iter_mut();
+    for call in sessions.flat_map(|session| &mut session.calls) {
+        call.row = None;
+    }
+    report
 }
 
 fn gates(args: &str) -> Gates {
@@ -118,9 +128,10 @@ proptest! {
         sessions in streams::several_sessions(),
         turns in vec(any::<Index>(), 1..40),
     ) {
-        let alone = Vec::from_iter(sessions.iter().map(|events| report(&forms::lines(events)[..])));
+        let alone = sessions.iter().map(|events| report(&forms::lines(events)[..]));
+        let alone = Vec::from_iter(alone.map(without_rows));
         let log = forms::lines(&streams::interleave(sessions, &turns));
-        let mut each = Vec::from_iter(reports(&log[..]).each());
+        let mut each = Vec::from_iter(reports(&log[..]).each().map(without_rows));
         each.sort_by(|one, other| one.session_id.cmp(&other.session_id));
         prop_assert_eq!(each, alone);
     }

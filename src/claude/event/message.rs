@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::Details;
 use crate::claude::api::RequestSize;
 use crate::claude::denial::Obstacle;
 use crate::common::json::Json;
@@ -76,9 +77,14 @@ pub struct Arguments<'a> {
     pub find: fn(Json<'_>, usize) -> Json<'_>,
 }
 
-impl<'a> Arguments<'a> {
-    pub fn whole(self) -> Json<'a> {
-        (self.find)(self.event, self.position)
+impl Arguments<'_> {
+    /// Each string, number and boolean, with its name.
+    pub fn scalars(self) -> Vec<(String, String)> {
+        let mut scalars = Vec::new();
+        (self.find)(self.event, self.position).each_member(|name, value| {
+            scalars.extend(value.scalar().map(|value| (name.into(), value.into())));
+        });
+        scalars
     }
 }
 
@@ -149,29 +155,6 @@ pub struct Success<'a> {
     pub was_rewritten: bool,
     /// Only if asked for, or the call may have failed.
     pub output: Cow<'a, str>,
-}
-
-/// What the CLI adds to a tool's output.
-#[derive(Clone, Copy)]
-pub struct Details {
-    /// The CLI found a failure in a command's output that its exit status hid.
-    pub shows_failure: bool,
-    /// The command exited 1, and the CLI took that for no error.
-    pub forgave_status: bool,
-    /// Of a `WebFetch`, its HTTP status.
-    pub code: Option<u16>,
-}
-
-impl Success<'_> {
-    /// In a few words.
-    pub fn failure(&self, is_fetch: bool) -> Option<String> {
-        let details = self.details?;
-        match details.code {
-            _ if details.shows_failure => Some("its output shows a failure".into()),
-            Some(status @ 400..) if is_fetch => Some(format!("HTTP {status}")),
-            _ => None,
-        }
-    }
 }
 
 pub struct ToolError<'a> {

@@ -1,10 +1,12 @@
 //! The CLI's events, with only what the filter uses of each. An id that is missing is empty.
 
+mod details;
 mod hook;
 mod message;
 mod result;
 mod task;
 
+pub use details::*;
 pub use hook::*;
 pub use message::*;
 pub use result::*;

@@ -39,7 +39,7 @@ impl Live {
             _ => {}
         }
         if style.trace {
-            live.trace = Some(Trace::new());
+            live.trace = Some(Trace::new(style.checks.clone()));
         } else if !text_shares_screen {
             // Redrawing the progress line would erase a line of text that has not ended yet.
             live.progress = Progress::start(style.progress);

@@ -77,7 +77,7 @@ struct Activity {
     retry: Option<Retry>,
     finished: bool,
     subagents: usize,
-    denials: usize,
+    denials: u64,
 }
 
 impl Activity {

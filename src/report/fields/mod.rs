@@ -44,7 +44,8 @@ impl Lookup {
 #[derive(Clone, Copy)]
 pub enum Source {
     Report(fn(&Report) -> Value),
-    // These depend on the options, so the verdict supplies them.
+    // These depend on the options or on what shell lines did, so the verdict supplies them.
+    FilesChanged,
     ExitStatus,
     Warnings,
     Failures,
@@ -72,7 +73,7 @@ pub const FIELDS: &[Field] = &[
     table("subagents_refused", Lookup::Names, |r| {
         counted(r.figures.subagents_refused())
     }),
-    table("denied_tools", Lookup::Tools, |r| {
+    table(DENIED_TOOLS, Lookup::Tools, |r| {
         counted(r.figures.denied_tools())
     }),
     field("session_id", |r| stated(&r.session_id)),
@@ -131,17 +132,20 @@ pub const FIELDS: &[Field] = &[
 
 // Each of these takes extra work, which is done only if it is asked for.
 pub const STARTED_AT: &str = "started_at";
+pub const DENIED_TOOLS: &str = "denied_tools";
+pub const FILES_CHANGED: &str = "files_changed";
 pub const INIT: &str = "init";
 pub const EVENT: &str = "event";
 
 /// Only `--get` and `--require` reach these, and they are kept only for those.
-const WHOLE_EVENTS: &[Field] = &[
+const ON_REQUEST: &[Field] = &[
     field(INIT, |r| original(&r.originals.init)),
     field(EVENT, |r| original(&r.originals.result)),
+    of_verdict(FILES_CHANGED, Source::FilesChanged),
 ];
 
 fn all_fields() -> impl Iterator<Item = &'static Field> {
-    FIELDS.iter().chain(WHOLE_EVENTS)
+    FIELDS.iter().chain(ON_REQUEST)
 }
 
 const fn field(name: &'static str, read: fn(&Report) -> Value) -> Field {
@@ -168,7 +172,7 @@ pub fn stated(value: impl Serialize) -> Value {
     counted(Figure::stated(Some(value)))
 }
 
-fn counted(figure: Figure<impl Serialize>) -> Value {
+pub fn counted(figure: Figure<impl Serialize>) -> Value {
     figure.and_then(|value| to_raw_value(value).ok())
 }
 

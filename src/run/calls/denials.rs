@@ -1,13 +1,11 @@
-//! The tool calls that were denied.
+//! Notes which calls were denied.
 //!
 //! The CLI tells of a denial up to three times: in an event, in the tool's error, and in the list
 //! of the turn's result. Each may be missing, and each knows only a part.
 
-use foldhash::HashMap;
-
-use super::{CallKey, Calls, Keys};
-use crate::claude::denial::DeniedCall;
-use crate::claude::event::{Body, ToolError};
+use super::{Call, CallKey, Calls, Keys};
+use crate::claude::denial::{DeniedCall, Obstacle};
+use crate::claude::event::ToolError;
 use crate::claude::phrases;
 
 /// A denial that an event was the first to show to be one, or whose target it corrected.
@@ -16,182 +14,121 @@ pub struct DenialNews {
     pub is_rewrite: bool,
 }
 
-struct Entry {
-    /// None unless the call itself was at hand.
-    row: Option<u64>,
-    call: DeniedCall,
-    /// An error that only looks like a denial waits, with its reason and its place, for a result
-    /// to list it.
-    counts: bool,
-}
-
-#[derive(Default)]
-pub struct Denials {
-    entries: Vec<Entry>,
-    /// Indexes into `entries`.
-    by_key: HashMap<CallKey, usize>,
-    count: usize,
-}
-
-impl Denials {
-    pub fn observe(
-        &mut self,
-        body: &Body,
-        keys: &Keys,
-        calls: &mut Calls,
-        news: &mut Vec<DenialNews>,
-    ) {
-        match body {
-            // A forked skill's calls are replayed after their denials.
-            Body::Assistant(_) => {
-                for made in &keys.made {
-                    if let Some(index) = self.by_key.get(&made.key)
-                        && let Some(call) = calls.get(made.key)
-                    {
-                        self.entries[*index].row = Some(call.row);
-                        fill_in(&mut self.entries[*index].call, call.as_denied());
-                    }
-                }
-            }
-            Body::Denied { call, .. } => {
-                if let Some(key) = keys.about {
-                    self.record(key, call.clone(), calls);
-                    self.confirm(key, news);
-                }
-            }
-            Body::ToolResults(results) => {
-                for (error, key) in results.errors.iter().zip(&keys.failed) {
-                    self.observe_error(*key, error, calls, news);
-                }
-            }
-            Body::Result(result) => {
-                let list = result.denials.as_deref().unwrap_or_default();
-                let awaiting = calls.take_awaiting(list, |key| self.find(key));
-                for (listed, key) in list.iter().zip(awaiting) {
-                    let key =
-                        key.unwrap_or_else(|| calls.identify_listed(listed, |key| self.find(key)));
-                    self.observe_listed(key, listed, calls, news);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn observe_error(
-        &mut self,
-        key: CallKey,
-        error: &ToolError,
-        calls: &Calls,
-        news: &mut Vec<DenialNews>,
-    ) {
-        if error.obstacle.is_none() {
-            return;
-        }
-        let told = DeniedCall {
-            call_id: error.call_id.into(),
-            subagent_type: phrases::denied_subagent(&error.text).map(Into::into),
-            reason: Some(error.text.to_string()),
-            obstacle: error.obstacle,
-            ..DeniedCall::default()
+impl Calls {
+    pub(super) fn take_denial(&mut self, told: &DeniedCall, keys: &mut Keys) {
+        let tool = told.tool.as_deref();
+        let is_of_tool = |call: &&Call| call.may_be_of(tool);
+        let latest = self.with_id(&told.call_id).next().filter(is_of_tool);
+        // Calls that are made together may share an id.
+        let parallel = || {
+            let mut calls = self.with_id(&told.call_id).filter(is_of_tool);
+            calls.find(|call| !call.has_error())
         };
-        self.record(key, told, calls);
+        let found = latest.or_else(parallel).map(|call| call.key);
+        let key = found.unwrap_or_else(|| self.expect(&told.call_id));
+        if let Some(call) = self.suspect(key, told.reason.as_deref(), told.obstacle) {
+            call.tool = call.tool.take().or(tool.map(Into::into));
+        }
+        self.just_denied = Some(key);
+        self.confirm(key, keys);
+    }
+
+    /// For an error that is a denial, or looks it.
+    pub(super) fn take_denying_error(&mut self, key: CallKey, error: &ToolError, keys: &mut Keys) {
+        if let Some(call) = self.suspect(key, Some(&error.text), error.obstacle)
+            && let Some(subagent_type) = phrases::denied_subagent(&error.text)
+        {
+            call.subagent_type = Some(subagent_type.into());
+        }
         if error.is_denial {
-            self.confirm(key, news);
+            self.confirm(key, keys);
         }
     }
 
-    fn observe_listed(
-        &mut self,
-        key: CallKey,
-        listed: &DeniedCall,
-        calls: &Calls,
-        news: &mut Vec<DenialNews>,
-    ) {
-        let is_known = self.get(key).is_some();
-        let call = self.record(key, listed.clone(), calls);
-        // A hook can rewrite a call, and only the list has what was really denied.
-        if is_known && listed.target.is_some() && call.target != listed.target {
-            news.push(DenialNews {
+    /// A hook can rewrite a call, and only the list has what was really denied.
+    pub(super) fn take_listed(&mut self, listed: &DeniedCall, keys: &mut Keys) {
+        let target = listed.target.as_deref().map(|target| self.kept_of(target));
+        let key = self
+            .take_unlisted(listed, &target)
+            .or_else(|| self.find_listed(listed, &target))
+            .unwrap_or_else(|| self.table.add(&listed.call_id).key);
+        let Some(call) = self.table.get_mut(key) else {
+            return;
+        };
+        if call.is_denied() && target.is_some() && call.target != target {
+            keys.denied.push(DenialNews {
                 key,
                 is_rewrite: true,
             });
         }
-        let as_called = std::mem::replace(call, listed.clone());
-        fill_in(call, as_called);
-        self.confirm(key, news);
+        let owned = |text: &Option<String>| text.as_deref().map(Into::into);
+        call.tool = owned(&listed.tool).or(call.tool.take());
+        call.target = target.or(call.target.take());
+        call.search_path = owned(&listed.search_path).or(call.search_path.take());
+        call.subagent_type = owned(&listed.subagent_type).or(call.subagent_type.take());
+        self.confirm(key, keys);
     }
 
-    /// Adds what an event `told` to what is known of its call, and gives that.
-    fn record(&mut self, key: CallKey, mut told: DeniedCall, calls: &Calls) -> &mut DeniedCall {
-        let index = *self.by_key.entry(key).or_insert(self.entries.len());
-        if let Some(entry) = self.entries.get_mut(index) {
-            fill_in(&mut entry.call, told);
-        } else {
-            if let Some(call) = calls.get(key) {
-                fill_in(&mut told, call.as_denied());
-            }
-            self.entries.push(Entry {
-                row: calls.get(key).map(|call| call.row),
-                call: told,
-                counts: false,
-            });
-        }
-        &mut self.entries[index].call
+    /// Of the calls that await a list, the one with the listed target, or else the oldest. Lists
+    /// come in order, so those before it will never be in one.
+    fn take_unlisted(&mut self, listed: &DeniedCall, target: &Option<Box<str>>) -> Option<CallKey> {
+        let unlisted = self.unlisted.get_mut(&listed.call_id)?;
+        let position_of = |is_it: &dyn Fn(&Call) -> bool| {
+            let mut calls = unlisted.iter().map(|key| self.table.get(*key));
+            calls.position(|call| {
+                call.is_some_and(|call| call.may_be_of(listed.tool.as_deref()) && is_it(call))
+            })
+        };
+        let position =
+            position_of(&|call| call.target == *target).or_else(|| position_of(&|_| true))?;
+        unlisted.drain(..=position).next_back()
     }
 
-    fn confirm(&mut self, key: CallKey, news: &mut Vec<DenialNews>) {
-        if let Some(index) = self.by_key.get(&key)
-            && !self.entries[*index].counts
+    /// For an entry that an earlier list had too, or of which only this list tells.
+    fn find_listed(&self, listed: &DeniedCall, target: &Option<Box<str>>) -> Option<CallKey> {
+        let of_tool = |call: &&Call| call.may_be_of(listed.tool.as_deref());
+        let latest = self.with_id(&listed.call_id).next().filter(of_tool);
+        if let Some(call) = latest
+            && call.denial.is_some()
+            && (target.is_none() || call.target == *target)
         {
-            self.entries[*index].counts = true;
-            self.count += 1;
-            news.push(DenialNews {
+            return Some(call.key);
+        }
+        let calls = self.with_id(&listed.call_id).filter(of_tool);
+        let likeliest = calls
+            .filter(|call| call.denial.is_none())
+            .min_by_key(|call| (call.target != *target, !call.has_error()))?;
+        Some(likeliest.key)
+    }
+
+    /// Notes that a call was denied or looks it, so that a list may name it.
+    fn suspect(
+        &mut self,
+        key: CallKey,
+        reason: Option<&str>,
+        obstacle: Option<Obstacle>,
+    ) -> Option<&mut Call> {
+        let call = self.table.get_mut(key)?;
+        if call.denial.is_none() && !call.id.is_empty() {
+            let unlisted = self.unlisted.entry(call.id.to_string()).or_default();
+            unlisted.push_back(key);
+        }
+        let denial = call.denial.get_or_insert_default();
+        denial.reason = denial.reason.take().or(reason.map(Into::into));
+        denial.obstacle = denial.obstacle.or(obstacle);
+        Some(call)
+    }
+
+    fn confirm(&mut self, key: CallKey, keys: &mut Keys) {
+        if let Some(call) = self.table.get_mut(key)
+            && !call.is_denied()
+        {
+            call.denial.get_or_insert_default().is_sure = true;
+            self.denial_count += 1;
+            keys.denied.push(DenialNews {
                 key,
                 is_rewrite: false,
             });
         }
     }
-
-    /// What is known of a call, if it was denied or looks it.
-    fn find(&self, key: CallKey) -> Option<&DeniedCall> {
-        let index = self.by_key.get(&key)?;
-        Some(&self.entries[*index].call)
-    }
-
-    /// What is known of a call, if it was denied.
-    pub fn get(&self, key: CallKey) -> Option<&DeniedCall> {
-        let entry = &self.entries[*self.by_key.get(&key)?];
-        entry.counts.then_some(&entry.call)
-    }
-
-    /// The same with its row, if the call itself was at hand.
-    pub fn with_row(&self, key: CallKey) -> Option<(u64, &DeniedCall)> {
-        let row = self.entries[*self.by_key.get(&key)?].row?;
-        Some((row, self.get(key)?))
-    }
-
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    pub fn into_calls(self, folder: Option<&str>) -> Vec<DeniedCall> {
-        self.entries
-            .into_iter()
-            .filter(|entry| entry.counts)
-            .map(|entry| DeniedCall {
-                folder: folder.map(Into::into),
-                ..entry.call
-            })
-            .collect()
-    }
-}
-
-/// Gives `call` the parts that it lacks.
-fn fill_in(call: &mut DeniedCall, more: DeniedCall) {
-    call.tool = call.tool.take().or(more.tool);
-    call.target = call.target.take().or(more.target);
-    call.search_path = call.search_path.take().or(more.search_path);
-    call.subagent_type = call.subagent_type.take().or(more.subagent_type);
-    call.reason = call.reason.take().or(more.reason);
-    call.obstacle = call.obstacle.or(more.obstacle);
 }

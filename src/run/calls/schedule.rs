@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{CallKey, Calls, Keys, Lease};
+use super::{CallKey, Keys};
 use crate::claude::event::{Body, Purpose, ToolCall};
 
-/// The calls that have not failed. Each is leased, since it may yet.
-type Standing = BTreeMap<CallKey, (Change, Option<Lease>)>;
+/// The calls that have not failed.
+type Standing = BTreeMap<CallKey, Change>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Change {
@@ -22,12 +22,12 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn observe(&mut self, body: &Body, keys: &Keys, calls: &mut Calls) {
+    pub fn observe(&mut self, body: &Body, keys: &Keys) {
         match body {
             Body::Init(_) => self.wakeups.clear(),
             Body::Assistant(message) if message.is_main_thread() => {
                 for (call, made) in message.calls().zip(&keys.made) {
-                    self.observe_call(call, made.key, calls);
+                    self.observe_call(call, made.key);
                 }
             }
             _ => {}
@@ -38,7 +38,7 @@ impl Schedule {
         }
     }
 
-    fn observe_call(&mut self, call: &ToolCall, key: CallKey, calls: &mut Calls) {
+    fn observe_call(&mut self, call: &ToolCall, key: CallKey) {
         let (standing, change) = match call.purpose {
             Purpose::ScheduleWakeup => (&mut self.wakeups, Change::Schedules),
             Purpose::CancelWakeup => (&mut self.wakeups, Change::Cancels),
@@ -46,23 +46,15 @@ impl Schedule {
             Purpose::CancelJob => (&mut self.jobs, Change::Cancels),
             _ => return,
         };
-        standing.insert(key, (change, calls.lease(key)));
+        standing.insert(key, change);
     }
 
     pub fn has_job(&self) -> bool {
-        let count = |wanted| {
-            self.jobs
-                .values()
-                .filter(|(change, _)| *change == wanted)
-                .count()
-        };
+        let count = |wanted| self.jobs.values().filter(|one| **one == wanted).count();
         count(Change::Schedules) > count(Change::Cancels)
     }
 
     pub fn has_wakeup(&self) -> bool {
-        matches!(
-            self.wakeups.values().next_back(),
-            Some((Change::Schedules, _))
-        )
+        self.wakeups.values().next_back() == Some(&Change::Schedules)
     }
 }

@@ -3,8 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{CallKey, Calls, Keys};
-use crate::claude::event::Body;
+use super::{Call, CallKey};
 use crate::claude::phrases;
 
 /// For each tool. Far more than a rule looks at, since any may yet turn out to be a denial.
@@ -20,25 +19,24 @@ pub struct FailedCall {
 pub struct ToolErrors(BTreeMap<Box<str>, BTreeMap<u64, FailedCall>>);
 
 impl ToolErrors {
-    pub fn observe(&mut self, body: &Body, keys: &Keys, calls: &Calls) {
-        let Body::ToolResults(results) = body else {
+    pub(super) fn add(&mut self, call: &Call, error: &str) {
+        if call.row.is_none() {
             return;
-        };
-        for (error, &key) in results.errors.iter().zip(&keys.failed) {
-            let Some(call) = calls.get(key) else { continue };
-            let errors = self.0.entry(call.tool.clone()).or_default();
-            let tool_is_broken = phrases::says_tool_is_broken(&error.text);
-            errors.insert(
-                call.place,
-                FailedCall {
-                    key,
-                    tool_is_broken,
-                },
-            );
-            if errors.len() > MOST_ERRORS {
-                errors.pop_first();
-            }
         }
+        let errors = self.0.entry(call.tool().into()).or_default();
+        let failed = FailedCall {
+            key: call.key,
+            tool_is_broken: phrases::says_tool_is_broken(error),
+        };
+        errors.insert(call.place, failed);
+        if errors.len() > MOST_ERRORS {
+            errors.pop_first();
+        }
+    }
+
+    pub(super) fn has(&self, call: &Call) -> bool {
+        let errors = self.0.get(call.tool());
+        errors.is_some_and(|errors| errors.contains_key(&call.place))
     }
 
     /// Of a tool that had this many `calls`, those at the end that had an error, the last first.

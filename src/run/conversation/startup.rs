@@ -1,11 +1,10 @@
 //! How the CLI was set up: its version, modes and tools, and what failed to load.
 
 use std::collections::BTreeSet;
-
-use foldhash::HashSet;
+use std::sync::Arc;
 
 use crate::claude::event::{Body, Event};
-use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
+use crate::claude::names::same_tool;
 use crate::claude::setup::{Identity, McpServer, NameList};
 use crate::common::tally::{Distinct, add_name};
 
@@ -19,7 +18,7 @@ pub struct Startup {
     first_time: Option<String>,
     /// In old versions only those have times.
     first_tool_results_time: Option<String>,
-    pub cwd: Option<String>,
+    pub cwd: Option<Arc<str>>,
     pub modes: Distinct,
     pub problems: BTreeSet<String>,
     /// What the turns offered the model, with a list for each change.
@@ -35,10 +34,10 @@ impl Startup {
             .map(String::as_str)
     }
 
-    /// Whether the newest turn was asked for structured output.
-    pub fn wants_structured_output(&self) -> bool {
+    /// Whether the newest turn did.
+    pub fn offers_tool(&self, name: &str) -> bool {
         let mut tools = self.tools.last().into_iter().flat_map(NameList::names);
-        tools.any(|tool| tool == STRUCTURED_OUTPUT_TOOL)
+        tools.any(|tool| same_tool(tool, name))
     }
 
     fn note_time(&mut self, event: &Event) {
@@ -56,7 +55,7 @@ impl Startup {
         }
     }
 
-    pub fn observe(&mut self, event: &Event, lists: &mut NameLists) {
+    pub fn observe(&mut self, event: &Event) {
         self.note_time(event);
         match &event.body {
             Body::Status {
@@ -72,32 +71,16 @@ impl Startup {
                     add_name(&mut self.modes, mode);
                 }
                 self.problems.extend(init.problems.iter().cloned());
-                add_if_changed(&mut self.tools, lists.share(init.tools));
-                add_if_changed(&mut self.subagents, lists.share(init.agents));
+                add_if_changed(&mut self.tools, init.tools);
+                add_if_changed(&mut self.subagents, init.agents);
             }
             _ => {}
         }
     }
 }
 
-fn add_if_changed(lists: &mut Vec<NameList>, list: NameList) {
-    if lists.last() != Some(&list) {
-        lists.push(list);
-    }
-}
-
-/// One copy of each list of tools or subagent types. Every turn of every session repeats them, so
-/// this saves 3% of the memory of a log of many runs.
-#[derive(Default)]
-pub struct NameLists(HashSet<NameList>);
-
-impl NameLists {
-    pub fn share(&mut self, lines: &str) -> NameList {
-        if let Some(known) = self.0.get(lines) {
-            return known.clone();
-        }
-        let list = NameList::from_lines(lines);
-        self.0.insert(list.clone());
-        list
+fn add_if_changed(lists: &mut Vec<NameList>, lines: &str) {
+    if lists.last().is_none_or(|last| *last.0 != *lines) {
+        lists.push(NameList(lines.into()));
     }
 }

@@ -8,8 +8,7 @@ use foldhash::{HashMap, HashSet};
 use crate::claude::denial::Obstacle;
 use crate::claude::event::{Body, TaskType, ToolResults};
 use crate::common::excerpt::shorten;
-use crate::run::calls::denials::Denials;
-use crate::run::calls::{CallKey, Keys, Made};
+use crate::run::calls::{CallKey, Calls, Keys, Made};
 
 /// A request for a subagent that the CLI turned down.
 #[derive(Debug, PartialEq)]
@@ -46,13 +45,13 @@ impl SubagentCall {
         self.error.as_ref()
     }
 
-    fn refusal(&self, denials: &Denials) -> Option<Refusal> {
+    fn refusal(&self, calls: &Calls) -> Option<Refusal> {
         let error = self.refused_with()?;
         let may_be_hooks = match error.obstacle {
             Some(Obstacle::Hook | Obstacle::Other) => true,
             Some(Obstacle::Approval | Obstacle::Rule) => false,
             // Older versions do not mark a hook's denial, so its words pass for any other error's.
-            None => denials.get(error.key).is_some(),
+            None => calls.is_denied(error.key),
         };
         Some(Refusal {
             subagent_type: self.requested_type.clone(),
@@ -174,10 +173,10 @@ impl SubagentCalls {
             .map(|request| request.requested_type.as_str())
     }
 
-    pub fn refusals(&self, denials: &Denials) -> Vec<Refusal> {
+    pub fn refusals(&self, calls: &Calls) -> Vec<Refusal> {
         let requests = self.all.iter();
         requests
-            .filter_map(|request| request.refusal(denials))
+            .filter_map(|request| request.refusal(calls))
             .collect()
     }
 }

@@ -11,9 +11,9 @@ use crate::claude::denial::Obstacle;
 use crate::claude::event::*;
 use crate::claude::phrases;
 use crate::common::json::Json;
-use crate::stream::detail::Depth;
+use crate::stream::Detail;
 
-pub fn assistant<'a>(object: &'a Object, json: Json<'a>, depth: &Depth) -> Assistant<'a> {
+pub fn assistant<'a>(object: &'a Object, json: Json<'a>, detail: Detail) -> Assistant<'a> {
     let message = &object.message;
     let outcome = object.slash_outcome.field("kind").str();
     Assistant {
@@ -21,7 +21,7 @@ pub fn assistant<'a>(object: &'a Object, json: Json<'a>, depth: &Depth) -> Assis
         message_id: message.id.get(),
         synthetic: &*message.model == "<synthetic>",
         model: message.model.get(),
-        blocks: blocks(&message.content, json, depth),
+        blocks: blocks(&message.content, json, detail),
         request: request(&message.usage),
         error: object.error.get(),
         aborted: object.aborted.is_true(),
@@ -32,14 +32,14 @@ pub fn assistant<'a>(object: &'a Object, json: Json<'a>, depth: &Depth) -> Assis
     }
 }
 
-fn blocks<'a>(content: &'a Content, event: Json<'a>, depth: &Depth) -> Vec<Block<'a>> {
+fn blocks<'a>(content: &'a Content, event: Json<'a>, detail: Detail) -> Vec<Block<'a>> {
     let whole_inputs = LazyCell::new(|| whole_inputs(event));
     let mut blocks = Vec::with_capacity(content.blocks.len());
     for (position, block) in content.blocks.iter().enumerate() {
         let whole_input = || whole_inputs.get(position).copied().unwrap_or_default();
         let call = || {
             let mut call = tool_call(&block.id, block.name.get(), &block.input, whole_input);
-            if depth.describes_calls() {
+            if detail >= Detail::Calls {
                 describe(&mut call, &block.input, whole_input);
                 call.arguments = Some(Arguments {
                     event,

@@ -14,17 +14,17 @@ pub mod wire;
 
 use crate::claude::event::{Body, Event, Role, Successes};
 use crate::common::json::Json;
-use crate::stream::detail::Depth;
+use crate::stream::Detail;
 use wire::Object;
 
 /// None for an object that is no event.
-pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, depth: &Depth) -> Option<Event<'a>> {
+pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, detail: Detail) -> Option<Event<'a>> {
     if object.is_transcript_entry() {
         return None;
     }
     let (role, body) = match object.kind.get()? {
         "assistant" => {
-            let message = message::assistant(object, json, depth);
+            let message = message::assistant(object, json, detail);
             let role = if message.is_main_thread() {
                 Role::Leads
             } else {
@@ -51,8 +51,8 @@ pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, depth: &Depth) -> Optio
         source: json.as_str(),
     };
     if matches!(event.body, Body::ToolResults(_) | Body::ToolSucceeded) {
-        if depth.reads_successes() {
-            event.successes = success::successes(object, depth);
+        if detail >= Detail::Calls {
+            event.successes = success::successes(object, detail);
         } else {
             // The fast path gives no time, and which way a line takes must not show.
             event.time = None;

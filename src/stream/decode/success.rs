@@ -2,11 +2,12 @@
 
 use super::message::result_text;
 use super::wire::{Block, Object, ToolDetails};
-use crate::claude::event::{Details, Success, Successes};
+use crate::claude::event::{Details, Diff, Success, Successes};
+use crate::claude::tools::WEB_FETCH;
 use crate::common::json::Json;
-use crate::stream::detail::Depth;
+use crate::stream::Detail;
 
-pub fn successes<'a>(object: &'a Object, depth: &Depth) -> Successes<'a> {
+pub fn successes<'a>(object: &'a Object, detail: Detail) -> Successes<'a> {
     let blocks = object.message.content.blocks.iter();
     let succeeded =
         blocks.filter(|block| &*block.kind == "tool_result" && !block.is_error.is_true());
@@ -14,7 +15,7 @@ pub fn successes<'a>(object: &'a Object, depth: &Depth) -> Successes<'a> {
     Successes {
         parent_call_id: object.parent_call.get(),
         results: succeeded
-            .map(|block| success(block, object, &rewritten, depth))
+            .map(|block| success(block, object, &rewritten, detail))
             .collect(),
     }
 }
@@ -23,7 +24,7 @@ fn success<'a>(
     block: &'a Block,
     object: &'a Object,
     rewritten: &[String],
-    depth: &Depth,
+    detail: Detail,
 ) -> Success<'a> {
     let written = object.tool_details.0.as_ref();
     let mut success = Success {
@@ -35,7 +36,11 @@ fn success<'a>(
     };
     // A subagent's result is a success even where its task failed.
     let is_agents = written.is_some_and(|details| !details.agent_id.is_empty());
-    if depth.reads_outputs() || is_agents || success.failure(true).is_some() {
+    let may_have_failed = success
+        .details
+        .as_ref()
+        .is_some_and(|details| details.has_error_text || details.failure(WEB_FETCH).is_some());
+    if detail == Detail::Outputs || is_agents || may_have_failed {
         success.output = result_text(block.content);
     }
     success
@@ -43,10 +48,40 @@ fn success<'a>(
 
 fn details(written: &ToolDetails) -> Details {
     let is_set = |mark: Json| !matches!(mark.as_str(), "" | "null" | "false" | r#""""#);
+    let [commit, push, pull_request] = written.git_operation.fields(["commit", "push", "pr"]);
     Details {
         shows_failure: is_set(written.hidden_run_failure),
         forgave_status: is_set(written.return_code_interpretation),
         code: written.code.count().and_then(|code| code.try_into().ok()),
+        was_interrupted: written.interrupted.is_true(),
+        is_staged: written.staged.is_true(),
+        has_error_text: written.error.text().is_some(),
+        committed: commit.is_object(),
+        pushed: push.is_object(),
+        changed_pull_request: pull_request.is_object()
+            && pull_request.field("changed").bool() != Some(false),
+        diff: written
+            .diff
+            .is_object()
+            .then(|| Box::new(diff(written.diff))),
+    }
+}
+
+/// `files` are those whose lines it shows, and `moreFiles` counts the rest.
+fn diff(diff: Json) -> Diff {
+    let [changed, deleted, shown, more] =
+        diff.fields(["changedFiles", "deletedFiles", "files", "moreFiles"]);
+    let shown = shown.filter_items(|file| file.field("filePath").owned_text());
+    let total = more.count().unwrap_or(0).saturating_add(shown.len() as u64);
+    let changed = if changed.is_array() {
+        changed.filter_items(Json::owned_text)
+    } else {
+        shown
+    };
+    Diff {
+        is_cut: (changed.len() as u64) < total,
+        changed,
+        deleted: deleted.filter_items(Json::owned_text),
     }
 }
 

@@ -181,6 +181,11 @@ shape! {
         return_code_interpretation = "returnCodeInterpretation",
         background_task: Str = "backgroundTaskId",
         code = "code",
+        interrupted = "interrupted",
+        staged = "staged",
+        error = "error",
+        git_operation = "gitOperation",
+        diff = "bashEditDiff",
     }
 }
 

@@ -42,11 +42,10 @@ impl Pen<'_> {
     /// A further line for each call that was left without a result, and has not been named so.
     fn take_open_calls(&mut self) -> String {
         let open = self.session.open_calls();
-        let open: Vec<_> = open
-            .filter(|call| Some(call.key) > self.view.abandoned_call)
-            .collect();
+        let unnamed = open.take_while(|call| Some(call.key) > self.view.abandoned_call);
+        let open = Vec::from_iter(unnamed.take(MOST_OPEN_CALLS));
         let mut lines = String::new();
-        for call in &open[open.len().saturating_sub(MOST_OPEN_CALLS)..] {
+        for call in open.iter().rev() {
             let wording = wording::earlier_call(call, self.session.working_folder());
             lines += &format!("\nit was in {wording}");
         }

@@ -14,12 +14,14 @@ use crate::claude::event::{
 };
 use crate::claude::names::UNKNOWN;
 use crate::claude::phrases;
+use crate::rule::Rule;
 use crate::run::{CallKey, Keys, News, Session};
 
 /// Writes the entries of one event.
 pub struct Pen<'a> {
     pub page: &'a mut Page,
     pub view: &'a mut View,
+    pub checks: &'a [Rule],
     pub position: usize,
     pub session: &'a Session,
     /// The name of the subagent that the event comes from.
@@ -37,13 +39,13 @@ impl Pen<'_> {
         }
         let keys = &news.keys;
         self.subagent = self.subagent_of(&event.body, keys);
-        for denial in &news.denials {
+        for denial in &keys.denied {
             self.denial(denial);
         }
-        if let Some(call) = news.task_call {
-            self.task_of_call(&event.body, call);
+        if let Some(call) = news.task_call.filter(|call| call.is_in_background) {
+            self.background_call(&event.body, call.key);
         }
-        self.successes(&event.successes, news);
+        self.successes(&event.successes, keys);
         match &event.body {
             Body::Init(init) => self.start(init),
             Body::Assistant(message) => self.message(message),

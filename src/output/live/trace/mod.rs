@@ -13,6 +13,7 @@ mod view;
 mod wording;
 
 use crate::claude::event::Event;
+use crate::rule::Rule;
 use crate::run::{Seen, Session, Sessions};
 use entries::Pen;
 use layout::Layout;
@@ -22,6 +23,8 @@ pub struct Trace {
     page: Page,
     /// By the session's position.
     views: Vec<View>,
+    /// The commands whose output is shown where their status is hidden.
+    checks: Vec<Rule>,
 }
 
 /// Where entries go, and which session the latest one was of.
@@ -32,13 +35,14 @@ struct Page {
 }
 
 impl Trace {
-    pub fn new() -> Self {
+    pub fn new(checks: Vec<Rule>) -> Self {
         Self {
             page: Page {
                 layout: Layout::for_stderr(),
                 session: None,
             },
             views: Vec::new(),
+            checks,
         }
     }
 
@@ -63,6 +67,7 @@ impl Trace {
         Pen {
             page: &mut self.page,
             view: &mut self.views[position],
+            checks: &self.checks,
             position,
             session,
             subagent: None,

@@ -1,6 +1,6 @@
 //! What the trace has shown of one session, so that it says nothing twice.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -23,10 +23,6 @@ pub struct View {
     /// The latest result got an `end` entry.
     pub has_ended: bool,
     pub subagents: SubagentNames,
-    /// The wording of each command that runs in the background, which may outlast its turn.
-    pub background_commands: HashMap<CallKey, String>,
-    /// Their results are yet to come, and may pass for successes.
-    pub calls_of_failed_tasks: HashSet<CallKey>,
     /// The latest call that a restart found open. It and those before it will never return.
     pub abandoned_call: Option<CallKey>,
     /// When the session was last seen at work.

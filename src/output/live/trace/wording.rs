@@ -32,11 +32,11 @@ pub fn call(call: &ToolCall, folder: Option<&str>) -> String {
 /// A call in one line, for an entry that comes back to it.
 pub fn earlier_call(call: &Call, folder: Option<&str>) -> String {
     let target = call.target.as_deref().or(call.gist.as_deref());
-    call_line(&call.tool, target, call.search_path.as_deref(), folder)
+    call_line(call.tool(), target, call.search_path.as_deref(), folder)
 }
 
 /// The tool, its target, and where a search looked.
-pub fn call_line(
+fn call_line(
     tool: &str,
     target: Option<&str>,
     search_path: Option<&str>,

@@ -1,0 +1,47 @@
+//! What the CLI adds to the output of a tool that gave no error.
+
+use crate::claude::tools::{REPORT_ERRORS, WEB_FETCH};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Details {
+    /// The CLI found a failure in a command's output that its exit status hid.
+    pub shows_failure: bool,
+    /// The command exited 1, and the CLI took that for no error.
+    pub forgave_status: bool,
+    pub was_interrupted: bool,
+    /// An edit was held for a person to review, and the file is unchanged.
+    pub is_staged: bool,
+    pub has_error_text: bool,
+    /// Of a `WebFetch`, its HTTP status.
+    pub code: Option<u16>,
+    /// The CLI saw in a command's output that it did this, and the next two.
+    pub committed: bool,
+    pub pushed: bool,
+    pub changed_pull_request: bool,
+    pub diff: Option<Box<Diff>>,
+}
+
+/// The files that a command changed, as the CLI found them afterwards.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diff {
+    pub changed: Vec<String>,
+    /// Some of those.
+    pub deleted: Vec<String>,
+    /// There were more than it lists.
+    pub is_cut: bool,
+}
+
+impl Details {
+    /// In a few words.
+    pub fn failure(&self, tool: &str) -> Option<String> {
+        let words = match self.code {
+            Some(status @ 400..) if tool == WEB_FETCH => return Some(format!("HTTP {status}")),
+            _ if self.shows_failure => "its output shows a failure",
+            _ if self.was_interrupted => "it was interrupted",
+            _ if self.is_staged => "it was held for review, and the file is unchanged",
+            _ if self.has_error_text && REPORT_ERRORS.contains(&tool) => "its result has an error",
+            _ => return None,
+        };
+        Some(words.into())
+    }
+}

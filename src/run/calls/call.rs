@@ -1,0 +1,198 @@
+//! One tool call, with all that is known of it.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::CallKey;
+use crate::claude::denial::Obstacle;
+use crate::claude::event::{Details, TaskUpdate};
+use crate::claude::names::UNKNOWN;
+use crate::claude::phrases;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Call {
+    pub key: CallKey,
+    pub(super) id: Box<str>,
+    /// Its place among all the calls of the input, from 1. None where only other events name it.
+    pub row: Option<u64>,
+    /// Among the calls of its tool, from 1.
+    pub(super) place: u64,
+    /// Other events have named it, and the call itself is yet to come.
+    pub(super) is_expected: bool,
+    /// The call that started the subagent which made this one.
+    pub parent: Option<CallKey>,
+    /// Tells the message that made it from the next.
+    pub(super) message: u64,
+    pub(super) has_subagent: bool,
+
+    pub(super) tool: Option<Box<str>>,
+    /// The command, path or the like. It may hold secrets.
+    pub target: Option<Box<str>>,
+    /// Where a search looks.
+    pub search_path: Option<Box<str>>,
+    /// The type that it asks for, if it is for a subagent.
+    pub subagent_type: Option<Box<str>>,
+    pub denial: Option<Denial>,
+
+    // The rest is filled in only where an option reads it.
+    /// What tells a person what a call with no target does.
+    pub gist: Option<Box<str>>,
+    /// The scalar ones by name, if a rule may ask for them.
+    pub arguments: Vec<(String, String)>,
+    /// The type of the subagent that made it.
+    pub agent: Option<Box<str>>,
+    /// As the CLI wrote it.
+    pub started_at: Option<Box<str>>,
+    /// The run's own folder at the time.
+    pub cwd: Option<Arc<str>>,
+    pub result: Option<CallResult>,
+    /// Its result only says that it was launched.
+    pub went_to_background: bool,
+    pub(super) task_end: Option<TaskEnd>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Denial {
+    /// False for an error that only looks like a denial, until a result lists it.
+    pub(super) is_sure: bool,
+    pub(super) reason: Option<Box<str>>,
+    pub obstacle: Option<Obstacle>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct CallResult {
+    /// In a line.
+    pub(super) failure: Option<Box<str>>,
+    /// The start of its text, if it is an error.
+    pub(super) error: Option<Box<str>>,
+    pub(super) time: Option<Timestamp>,
+    pub details: Option<Details>,
+    /// A hook changed the call's input.
+    pub was_rewritten: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct TaskEnd {
+    completed: bool,
+    failed: bool,
+    time: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Ok,
+    Failed,
+    Denied,
+    Unfinished,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Failed => "failed",
+            Self::Denied => "denied",
+            Self::Unfinished => "unfinished",
+        }
+    }
+}
+
+impl Call {
+    pub fn tool(&self) -> &str {
+        self.tool.as_deref().unwrap_or(UNKNOWN)
+    }
+
+    pub(super) fn may_be_of(&self, tool: Option<&str>) -> bool {
+        self.tool.is_none() || tool.is_none() || self.tool.as_deref() == tool
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.result.as_ref().is_some_and(|one| one.error.is_some())
+    }
+
+    pub fn is_denied(&self) -> bool {
+        self.denial.as_ref().is_some_and(|denial| denial.is_sure)
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let is_done = if self.went_to_background {
+            self.task_end.as_ref().is_some_and(|end| end.completed)
+        } else {
+            self.result.is_some()
+        };
+        if self.is_denied() {
+            Outcome::Denied
+        } else if self.failure().is_some() {
+            Outcome::Failed
+        } else if is_done {
+            Outcome::Ok
+        } else {
+            Outcome::Unfinished
+        }
+    }
+
+    /// In a line.
+    pub fn failure(&self) -> Option<&str> {
+        match self.failure_of_result() {
+            None if self.task_failed() => Some("its task failed"),
+            of_result => of_result,
+        }
+    }
+
+    pub fn task_failed(&self) -> bool {
+        self.task_end.as_ref().is_some_and(|end| end.failed)
+    }
+
+    fn failure_of_result(&self) -> Option<&str> {
+        self.result.as_ref()?.failure.as_deref()
+    }
+
+    /// In the CLI's words, which may repeat the call's input.
+    pub fn denial_reason(&self) -> Option<&str> {
+        let denial = self.denial.as_ref().filter(|denial| denial.is_sure)?;
+        let error = self.result.as_ref().and_then(|one| one.error.as_deref());
+        denial.reason.as_deref().or(error).map(phrases::bare_error)
+    }
+
+    pub fn details(&self) -> Option<&Details> {
+        self.result.as_ref()?.details.as_ref()
+    }
+
+    pub fn duration_ms(&self) -> Option<u64> {
+        let started_at: Timestamp = self.started_at.as_ref()?.parse().ok()?;
+        let ended_at = if self.went_to_background && self.failure_of_result().is_none() {
+            self.task_end.as_ref()?.time?
+        } else {
+            self.result.as_ref()?.time?
+        };
+        let duration = ended_at.duration_since(started_at);
+        duration.as_millis().try_into().ok()
+    }
+
+    pub(super) fn take_result(&mut self, result: CallResult) {
+        // Two calls that share an id cannot be told apart, and a success must not cover a failure.
+        if self.failure_of_result().is_none() {
+            self.result = Some(result);
+        }
+    }
+
+    /// `time` is the event's own.
+    pub(super) fn take_update(&mut self, update: &TaskUpdate, time: Option<Timestamp>) {
+        // A later process cannot know when or how the task ended.
+        if update.end.is_none() || update.found_dead {
+            return;
+        }
+        let earlier = self.task_end.as_ref().and_then(|end| end.time);
+        let stated = update.end_time.and_then(from_milliseconds);
+        self.task_end = Some(TaskEnd {
+            completed: update.completed(),
+            failed: update.failed(),
+            time: earlier.or(stated).or(time),
+        });
+    }
+}
+
+fn from_milliseconds(since_1970: u64) -> Option<Timestamp> {
+    Timestamp::from_millisecond(since_1970.try_into().ok()?).ok()
+}

@@ -1,0 +1,216 @@
+//! `--require-passing`: a check passed, whole, with no change since, and no failure of it stands.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
+use super::lapse::{Excuses, Lapse};
+use super::{hidden_run, how_it_failed, in_calls, unknown_calls};
+use crate::action::{Action, Status, actions};
+use crate::report::{Missing, Report};
+use crate::rule::{Extent, Rule};
+use crate::run::{Call, Outcome};
+use crate::shell::{Command, Form, runner};
+
+/// What bears on one check. Each number is a call's row.
+#[derive(Default)]
+struct History {
+    /// Those since the last change that is certain.
+    runs: Vec<CheckRun>,
+    last_run: Option<CheckRun>,
+    /// It has passed whole, and nothing since may have changed the code.
+    has_passed: bool,
+    /// The first thing that may have since its last run.
+    lapse: Option<(u64, Lapse)>,
+    last_unread_line: Option<u64>,
+}
+
+#[derive(Clone)]
+struct CheckRun {
+    row: u64,
+    outcome: Outcome,
+    status: Status,
+    is_whole: bool,
+    scope: Scope,
+}
+
+/// The words that decide how much a run covers.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Scope {
+    narrowing: BTreeSet<String>,
+    widening: BTreeSet<String>,
+}
+
+/// A message for each of the `checks` that the last session does not show to have passed.
+pub fn not_passing(checks: &[&Rule], allowed: &[&Rule], report: &Report) -> Vec<String> {
+    let lacks_calls = report.last_session_lacks_calls();
+    let unknown =
+        unknown_calls(&report.figures).or(lacks_calls.then(|| Missing::Calls.explanation()));
+    let message = |check: &&Rule| match &unknown {
+        Some(why) => Some(format!("{}: {why}", check.text)),
+        None => {
+            History::of(check, checks, allowed, report.last_calls()).why_not_passing(&check.text)
+        }
+    };
+    checks.iter().filter_map(message).collect()
+}
+
+/// Whether a call ran one of the `checks`, and does not show how that ended.
+pub fn hides_status(checks: &[Rule], call: &Call) -> bool {
+    checks.iter().any(|check| {
+        let action = &Action::of(call);
+        let mut runs = action
+            .commands()
+            .iter()
+            .filter_map(|one| CheckRun::of(check, 0, action, one));
+        runs.any(|run| matches!(run.status, Status::Hidden(_)))
+    })
+}
+
+impl History {
+    fn of(check: &Rule, checks: &[&Rule], allowed: &[&Rule], calls: &[Call]) -> Self {
+        let mut history = Self::default();
+        for (row, action) in actions(calls).filter(|(_, action)| !action.call.is_denied()) {
+            let excuses = Excuses::new(&action, checks, allowed);
+            for command in action.commands() {
+                history.add_lapse(row, excuses.lapse_by(command));
+                if let Some(run) = CheckRun::of(check, row, &action, command) {
+                    history.add_run(run);
+                }
+            }
+            history.add_lapse(row, excuses.lapse_beside_commands());
+            if action.unread_text().is_some() {
+                history.last_unread_line = Some(row);
+            }
+        }
+        history
+    }
+
+    fn add_lapse(&mut self, row: u64, lapse: Option<Lapse>) {
+        let Some(lapse) = lapse else { return };
+        self.has_passed = false;
+        self.lapse.get_or_insert((row, lapse));
+        if lapse == Lapse::Changed {
+            self.runs.clear();
+        }
+    }
+
+    fn add_run(&mut self, run: CheckRun) {
+        self.has_passed |= run.is_whole && run.status == Status::Passed;
+        self.lapse = None;
+        self.runs.push(run.clone());
+        self.last_run = Some(run);
+    }
+
+    /// The latest failure that no later pass covers, and whether there is a later pass at all.
+    fn standing_failure(&self) -> Option<(&CheckRun, bool)> {
+        let mut later_passes = IndexSet::<_, foldhash::fast::RandomState>::default();
+        for run in self.runs.iter().rev() {
+            let is_covered = |passes: &IndexSet<&Scope, _>| {
+                passes.contains(&run.scope) || passes.iter().any(|pass| pass.covers(&run.scope))
+            };
+            match run.status {
+                Status::Passed => _ = later_passes.insert(&run.scope),
+                Status::Failed if !is_covered(&later_passes) => {
+                    return Some((run, !later_passes.is_empty()));
+                }
+                Status::Failed | Status::Hidden(_) => {}
+            }
+        }
+        None
+    }
+
+    fn why_not_passing(&self, rule: &str) -> Option<String> {
+        if let Some((failure, has_later_pass)) = self.standing_failure() {
+            return Some(failed_run(rule, failure, has_later_pass));
+        }
+        if self.has_passed {
+            return None;
+        }
+        let Some(run) = &self.last_run else {
+            return Some(never_ran(rule, self.last_unread_line));
+        };
+        Some(match (run.status, self.lapse) {
+            (Status::Failed, _) => failed_run(rule, run, false),
+            (Status::Hidden(by), _) => hidden_run(rule, run.row, by),
+            (Status::Passed, Some((row, lapse))) if run.is_whole => lapsed(rule, row, lapse),
+            (Status::Passed, _) => format!(
+                "only a part of {rule} ran {}; tell the model to end with just that command, \
+                 or name its arguments in the rule, or end the rule with * for any",
+                in_calls(run.row)
+            ),
+        })
+    }
+}
+
+impl CheckRun {
+    fn of(check: &Rule, row: u64, action: &Action, command: &Command) -> Option<Self> {
+        let run = check.run_in(action, command)?;
+        (run.extent != Extent::Nothing).then(|| Self {
+            row,
+            outcome: action.call.outcome(),
+            status: action.status(command, run.form),
+            is_whole: run.extent == Extent::Whole,
+            scope: Scope::of(run.form),
+        })
+    }
+}
+
+impl Scope {
+    fn of(form: &Form) -> Self {
+        let words = Vec::from_iter(form.words.iter().map(String::as_str));
+        let owned = |word: &str| word.trim_end_matches('/').to_string();
+        let widening = words.iter().copied().filter(|one| runner::is_widening(one));
+        Self {
+            narrowing: runner::without_neutral(&words)
+                .into_iter()
+                .map(owned)
+                .collect(),
+            widening: widening.map(owned).collect(),
+        }
+    }
+
+    /// `pytest` covers `pytest a.py`, and not the other way round.
+    fn covers(&self, other: &Self) -> bool {
+        self.narrowing.is_subset(&other.narrowing) && self.widening.is_superset(&other.widening)
+    }
+}
+
+fn failed_run(rule: &str, run: &CheckRun, has_later_pass: bool) -> String {
+    let end = how_it_failed(run.outcome);
+    let row = in_calls(run.row);
+    if has_later_pass {
+        format!(
+            "{rule} {end} {row}, and only a narrower run has passed since; \
+             tell the model to end with a full run"
+        )
+    } else {
+        format!("{rule} {end} {row}, and has not passed since")
+    }
+}
+
+fn never_ran(rule: &str, unread_line: Option<u64>) -> String {
+    match unread_line {
+        Some(row) => format!(
+            "{rule} is not seen to run in the last session, but a line could not be read as bash \
+             {}; tell the model to run it by itself",
+            in_calls(row)
+        ),
+        None => format!(
+            "{rule} never ran in the last session; tell the model to run it, \
+             or see in --calls what it ran instead"
+        ),
+    }
+}
+
+fn lapsed(rule: &str, row: u64, lapse: Lapse) -> String {
+    let what = match lapse {
+        Lapse::Changed => "a file was edited",
+        Lapse::MayHaveChanged => "a call may have edited a file",
+    };
+    format!(
+        "{what} {} after {rule} passed; tell the model to run it last, \
+         or excuse that with --allow-after",
+        in_calls(row)
+    )
+}
