@@ -63,8 +63,9 @@ struct Arguments {
     #[arg(short, long, group = "output", help_heading = PRINT)]
     #[arg(value_name = "FIELD", value_parser = Path::parse_list, value_hint = ValueHint::Other)]
     get: Vec<Paths>,
-    /// Print the whole report as one JSON line
-    #[arg(short, long, group = "output", help_heading = PRINT)]
+    /// Print the report, or the fields of -g, as JSON
+    #[arg(short, long, help_heading = PRINT)]
+    #[arg(conflicts_with_all = ["summary", "text", "calls", "denials", "count", "event", "quiet"])]
     json: bool,
     /// Print all that the model says, as it arrives
     #[arg(long, group = "output", help_heading = PRINT)]
@@ -180,7 +181,7 @@ fn detail(style: &Style, extras: &Extras) -> Detail {
 fn names_field(name: &str, style: &Style, gates: &Gates) -> bool {
     let printed = match &style.output {
         Output::Field(path) => std::slice::from_ref(path),
-        Output::Row(paths) => paths,
+        Output::Row(paths) | Output::Object(paths) => paths,
         _ => &[],
     };
     let mut paths = printed.iter().chain(gates.paths());
@@ -248,13 +249,17 @@ fn output(arguments: &Arguments) -> Result<Output, Error> {
     match chosen_output(arguments) {
         Output::Answer if arguments.each_session => Ok(Output::Summary),
         Output::Field(path) => Ok(Output::Row(vec![path])),
-        output @ (Output::Summary | Output::Json | Output::Row(_) | Output::Nothing) => Ok(output),
+        output @ (Output::Summary
+        | Output::Json
+        | Output::Row(_)
+        | Output::Object(_)
+        | Output::Nothing) => Ok(output),
         Output::Calls if !arguments.each_session => Ok(Output::Calls),
         _ => Err(wrong_output),
     }
 }
 
-/// `clap` has seen to it that at most one is given.
+/// `clap` has seen to it that at most one is given, but for `-j` with `-g`.
 fn chosen_output(arguments: &Arguments) -> Output {
     match &arguments.get.concat()[..] {
         [] if arguments.summary => Output::Summary,
@@ -266,6 +271,7 @@ fn chosen_output(arguments: &Arguments) -> Output {
         [] if arguments.event => Output::Event,
         [] if arguments.quiet => Output::Nothing,
         [] => Output::Answer,
+        paths if arguments.json => Output::Object(paths.to_vec()),
         [only] => Output::Field(only.clone()),
         paths => Output::Row(paths.to_vec()),
     }

@@ -85,6 +85,7 @@ pub enum BadValue {
     FieldOfVerdict,
     NoOperator,
     NotANumber,
+    Regex,
     NotSeconds,
 }
 
@@ -130,6 +131,11 @@ impl fmt::Display for BadValue {
                 "expected FIELD OP VALUE, where OP is one of = != < <= > >= ~ !~"
             ),
             Self::NotANumber => write!(out, "< and > compare numbers, and the value is not one"),
+            Self::Regex => write!(
+                out,
+                "!~ looks for plain text, not a regular expression; repeat --require for each \
+                 text, or put quotes round one that is meant as it is"
+            ),
             Self::NotSeconds => write!(out, "expected a number of seconds above 0"),
         }
     }

@@ -12,6 +12,13 @@ pub struct RequestSize {
     pub cache_creation: u64,
 }
 
+impl RequestSize {
+    /// No real request is, so a gateway has left its size out.
+    pub fn is_empty(self) -> bool {
+        self.input == 0 && self.cache_read == 0 && self.cache_creation == 0
+    }
+}
+
 /// The tokens that a session has used so far, over all models.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Tokens {

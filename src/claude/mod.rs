@@ -10,6 +10,7 @@ pub mod phrases;
 pub mod setup;
 pub mod tools;
 pub mod turn_result;
+pub mod written_call;
 
 /// Text that may be large, so that all who keep it share one copy.
 pub type SharedText = std::sync::Arc<String>;

@@ -14,6 +14,9 @@ pub const STRUCTURED_OUTPUT_TOOL: &str = "StructuredOutput";
 /// The type of a subagent that was given none.
 pub const DEFAULT_SUBAGENT: &str = "general-purpose";
 
+/// The type that inherits the whole conversation. No `init` lists it.
+pub const FORK: &str = "fork";
+
 /// The type of a workflow's agent that was given none.
 pub const WORKFLOW: &str = "workflow";
 
@@ -97,14 +100,4 @@ pub fn is_private_argument(name: &str) -> bool {
 /// `kit:review`, and then `review`.
 pub fn with_and_without_plugin(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| Some(name.split_once(':')?.1))
-}
-
-/// The one of the `known` names that `typed` is a typo of, if there is one.
-pub fn closest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
-    let most_slips = if typed.chars().count() < 8 { 1 } else { 2 };
-    let slips = |name: &str| strsim::osa_distance(&typed, &name.to_lowercase());
-    known
-        .filter(|name| slips(name) <= most_slips)
-        .min_by_key(|name| slips(name))
 }

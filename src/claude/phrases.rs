@@ -146,13 +146,6 @@ pub fn without_blocked_prompt(text: &str) -> &str {
     }
 }
 
-/// The model spelt out a tool call as the end of its reply, where it should have made one.
-pub fn ends_in_written_call(text: &str) -> bool {
-    let text = text.trim_end();
-    (text.ends_with("</invoke>") || text.ends_with("</function_calls>"))
-        && text.lines().any(|line| line.starts_with("<invoke name="))
-}
-
 pub fn names_certificate(text: &str) -> bool {
     text.to_lowercase().contains("certificate")
 }

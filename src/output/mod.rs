@@ -9,6 +9,8 @@ mod row;
 pub mod stdout;
 mod summary;
 
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use serde::Serializer;
 
 use crate::report::fields::{FIELDS, Path};
@@ -27,6 +29,8 @@ pub enum Output {
     Json,
     Field(Path),
     Row(Vec<Path>),
+    /// The same fields, as JSON.
+    Object(Vec<Path>),
     Denials,
     Calls,
     Event,
@@ -77,7 +81,7 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
     let labels = style.labels(report);
     let exit = match &style.output {
         Output::Answer => stdout::line(report.conclusion.answer().unwrap_or_default()),
-        Output::Summary => stdout::line(&summary(&labels, report)),
+        Output::Summary => stdout::line(&summary(&labels, report, verdict)),
         Output::Count => {
             stdout::line(&report.figures.results.into_value().unwrap_or(0).to_string())
         }
@@ -86,6 +90,7 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
         Output::Row(paths) => stdout::line(&row(paths
             .iter()
             .map(|path| verdict.get(report, path).into_value()))),
+        Output::Object(paths) => stdout::print(|out| write_object(out, paths, report, verdict)),
         Output::Denials => stdout::print(|out| calls::write_denials(out, report)),
         Output::Calls => stdout::print(|out| calls::write_calls(out, report)),
         // The first two were written as the input was read.
@@ -98,7 +103,7 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
     }
     diagnostic::findings(&labels, &report.conclusion, verdict);
     if style.verbose {
-        diagnostic::write(&(summary(&labels, report) + "\n"));
+        diagnostic::write(&(summary(&labels, report, verdict) + "\n"));
     }
     exit
 }
@@ -111,6 +116,24 @@ pub fn write_json(
     let fields = FIELDS
         .iter()
         .map(|field| (field.name, verdict.field(report, field).into_value()));
+    serde_json::Serializer::new(&mut *out).collect_map(fields)?;
+    out.write_all(b"\n")
+}
+
+fn write_object(
+    out: &mut dyn std::io::Write,
+    paths: &[Path],
+    report: &Report,
+    verdict: &Verdict,
+) -> std::io::Result<()> {
+    // A field that is named twice is one key.
+    let mut fields = IndexMap::<_, _, RandomState>::default();
+    for path in paths {
+        fields.insert(
+            path.to_string(),
+            verdict.get_json(report, path).into_value(),
+        );
+    }
     serde_json::Serializer::new(&mut *out).collect_map(fields)?;
     out.write_all(b"\n")
 }

@@ -2,12 +2,13 @@
 
 use crate::claude::names::UNKNOWN;
 use crate::common::json;
-use crate::common::tally::{Table, table_text};
+use crate::common::tally::{Distinct, Table, table_text};
 use crate::output::escape;
 use crate::report::Report;
+use crate::verdict::Verdict;
 
 /// Scripts rely on the order: only append keys.
-pub fn summary(labels: &[(&str, Option<&str>)], report: &Report) -> String {
+pub fn summary(labels: &[(&str, Option<&str>)], report: &Report, verdict: &Verdict) -> String {
     let table = |table: &Table| {
         if table.is_empty() {
             "none".into()
@@ -16,7 +17,7 @@ pub fn summary(labels: &[(&str, Option<&str>)], report: &Report) -> String {
         }
     };
     let figures = &report.figures;
-    let values = [
+    let mut values = vec![
         ("mode", figures.mode().into_value()),
         ("subagents", figures.subagents_ran().value().map(table)),
         (
@@ -33,6 +34,10 @@ pub fn summary(labels: &[(&str, Option<&str>)], report: &Report) -> String {
         ),
         ("status", Some(report.conclusion.status.name().into())),
     ];
+    let failed = Distinct::from_iter(verdict.failures.iter().map(|one| one.code.into()));
+    if !failed.is_empty() {
+        values.push(("failed", Some(Vec::from_iter(failed).join(","))));
+    }
     let pairs = labels
         .iter()
         .copied()

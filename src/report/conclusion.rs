@@ -1,8 +1,10 @@
 //! How one session ended. Unlike its figures, none of this adds up over sessions.
 
 use super::answer::{answer, displaced_answer};
+use super::certainty::Figure;
 use super::error_kind::{http_status, stated_reset};
 use super::failing_tools::failing_tools;
+use super::figures::doubt_cost;
 use super::reason::{cause, reason, remedy};
 use super::status::{Status, status};
 use crate::claude::SharedText;
@@ -22,7 +24,7 @@ pub struct Conclusion {
     /// Compact JSON.
     pub structured_output: Option<SharedText>,
     pub last_message: Option<SharedText>,
-    pub cost_usd: Option<f64>,
+    pub cost_usd: Figure<f64>,
     pub tokens: Option<Tokens>,
     pub api_error_status: Option<u64>,
     pub resets_at: Option<u64>,
@@ -63,7 +65,7 @@ impl Conclusion {
             },
             structured_output: facts.results.structured_output.clone(),
             last_message: facts.replies.latest(),
-            cost_usd: facts.spending.cost_usd,
+            cost_usd: doubt_cost(Figure::stated(facts.spending.cost_usd), facts),
             tokens: facts.spending.tokens,
             api_error_status: last.and_then(api_error_status),
             resets_at: resets_at(facts),

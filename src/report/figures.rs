@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
+
 use super::calls::SessionCalls;
 use super::certainty::Figure;
 use super::missing::{Missing, MissingEvidence};
@@ -19,7 +21,7 @@ summable! {
         /// The field `turns`, which adds up the CLI's `num_turns`.
         pub rounds: Figure<u64>,
         pub duration_ms: Figure<u64>,
-        /// That a killed run reports none lowers no sum, since loops compare the cost after a kill.
+        /// A session that never reached the model has none, and lowers no sum.
         pub cost_usd: Figure<Option<f64>>,
         pub modes: Figure<Distinct>,
         pub denials: Figure<u64>,
@@ -54,7 +56,7 @@ impl Figures {
             results: missing.figure(results.count, &[]),
             rounds: missing.sum_over_results(results.rounds, Missing::Rounds),
             duration_ms: missing.sum_over_results(results.duration_ms, Missing::Duration),
-            cost_usd: missing.figure(facts.spending.cost_usd, &[]),
+            cost_usd: doubt_cost(missing.figure(facts.spending.cost_usd, &[]), &facts),
             cost_is_too_low: cost_is_too_low(&facts),
             subagents: missing.figure_needing(subagents::ran(&facts), Missing::SubagentCounts),
             subagent_tokens: subagents::tokens(&facts),
@@ -136,10 +138,32 @@ impl Figures {
         self.subagents.with_value(Some(&self.subagent_tokens))
     }
 
+    pub fn main_usage(&self) -> Figure<impl Serialize> {
+        let lacks_size = self.work.value().is_some_and(|work| work.main_lacks_size);
+        let usage = self.work.map(|work| &work.main_usage);
+        usage.lowered_if(lacks_size, Missing::RequestSize)
+    }
+
+    pub fn subagent_usage(&self) -> Figure<impl Serialize> {
+        let lacks_size = self
+            .work
+            .value()
+            .is_some_and(|work| work.subagent_lacks_size);
+        let usage = self.work.map(|work| &work.subagent_usage);
+        usage.lowered_if(lacks_size, Missing::RequestSize)
+    }
+
     pub fn total_cost_usd(&self) -> Figure<f64> {
         self.cost_usd
             .and_then(|cost| cost.map(|cost| (cost * 1e6).round() / 1e6))
     }
+}
+
+/// A session's `cost` is what the CLI reported, which may be less than it was.
+pub(super) fn doubt_cost<T>(cost: Figure<T>, facts: &Facts) -> Figure<T> {
+    let lacks_cost = facts.replies.has_any && facts.spending.cost_usd.is_none();
+    cost.lowered_if(lacks_cost || cost_is_too_low(facts), Missing::Cost)
+        .lowered_if(facts.spending.price_is_guessed, Missing::Price)
 }
 
 /// After SIGTERM the next process carries the cost on, and after SIGKILL it does not.

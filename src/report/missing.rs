@@ -26,6 +26,12 @@ pub enum Missing {
     SubagentCounts,
     /// A session got somewhere, and does not show its permission mode.
     Mode,
+    /// The reported cost leaves out a part of the work.
+    Cost,
+    /// The CLI did not know a model's price.
+    Price,
+    /// A request shows no input.
+    RequestSize,
     /// Subagents report more calls than the input shows.
     Calls,
     /// A call may have changed files that it does not name.
@@ -49,6 +55,9 @@ impl Missing {
             | Self::Conversation
             | Self::SubagentCounts
             | Self::Mode
+            | Self::Cost
+            | Self::Price
+            | Self::RequestSize
             | Self::Calls
             | Self::Changes
             | Self::Value => false,
@@ -67,6 +76,9 @@ impl Missing {
             | Self::Conversation
             | Self::SubagentCounts
             | Self::Mode
+            | Self::Cost
+            | Self::Price
+            | Self::RequestSize
             | Self::Calls
             | Self::Changes
             | Self::Value => false,
@@ -93,6 +105,9 @@ impl Missing {
             Self::Conversation => "the input does not show the conversation".into(),
             Self::SubagentCounts => "the input does not show which subagents ran".into(),
             Self::Mode => "the input does not show the permission mode".into(),
+            Self::Cost => "a part of the work has no reported cost, as after a kill".into(),
+            Self::Price => "the CLI guessed a model's price".into(),
+            Self::RequestSize => "a request shows no tokens, as behind some gateways".into(),
             Self::Calls => "a subagent made calls that the input does not show; \
                  run claude with --forward-subagent-text"
                 .into(),

@@ -9,6 +9,8 @@ use crate::run::{ClosedTurn, Facts, SinceResult, Task};
 
 const RESUME: &str = "claude --resume carries on";
 const KEEP_ALL: &str = "check that all of claude's output reaches the filter";
+const DAMAGE: &str = "check that all of claude's output reaches the filter. \
+    --get event.result prints what the CLI gave as the answer";
 
 /// An incomplete run's reason says what to try. An error's is in the CLI's words; see [`remedy`].
 pub fn reason(status: Status, facts: &Facts) -> Option<String> {
@@ -71,13 +73,15 @@ fn incomplete(why: Why, result: &TurnResult, facts: &Facts) -> String {
         Why::StopHookUnanswered => "a Stop hook still objected when the CLI ended the turn; \
              --trace shows the objection, so meet it or mend the hook"
             .into(),
-        Why::PartOfReplyMayBeLost => format!(
-            "the reply came in parts, and one may be in a line that is damaged or missing; {KEEP_ALL}"
-        ),
-        Why::PartOfSlashMayBeLost => format!(
-            "a slash command's result does not show whether it worked, and a line that may have \
-             shown that is damaged; {KEEP_ALL}"
-        ),
+        Why::PartOfReplyMayBeLost => {
+            format!("a line that is damaged or missing may hold a part of the reply; {DAMAGE}")
+        }
+        Why::PartOfSlashMayBeLost => {
+            format!("a line that may show whether the slash command worked is damaged; {DAMAGE}")
+        }
+        Why::TaskMayBeLost => {
+            format!("a damaged line starts a task, which may never have ended; {DAMAGE}")
+        }
         Why::ReplyAborted => format!(
             "the model's last message was interrupted; --get last_message prints what came, and \
              {RESUME}"

@@ -5,8 +5,8 @@
 
 use super::answer::answer;
 use super::error_kind::is_retryable;
-use crate::claude::phrases;
 use crate::claude::turn_result::{Origin, TurnResult};
+use crate::claude::{phrases, written_call};
 use crate::run::{ClosedTurn, Facts, SinceResult, SlashSubagent};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +37,7 @@ pub enum Why {
     StopHookUnanswered,
     PartOfReplyMayBeLost,
     PartOfSlashMayBeLost,
+    TaskMayBeLost,
     ReplyAborted,
     PromptStillQueued,
     SlashGaveNoReport,
@@ -93,11 +94,14 @@ fn unfinished(last: &ClosedTurn, facts: &Facts) -> Option<Why> {
     if facts.replies.awaits_answer_to_hook {
         return Some(Why::StopHookUnanswered);
     }
-    if facts.replies.closing_was_continued() && last.signs.has_gap {
-        return Some(Why::PartOfReplyMayBeLost);
-    }
     if result.slash_kind.is_some() && last.signs.since_result.has_damaged_line {
         return Some(Why::PartOfSlashMayBeLost);
+    }
+    if facts.evidence.may_hide_task {
+        return Some(Why::TaskMayBeLost);
+    }
+    if part_of_reply_may_be_lost(last, facts) {
+        return Some(Why::PartOfReplyMayBeLost);
     }
     if last.signs.ends_aborted {
         return Some(Why::ReplyAborted);
@@ -140,6 +144,10 @@ fn model_stopped_early(result: &TurnResult, facts: &Facts) -> bool {
     }
 }
 
+fn part_of_reply_may_be_lost(last: &ClosedTurn, facts: &Facts) -> bool {
+    last.signs.may_hide_reply || (last.signs.head_is_cut && facts.replies.closing_was_continued())
+}
+
 fn slash_gave_no_report(last: &ClosedTurn) -> bool {
     last.slash_subagent != SlashSubagent::Absent && phrases::is_no_report(&last.result.text)
 }
@@ -157,9 +165,13 @@ fn subagent_is_unheard(facts: &Facts) -> bool {
     }
 }
 
-/// Structured output cannot match, since JSON does not end in a tag.
 fn answer_is_written_call(result: &TurnResult, facts: &Facts) -> bool {
-    phrases::ends_in_written_call(&answer(result, facts))
+    if result.structured_output.is_some() {
+        return false;
+    }
+    let answer = answer(result, facts);
+    let tool = written_call::closing_json_call(&answer);
+    written_call::ends_in_tags(&answer) || tool.is_some_and(|tool| facts.startup.offers_tool(&tool))
 }
 
 /// A bare result, with no `init`, shows no conversation in which a reply could be missed.
@@ -202,6 +214,7 @@ impl Status {
             | Why::StopHookUnanswered
             | Why::PartOfReplyMayBeLost
             | Why::PartOfSlashMayBeLost
+            | Why::TaskMayBeLost
             | Why::ReplyAborted
             | Why::SlashGaveNoReport
             | Why::CallWrittenAsText

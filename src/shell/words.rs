@@ -190,6 +190,7 @@ pub const HARMLESS_WITHOUT: &[(&str, Words)] = &[
     ("cargo check", &["--fix"]),
     ("cargo clippy", &["--fix"]),
     ("cargo build", &["--fix"]),
+    ("cargo doc", &["--fix"]),
 ];
 
 /// With one of these, any program is.

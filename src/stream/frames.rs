@@ -1,5 +1,6 @@
 //! Lines to JSON objects, whether bare, prefixed, in an array or pretty-printed.
 
+use super::decode::damage::UNCLOSED_ARRAY;
 use super::decode::wire::{Object, opens_as, opens_as_event};
 use super::lines::{LIMIT, ReadError};
 use super::pretty::{OpenObject, Step};
@@ -13,7 +14,7 @@ pub enum Frame<'a> {
     /// A line that the fast path recognised.
     Noise(Body<'static>),
     Damaged {
-        /// What is left of an object; empty when it is an array that broke off.
+        /// What is left of an object; empty when the rest of an array is lost with it.
         text: &'a str,
         /// The number of the line on which it begins.
         line: u64,
@@ -262,8 +263,8 @@ impl Framer {
     }
 
     fn break_off_array(&mut self, take: &mut impl FnMut(Frame)) {
-        if self.array != Array::Outside {
-            self.damaged("", take);
+        if std::mem::take(&mut self.array) != Array::Outside {
+            self.damaged(UNCLOSED_ARRAY, take);
         }
     }
 

@@ -1,13 +1,12 @@
 //! The gates on denials, subagents and modes. Each check gives the reason why it fails, if
 //! it does.
 
-use super::subagent_types::{SubagentTypes, is_match, known_types};
-use crate::claude::names::{matches_tool, same_name, same_tool};
-use crate::claude::tools::BUILT_IN;
+use super::subagent_types::{SubagentTypes, is_match};
+use crate::claude::names::same_name;
 use crate::common::excerpt::shorten;
 use crate::common::tally::table_text;
 use crate::report::{Figures, Missing};
-use crate::rule::{self, Rule};
+use crate::rule::Rule;
 use crate::run::Call;
 
 const USE_STREAM_JSON: &str = "use --output-format stream-json --verbose";
@@ -22,19 +21,6 @@ pub fn is_exempt(call: &Call, allowed: &[&Rule], forbidden: &SubagentTypes) -> b
         || super::calls::is_exempt(call, allowed)
 }
 
-/// Those that are built in, offered or called.
-pub fn known_tools(figures: &Figures) -> impl Iterator<Item = &str> {
-    let called = figures
-        .tools
-        .value()
-        .into_iter()
-        .flat_map(|tools| tools.keys());
-    let built_in = BUILT_IN.iter().copied();
-    built_in
-        .chain(figures.offered_tools())
-        .chain(called.map(String::as_str))
-}
-
 pub fn unseen_denials(figures: &Figures) -> Option<String> {
     let missing = figures.denials.missing()?;
     if missing.is_loss() {
@@ -43,30 +29,6 @@ pub fn unseen_denials(figures: &Figures) -> Option<String> {
     Some(format!(
         "denials may have gone unseen: {}",
         missing.explanation()
-    ))
-}
-
-/// `--forbid Bash` would forbid nothing, and pass.
-pub fn forbidden_tool(forbidden: &SubagentTypes, figures: &Figures) -> Option<String> {
-    let is_tool = |name: &str| {
-        let mut offered = figures.offered_tools();
-        // Any other wildcard may be meant for a type that this run does not have.
-        if name.starts_with("mcp__") {
-            offered.any(|tool| matches_tool(name, tool))
-        } else {
-            offered.any(|tool| same_tool(name, tool))
-        }
-    };
-    let known = known_types(figures);
-    let is_subagent = |pattern: &str| known.iter().any(|name| is_match(pattern, name));
-    let tool = forbidden
-        .0
-        .iter()
-        .filter(|pattern| !is_subagent(pattern))
-        .map(|pattern| rule::split(pattern).0)
-        .find(|name| is_tool(name) && !is_subagent(name))?;
-    Some(format!(
-        "{tool} is a tool, not a subagent type; to forbid its calls, use --forbid-call"
     ))
 }
 

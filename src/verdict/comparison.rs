@@ -63,6 +63,10 @@ impl Comparison {
         if operator == Contains && value.is_empty() {
             return Err(BadValue::Empty);
         }
+        let is_regex = value.contains('|') || value.contains(".*") || value.starts_with('^');
+        if operator == Lacks && is_regex && unquoted(value).is_none() {
+            return Err(BadValue::Regex);
+        }
         Ok(Self {
             as_given: text.into(),
             path,
@@ -73,22 +77,33 @@ impl Comparison {
 
     /// Why it does not hold of what its path `found`, if it does not.
     pub fn failure(&self, found: &Figure<String>) -> Option<String> {
-        let is_lower_bound = found.missing().is_some();
-        // The true figure may be any larger one.
-        let can_be_shown = !is_lower_bound || matches!(self.operator, Greater | AtLeast);
+        // The true figure may be any larger one, and the true list any longer one.
+        let holds_for_more = matches!(self.operator, Greater | AtLeast)
+            || (self.operator == NotEqual && unquoted(&self.value).unwrap_or(&self.value) == "[]");
+        let is_sure = found.missing().is_none() || holds_for_more;
         let shown = match found.value() {
             None => "null".into(),
-            Some(found) if can_be_shown && self.holds(found) => return None,
-            Some(_) if self.path.may_hold_tool_input() => {
-                "otherwise; --get prints it, and it may hold secrets".into()
-            }
-            Some(found) if is_lower_bound => {
-                format!("{} or more, since evidence is missing", shorten(found))
+            Some(found) if is_sure && self.holds(found) => return None,
+            Some(found) if self.path.may_hold_tool_input() && found != "[]" => {
+                return Some(format!(
+                    "{}, but {} is otherwise; --get prints it, and it may hold secrets",
+                    self.as_given, self.path
+                ));
             }
             Some(found) if found.trim().is_empty() => "empty".into(),
-            Some(found) => shorten(found).into(),
+            Some(found) => shorten(found),
         };
-        Some(format!("{}, but {} is {shown}", self.as_given, self.path))
+        let mut message = format!("{}, but {} is {shown}", self.as_given, self.path);
+        match found {
+            Figure::AtLeast(_, missing) if missing.is_loss() => {
+                message += " or more, since evidence is missing";
+            }
+            Figure::AtLeast(_, missing) => {
+                message += &format!(" or more, since {}", missing.explanation());
+            }
+            Figure::Exact(_) | Figure::Unknown(_) => {}
+        }
+        Some(message)
     }
 
     fn holds(&self, found: &str) -> bool {

@@ -7,9 +7,9 @@ use super::fail_on::{FailOn, FailOnParser};
 use super::list::{self, List};
 use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
-use super::{Verdict, calls, checks};
-use crate::report::Report;
+use super::{Verdict, calls, checks, spelling};
 use crate::report::fields::Path;
+use crate::report::{Figures, Report};
 use crate::rule::{Rule, parse};
 
 /// The value of one option. It has a name so that `clap` does not take it for several values.
@@ -102,9 +102,7 @@ impl Gates {
         {
             verdict.fail("require-no-denials", message, Some(Code::Denied));
         }
-        if let Some(message) = checks::forbidden_tool(&forbidden, figures) {
-            verdict.refuse("forbid", message);
-        }
+        self.check_spelling(figures, &mut verdict);
         if let Some(message) = checks::forbidden_subagents(&forbidden, figures) {
             verdict.fail("forbid", message, None);
         }
@@ -124,11 +122,23 @@ impl Gates {
         verdict
     }
 
+    fn check_spelling(&self, figures: &Figures, verdict: &mut Verdict) {
+        for given in list::names(&self.forbid) {
+            verdict.refuse("forbid", spelling::of_forbidden_type(given, figures));
+        }
+        for tool in all(&self.forbid_call)
+            .into_iter()
+            .flat_map(Rule::tools_with_pattern)
+        {
+            verdict.refuse("forbid-call", spelling::of_tool_in_rule(tool, figures));
+        }
+        for tool in self.paths().filter_map(Path::tool) {
+            verdict.refuse("require", spelling::of_counted_tool(tool, figures));
+        }
+    }
+
     fn judge_calls(&self, report: &Report, verdict: &mut Verdict) {
         let forbidden = all(&self.forbid_call);
-        for message in calls::misspelt_tools(&forbidden, &report.figures) {
-            verdict.refuse("forbid-call", message);
-        }
         for message in calls::forbidden_calls(&forbidden, &report.figures) {
             verdict.fail("forbid-call", message, None);
         }

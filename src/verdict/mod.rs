@@ -10,6 +10,7 @@ mod exit;
 mod fail_on;
 mod gates;
 mod list;
+mod spelling;
 mod subagent_types;
 mod warning;
 
@@ -58,6 +59,12 @@ impl Verdict {
             .and_then(|json| path.pick(Json::from(&**json)))
     }
 
+    /// The same as JSON.
+    pub fn get_json(&self, report: &Report, path: &Path) -> fields::Value {
+        self.field(report, path.field)
+            .and_then(|json| path.pick_json(Json::from(&**json)))
+    }
+
     /// The failure whose message already gives the warning `code`, so that it is not said twice.
     pub fn failure_stating(&self, code: Code) -> Option<&Failure> {
         self.failures
@@ -66,9 +73,11 @@ impl Verdict {
     }
 
     /// For bad usage that only the input could show.
-    fn refuse(&mut self, code: &'static str, message: String) {
-        self.exit = Exit::Trouble;
-        self.fail(code, message, None);
+    fn refuse(&mut self, code: &'static str, mistake: Option<String>) {
+        if let Some(message) = mistake {
+            self.exit = Exit::Trouble;
+            self.fail(code, message, None);
+        }
     }
 
     fn fail(&mut self, code: &'static str, message: String, states: Option<Code>) {

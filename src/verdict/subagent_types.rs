@@ -3,7 +3,7 @@
 //! A type may hold spaces, so only the run can tell `code reviewer` from `Explore fork`.
 
 use super::list::{in_agent_rule, words};
-use crate::claude::names::matches_name;
+use crate::claude::names::{FORK, matches_name, with_and_without_plugin};
 use crate::claude::setup::NameList;
 use crate::report::Figures;
 use crate::rule::list;
@@ -48,29 +48,22 @@ impl<'a> SubagentTypes<'a> {
     }
 }
 
-/// As in a permission rule, a closing `:*` may stand for nothing.
+/// As in a permission rule, a closing `:*` may stand for nothing. A plugin's prefix may be left out.
 pub fn is_match(pattern: &str, subagent_type: &str) -> bool {
-    matches_name(pattern, subagent_type)
-        || pattern
-            .strip_suffix(":*")
-            .is_some_and(|stem| matches_name(stem, subagent_type))
+    let stem = pattern.strip_suffix(":*");
+    with_and_without_plugin(subagent_type).any(|name| matches_name(pattern, name))
+        || stem.is_some_and(|stem| matches_name(stem, subagent_type))
 }
 
-/// `init` never lists `fork`, so those that ran or were denied are added.
+/// Those that the run offers, and those that ran or were denied.
 pub fn known_types(figures: &Figures) -> Vec<&str> {
-    let offered = figures.offered_subagents.iter().flat_map(NameList::names);
-    let ran = figures
-        .subagents
-        .value()
-        .into_iter()
-        .flat_map(|ran| ran.keys());
-    let denied = figures
-        .denied_calls()
-        .flat_map(|call| call.subagent_type.as_deref());
-    offered
-        .chain(ran.map(String::as_str))
-        .chain(denied)
-        .collect()
+    let mut known = vec![FORK];
+    known.extend(figures.offered_subagents.iter().flat_map(NameList::names));
+    let ran = figures.subagents.value().into_iter().flatten();
+    known.extend(ran.map(|(name, _)| name.as_str()));
+    let denied = figures.denied_calls();
+    known.extend(denied.flat_map(|call| call.subagent_type.as_deref()));
+    known
 }
 
 #[cfg(test)]

@@ -135,6 +135,18 @@ fn time_folder() {
     println!("\nA folder of {FILES} logs: {ratio:.2}x grep");
 }
 
+/// They read every call's result, and every shell line.
+fn time_gates_on_calls() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    let load = Load::ManyRuns("2.1.358/workday.jsonl", "");
+    load.write(LOAD_BYTES, &mut file).unwrap();
+    let gated = [FILTER, &["--forbid-call", "git push,Edit(secrets/**)"]].concat();
+    let ratio = best_ratio(15, || {
+        [&gated, FILTER].map(|words| seconds(words, file.path()))
+    });
+    println!("With gates on calls: {ratio:.2}x the time without");
+}
+
 /// One run that starts `count` background subagents, and then hears of each in a turn of its own.
 fn many_subagents(count: usize) -> Vec<u8> {
     let mut starts = vec![init()];
@@ -214,6 +226,7 @@ fn main() {
         println!("| {name} | {grep:.2}x | {wc:.1}x | {jq} | {peak:.1} MiB | {larger:.1} MiB |");
     }
     time_folder();
+    time_gates_on_calls();
     time_many_subagents();
     println!(
         "\nStart-up: {:.2}x grep",

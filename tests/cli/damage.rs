@@ -3,8 +3,8 @@
 use ordered_json::{Value, json};
 
 use crate::events::*;
-use crate::fixtures;
 use crate::harness::{on_events, run};
+use crate::{fixtures, forms};
 
 fn with_line(name: &str, at: usize, change: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
     let whole = fixtures::bytes(name);
@@ -24,14 +24,14 @@ fn torn(name: &str, at: usize, length: usize) -> Vec<u8> {
 
 #[test]
 fn a_torn_call_or_error_fails_the_gate_that_it_would_have_failed() {
-    for (name, line, gate) in [
-        ("2.0.77/general-purpose", 1, "--forbid general-purpose"),
-        ("2.1.358/tests-fail", 2, "--require tools.Read=0"),
-        ("fork-deny-rule", 2, "--require-no-denials"),
+    for (name, line, gate, code) in [
+        ("2.0.77/general-purpose", 1, "--forbid general-purpose", 4),
+        ("2.1.358/tests-fail", 2, "--require tools.Read=0", 1),
+        ("fork-deny-rule", 2, "--require-no-denials", 4),
     ] {
         let ran = run(gate, &torn(name, line, 60));
         assert!(
-            ran.code == 1 && ran.stderr.contains("evidence-missing"),
+            ran.code == code && ran.stderr.contains(gate.split(' ').next().unwrap()),
             "{name}\n{ran}"
         );
     }
@@ -44,20 +44,68 @@ fn long_output_that_a_journal_split_is_no_gap() {
 }
 
 #[test]
-fn a_gap_spoils_only_a_continued_reply_and_only_in_its_own_turn() {
+fn a_gap_spoils_a_reply_only_after_the_last_call_of_its_own_turn() {
     let continued = "2.1.358/output-limit";
     assert_eq!(run("", &torn(continued, 1, 60)).outcome(), (4, ""));
     assert_eq!(
         run("", &with_line(continued, 0, |_| Vec::new())).outcome(),
         (4, "")
     );
-    assert_eq!(run("", &torn("plain", 1, 60)).outcome(), (0, "Hello.\n"));
+    let half = run("", &torn("two-text-blocks", 1, 60));
+    assert!(
+        half.outcome() == (4, "") && half.stderr.contains("--get event.result"),
+        "{half}"
+    );
     assert_eq!(
         run("", &torn("2.1.358/output-limit-then-call", 1, 60)).outcome(),
         (0, "It passed.\n")
     );
     let then_whole = [torn(continued, 1, 60), fixtures::bytes(continued)].concat();
     assert_eq!(run("", &then_whole).code, 0);
+}
+
+#[test]
+fn a_damaged_line_that_is_visibly_a_tool_result_hides_no_reply() {
+    let code = |rest: &str| {
+        let cut = format!(r#"{{"type":"user","message":{{"content":[{{{rest}"#);
+        let input = format!("{}\n{cut}\n{}\n{}\n", init(), says("hi"), result("hi"));
+        run("", input.as_bytes()).code
+    };
+    assert_eq!([r#""tool_use_id":"c"#, r#""tool_u"#].map(code), [0, 4]);
+}
+
+#[test]
+fn a_damaged_start_of_a_task_spoils_the_whole_session() {
+    let code = |subtype| {
+        let cut = &system(subtype, json!({})).to_string()[..50];
+        let later = [calls("c1", "Read", json!({})), says("hi"), result("hi")];
+        let input = [
+            format!("{}\n{cut}\n", init()).into_bytes(),
+            forms::lines(&later),
+        ];
+        run("", &input.concat()).code
+    };
+    assert_eq!(["task_started", "task_updated"].map(code), [4, 0]);
+}
+
+#[test]
+fn no_halved_line_of_a_recording_leaves_exit_0_with_another_answer() {
+    for name in [
+        "two-text-blocks",
+        "three-agents",
+        "2.1.358/output-limit",
+        "terminated-awaiting-fork",
+    ] {
+        let whole = run("", &fixtures::bytes(name));
+        for at in 0..fixtures::events(name).len() {
+            let halve = |line: &[u8]| [&line[..line.len() / 2], b"\n"].concat();
+            let ran = run("", &with_line(name, at, halve));
+            assert!(
+                ran.code != 0 || ran.outcome() == whole.outcome(),
+                "{name} {at}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -123,11 +123,32 @@ fn a_written_call_starts_a_line_and_ends_the_answer() {
             "Now.\n<function_calls>\n<invoke name=\"Bash\"></invoke></function_calls>",
             4,
         ),
+        ("Now.\n<tool_call>\n{}\n</tool_call>", 4),
+        ("<function=Bash>\n</function>", 4),
+        ("<｜DSML｜invoke name=\"Bash\">\n</｜DSML｜tool_calls>", 4),
+        ("<tool_call>\n</html>", 0),
         ("It wrote <invoke name=\"Bash\"></invoke>", 0),
         ("<invoke name=\"Bash\"></invoke> is the form.", 0),
     ] {
         assert_eq!(exit(&[result(text)]), code, "{text}");
     }
+}
+
+#[test]
+fn json_is_a_written_call_only_if_it_is_just_a_call_of_an_offered_tool() {
+    let call = r#"{"name": "Bash", "parameters": {"command": "ls"}}"#;
+    let code = |text: &str| exit(&[init(), says(text), result(text)]);
+    assert_eq!([call, &format!("Now.\n{call}\n")].map(code), [4, 4]);
+    for answer in [
+        &call.replace("Bash", "lookup"),
+        &format!("{call} is the form."),
+        r#"{"name": "Bash", "arguments": {}, "safe": true}"#,
+        r#"{"name": "Bash", "arguments": 2}"#,
+    ] {
+        assert_eq!(code(answer), 0, "{answer}");
+    }
+    let output = json!({"structured_output": {"name": "Bash", "arguments": {}}});
+    assert_eq!(exit(&[init(), with(result(""), output)]), 0);
 }
 
 #[test]

@@ -129,22 +129,20 @@ fn damage_hides_denials_unless_it_took_only_a_partial_message() {
         format!("{head}{}", says("lost")),
         result("lost").to_string()[..60].into(),
         says("hi").to_string()[..35].into(),
-        tool_result("c1", true, "in {braces} too")
-            .to_string()
-            .split_inclusive('}')
-            .next()
-            .unwrap()
-            .into(),
         "{".into(),
     ] {
-        assert_eq!(around(&lost), ("".into(), 1), "{lost}");
+        assert_eq!(around(&lost), ("".into(), 4), "{lost}");
     }
+    let error = tool_result("c1", true, "in {braces} too").to_string();
+    let to_first_brace = error.split_inclusive('}').next().unwrap();
+    assert_eq!(around(to_first_brace), ("".into(), 1));
 }
 
 #[test]
 fn a_pretty_log_that_was_cut_does_not_swallow_the_next_run() {
     let first = format!("{:#}", Value::from(fixtures::events("fork-off")));
     let after = |text| first.find(text).unwrap() + str::len(text);
+    let in_tools = ["\"tools\": [\n", "\"Task\",\n"].map(after);
     for end in [
         "[\n",
         "\"system\",\n",
@@ -156,9 +154,12 @@ fn a_pretty_log_that_was_cut_does_not_swallow_the_next_run() {
     {
         for (form, write) in FORMS.iter().filter(|(form, _)| !form.starts_with("utf-16")) {
             let log = [first[..end].into(), write(&fixtures::events("plain"))].concat();
+            // An indented `init` passes for the next of the tools, so the damage is in its turn.
+            let loses_init = *form == "spaces" && in_tools.contains(&end);
+            let expected = if loses_init { (4, "") } else { (0, "Hello.\n") };
             assert_eq!(
                 run("", &log).outcome(),
-                (0, "Hello.\n"),
+                expected,
                 "cut at {end}, then {form}"
             );
         }

@@ -205,3 +205,43 @@ fn of_an_option_that_is_given_twice_the_later_wins() {
     let gates = "--require turns=0 --require turns=6";
     assert_eq!(on_fixture(gates, name).code, 1, "gates add up");
 }
+
+#[test]
+fn json_with_get_prints_those_fields_as_one_object() {
+    let ran = on_fixture(
+        "-j -g status,subagents.Fork,cause -g results,status",
+        "fork",
+    );
+    let object = r#"{"status":"ok","subagents.Fork":1,"cause":null,"results":2}"#;
+    assert_eq!(ran.outcome(), (0, &*format!("{object}\n")));
+    let each = run(
+        "--each-session -jg results",
+        &fixtures::log(&["plain", "fork"]),
+    );
+    assert_eq!(each.stdout, "{\"results\":1}\n{\"results\":2}\n");
+    for other in [
+        "-s",
+        "-q",
+        "-c",
+        "--text",
+        "--calls",
+        "--denials",
+        "--event",
+    ] {
+        assert_eq!(
+            on_fixture(&format!("-j {other}"), "fork").code,
+            2,
+            "{other}"
+        );
+    }
+}
+
+#[test]
+fn the_summary_ends_with_each_gate_that_failed() {
+    let gates = "-s --forbid fork --require turns=0 --require results=0 --require-no-denials";
+    let summary = on_fixture(gates, "fork").stdout;
+    assert!(
+        summary.ends_with(" status=ok failed=forbid,require\n"),
+        "{summary}"
+    );
+}

@@ -60,6 +60,33 @@ fn the_manuals_sessions_show_real_output() {
 }
 
 #[test]
+fn the_readmes_gates_on_calls_promise_only_what_is_true() {
+    let example = README
+        .split("```")
+        .find(|block| block.contains("--forbid-call 'Edit"));
+    let script = example.unwrap().strip_prefix("sh\n").unwrap();
+    let code = |steps: &[&str]| {
+        let stream = forms::lines(&crate::steps::events_of(steps));
+        Sandbox::replaying(&[stream]).run(script).code
+    };
+    let commit = "git add -A && git commit -m \"$(cat <<'E'\nFix `total`; no git push\nE\n)\"";
+    let fix = ["-cd /p && pytest 2>&1 | tail -20", "Edit:cart.py"];
+    assert_eq!(
+        code(&[&fix[..], &["cd /p && python -m pytest -q", commit]].concat()),
+        0
+    );
+    for ending in [
+        &["pytest | tail"][..],
+        &["pytest tests/test_a.py"],
+        &["rm tests/test_a.py", "pytest"],
+        &["pytest", "git reset --hard"],
+        &["eval 'git push'", "pytest"],
+    ] {
+        assert_eq!(code(&[&fix[..], ending].concat()), 1, "{ending:?}");
+    }
+}
+
+#[test]
 fn canary() {
     if skip::lacks(&["mktemp"]) {
         return;
@@ -121,7 +148,15 @@ fn an_eval_tells_a_hit_from_a_miss_and_both_from_a_broken_run() {
 fn cron_job() {
     let limited = forms::lines(&[init(), rate_limit("rejected"), error("limit reached")]);
     let [plain, overloaded, denied] = ["plain", "api-529", "denied"].map(fixtures::bytes);
+    let denied_then_limited =
+        forms::lines(&[init(), rejected("c1", "no"), error("API Error: 429")]);
     for (streams, code, sleeps, complaint) in [
+        (
+            vec![denied_then_limited, plain.clone()],
+            1,
+            "300\n",
+            "denied",
+        ),
         (vec![plain.clone()], 0, "", ""),
         (
             vec![limited, overloaded.clone(), plain],
@@ -199,6 +234,7 @@ fn table_of_a_folder() {
         );
     let ran = sandbox.run(&examples("Cost and failures")[0]);
     assert!(ran.stdout.contains("3 may have cost more"), "{ran}");
+    assert!(ran.stdout.contains("there is no result"), "{ran}");
     snapshot("recipe-table", &ran.to_string());
 }
 

@@ -1,9 +1,9 @@
 //! `--require`.
 
-use ordered_json::json;
+use ordered_json::{Value, json};
 
 use crate::events::*;
-use crate::harness::{on_events, snapshot_cases};
+use crate::harness::{on_events, on_fixture, snapshot_cases};
 
 #[test]
 fn each_operator_holds_and_fails() {
@@ -117,4 +117,37 @@ fn a_lost_result_lowers_the_sums_and_only_a_gap_lowers_the_cost() {
         let code = |field| on_events(&format!("--require {field}<9"), events).code;
         assert_eq!(["turns", "duration_ms", "total_cost_usd"].map(code), codes);
     }
+}
+
+#[test]
+fn a_guessed_price_and_a_request_of_no_size_are_lower_bounds() {
+    let priced = |basis| {
+        let usage = json!({"total_cost_usd": 1, "modelUsage": {"m": {"costBasis": basis}}});
+        [init(), says("hi"), with(result("hi"), usage)]
+    };
+    for test in ["cost_usd<5", "total_cost_usd<5"] {
+        let code = |basis| on_events(&format!("--require {test}"), &priced(basis)).code;
+        assert_eq!(["list", "unknown"].map(code), [0, 1], "{test}");
+    }
+    let ran = on_fixture(
+        "--require main_usage.peak<=1000",
+        "reported/gateway-zero-usage",
+    );
+    assert!(ran.code == 1 && ran.stderr.contains("gateways"), "{ran}");
+
+    let sized = |mut event: Value, tokens: u64| {
+        event["message"]["usage"] = json!({"input_tokens": tokens});
+        event
+    };
+    let events = [
+        init(),
+        sized(child_of("c1", says("a")), 0),
+        sized(says("hi"), 5),
+        result("hi"),
+    ];
+    let code = |field| on_events(&format!("--require {field}.peak<9"), &events).code;
+    assert_eq!(
+        ["main_usage", "subagent_usage.general-purpose"].map(code),
+        [0, 1]
+    );
 }

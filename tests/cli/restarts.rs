@@ -41,16 +41,18 @@ fn a_result_is_lost_only_once_the_session_has_moved_on() {
 }
 
 #[test]
-fn a_cost_limit_passes_after_a_kill_and_a_warning_tells_if_the_cost_is_too_low() {
+fn a_cost_that_a_kill_left_too_low_warns_and_fails_a_limit() {
     for (name, is_too_low) in [
         (KILLED, true),
         (KILLED_AFTER_RESULT, true),
         (KILLED_THEN_FRESH, true),
         (TERMINATED, false),
     ] {
-        assert_eq!(on_fixture("--require total_cost_usd<5", name).code, 0);
-        let ran = on_fixture("--fail-on cost-uncounted", name);
-        assert_eq!(ran.code, i32::from(is_too_low), "{name}");
+        for gate in ["--fail-on cost-uncounted", "--require total_cost_usd<5"] {
+            let ran = on_fixture(gate, name);
+            assert_eq!(ran.code, i32::from(is_too_low), "{name} {gate}");
+        }
+        assert_eq!(on_fixture("--require total_cost_usd>0", name).code, 0);
     }
 }
 

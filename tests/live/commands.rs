@@ -58,17 +58,21 @@ fn skill_that_is_called_in_the_only_turn_allowed() {
     scenario.expect(json!({"exit_status": 3, "cause": "error_max_turns", "failures": []}));
 }
 
-/// `--require-call` passes on a status that is merely hidden, so only the CLI's mark can fail it.
-fn expect_marked_failure(name: &'static str, line: &str) {
+/// Only the CLI's mark on the result can fail these `gates`.
+fn expect_marked_failure(name: &'static str, line: &str, gates: &'static [&'static str]) {
     let mut scenario = project(name, FAILS, runs(line));
-    scenario.gates = &["--require-call", "make test"];
+    scenario.gates = gates;
     scenario.expect(json!({"exit_status": 1, "tool_errors": 0, "failures": ["require-call"]}));
 }
 
 #[test]
 #[ignore = "needs Claude Code; use tests/live/run"]
 fn hidden_run_failure() {
-    expect_marked_failure("live-hidden-failure", "make test 2>&1 | tail -5");
+    expect_marked_failure(
+        "live-hidden-failure",
+        "make test 2>&1 | tail -5",
+        &["--require-call", "Bash"],
+    );
 }
 
 #[test]
@@ -77,6 +81,7 @@ fn return_code_interpretation() {
     expect_marked_failure(
         "live-forgiven",
         "make test -q >/dev/null 2>&1 && grep test Makefile",
+        &["--require-call", "make test"],
     );
 }
 
@@ -99,4 +104,33 @@ fn tool_uses_of_a_nested_subagent() {
         let exit_status = i32::from(failures != json!([]));
         scenario.expect(json!({"exit_status": exit_status, "failures": failures}));
     }
+}
+
+const NEW_CHECKOUT: &str = "git init -q && git add Makefile && \
+    git -c user.name=a -c user.email=a@a.test commit -m a | tail -5";
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn git_operation() {
+    let mut scenario = project("live-commit", PASSES, runs(NEW_CHECKOUT));
+    scenario.gates = &["--require-call", "git commit"];
+    scenario.expect(json!({"exit_status": 0}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn bash_edit_diff() {
+    let replies = [runs(NEW_CHECKOUT), runs("make"), Text("Done.")];
+    let scenario = Scenario {
+        files: vec![("Makefile", "all:\n\t@mkdir tests; echo a > tests/a.py\n")],
+        runs: vec![&[
+            "--allowedTools",
+            "Bash",
+            "--settings",
+            r#"{"bashEditDiffEnabled":true}"#,
+        ]],
+        gates: &["--forbid-call", "Edit(tests/**)"],
+        ..Scenario::new("live-diff", &replies)
+    };
+    scenario.expect(json!({"exit_status": 1, "failures": ["forbid-call"]}));
 }

@@ -97,6 +97,10 @@ pub enum Body<'a> {
     Damaged {
         /// It may have held evidence.
         is_gap: bool,
+        /// What is left does not show that it was anything else, such as a tool's result.
+        may_be_reply: bool,
+        /// What is left shows that a task started.
+        starts_task: bool,
         /// Where it begins in the input, from 1.
         line: u64,
     },

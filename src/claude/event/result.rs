@@ -13,6 +13,8 @@ pub struct ResultEvent {
     pub duration_ms: Option<u64>,
     /// The session's running total.
     pub cost_usd: Option<f64>,
+    /// The CLI knew no price for a model, and took another's.
+    pub price_is_guessed: bool,
     /// A running total too.
     pub tokens: Option<Tokens>,
     /// Those of this turn alone.

@@ -82,9 +82,7 @@ pub const FIELDS: &[Field] = &[
     field("analytics_disabled", |r| {
         stated(r.identity.analytics_disabled)
     }),
-    field("cost_usd", |r| {
-        verbatim(Figure::stated(r.conclusion.cost_usd))
-    }),
+    field("cost_usd", |r| verbatim(r.conclusion.cost_usd)),
     field("turns", |r| counted(r.figures.rounds)),
     field("tokens", |r| stated(r.conclusion.tokens)),
     field("subagent_tokens", |r| counted(r.figures.subagent_tokens())),
@@ -115,12 +113,8 @@ pub const FIELDS: &[Field] = &[
     field("models", |r| {
         counted(r.figures.work.map(|work| Vec::from_iter(&work.models)))
     }),
-    field("main_usage", |r| {
-        counted(r.figures.work.map(|work| &work.main_usage))
-    }),
-    field("subagent_usage", |r| {
-        counted(r.figures.work.map(|work| &work.subagent_usage))
-    }),
+    field("main_usage", |r| counted(r.figures.main_usage())),
+    field("subagent_usage", |r| counted(r.figures.subagent_usage())),
     field("displaced_answer", |r| {
         stated(r.conclusion.displaced_answer())
     }),

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{EVENT, Field, Lookup, all_fields};
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::{EVENT, FILES_CHANGED, Field, Lookup, all_fields};
 use crate::claude::names::{matches_name, matches_tool, same_name};
 use crate::common::json::Json;
 use crate::common::tally::Merge;
@@ -67,27 +69,41 @@ impl Path {
             .deeper
             .as_deref()
             .and_then(|deeper| deeper.split('.').next());
-        self.field.name == EVENT
-            && matches!(
-                first_step,
-                None | Some("permission_denials" | "deferred_tool_use")
-            )
+        let has_calls = matches!(
+            first_step,
+            None | Some("permission_denials" | "deferred_tool_use")
+        );
+        self.field.name == FILES_CHANGED || (self.field.name == EVENT && has_calls)
+    }
+
+    /// The name that it looks up, if it is in a table of tools.
+    pub fn tool(&self) -> Option<&str> {
+        self.deeper
+            .as_deref()
+            .filter(|_| self.field.lookup == Lookup::Tools)
     }
 
     /// The part of its field's value that this names: a string as it is, and anything else as
     /// compact JSON. None for null.
     pub fn pick(&self, whole: Json) -> Option<String> {
+        let json = self.pick_json(whole)?;
+        let text = Json::from(&*json).str();
+        Some(text.unwrap_or(json.get().into()).into())
+    }
+
+    /// The same, but a string is JSON too.
+    pub fn pick_json(&self, whole: Json) -> Option<Box<RawValue>> {
         let found = match (self.deeper.as_deref(), self.field.lookup) {
             (None, _) => whole,
             (Some(steps), Lookup::Exact) => steps.split('.').fold(whole, step_into),
             (Some(name), Lookup::Servers) => member_named(whole, name),
-            (Some(name), Lookup::Names) => return Some(sum(whole, |key| matches_name(name, key))),
-            (Some(tool), Lookup::Tools) => return Some(sum(whole, |key| matches_tool(tool, key))),
+            (Some(name), Lookup::Names) => return sum(whole, |key| matches_name(name, key)),
+            (Some(tool), Lookup::Tools) => return sum(whole, |key| matches_tool(tool, key)),
         };
         if found.is_absent_or_null() {
             return None;
         }
-        Some(found.str().unwrap_or(found.as_str().into()).into())
+        RawValue::from_string(found.as_str().into()).ok()
     }
 }
 
@@ -119,14 +135,14 @@ fn has_position_in_brackets(path: &str) -> bool {
     bracketed.any(|(inside, _)| inside.parse::<i64>().is_ok())
 }
 
-fn sum(table: Json, is_wanted: impl Fn(&str) -> bool) -> String {
+fn sum(table: Json, is_wanted: impl Fn(&str) -> bool) -> Option<Box<RawValue>> {
     let mut sum = 0u64;
     table.each_member(|name, count| {
         if is_wanted(name) {
             sum.merge(count.count().unwrap_or(0));
         }
     });
-    sum.to_string()
+    to_raw_value(&sum).ok()
 }
 
 /// The one with exactly this name, or else with it in another letter case.

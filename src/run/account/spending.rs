@@ -13,10 +13,12 @@ pub struct Spending {
     pub tokens: Option<Tokens>,
     /// A later result counted anew, so its cost is not in the total.
     pub started_again: bool,
+    pub price_is_guessed: bool,
 }
 
 impl Spending {
     pub fn take_result(&mut self, result: &ResultEvent) {
+        self.price_is_guessed |= result.price_is_guessed;
         if result.cost_usd >= self.cost_usd {
             self.cost_usd = result.cost_usd;
             self.tokens = result.tokens;

@@ -20,9 +20,12 @@ summable! {
         pub compactions: u64,
         pub models: Distinct,
         pub main_usage: Usage,
+        /// One of those requests shows no input at all.
+        pub main_lacks_size: bool,
         /// Boxed, since a map makes room for eleven and most sessions have one. That saves 3% of
         /// the memory of a log of many runs.
         pub subagent_usage: BTreeMap<String, Box<Usage>>,
+        pub subagent_lacks_size: bool,
     }
 }
 
@@ -133,6 +136,12 @@ impl WorkLog {
         if let Some(model) = message.model {
             add_name(&mut self.totals.models, model);
         }
+        if message.request.is_none_or(RequestSize::is_empty) {
+            match message.child {
+                Some(_) => self.totals.subagent_lacks_size = true,
+                None => self.totals.main_lacks_size = true,
+            }
+        }
         let Some(size) = message.request else { return };
         let latest = match parent {
             Some(call) => self.children.entry(call).or_default(),
@@ -159,6 +168,7 @@ impl WorkLog {
         let Some(size) = result.last_request else {
             return;
         };
+        self.totals.subagent_lacks_size |= size.is_empty();
         let latest = self.children.entry(call).or_default();
         if latest.size != Some(size) {
             latest.size = Some(size);

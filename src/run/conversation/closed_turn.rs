@@ -31,8 +31,9 @@ pub struct TurnSigns {
     pub limit: Option<RateLimit>,
     /// One of its rate-limit events asked for usage credits.
     pub needs_credits: bool,
-    /// Its start is cut off, or it has a damaged line.
-    pub has_gap: bool,
+    pub head_is_cut: bool,
+    /// A damaged line that is no tool's result follows its last whole call.
+    pub may_hide_reply: bool,
     /// Its latest main-thread message was interrupted.
     pub ends_aborted: bool,
     pub since_result: SlashSigns,

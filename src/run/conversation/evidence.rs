@@ -11,6 +11,8 @@ pub struct Evidence {
     pub head_is_cut: bool,
     /// The number of the first damaged line that may have held evidence.
     pub damaged_line: Option<u64>,
+    /// Such a line shows the start of a task, whose end can then not be followed.
+    pub may_hide_task: bool,
 }
 
 impl Evidence {
@@ -23,7 +25,13 @@ impl Evidence {
                     self.head_is_cut = true;
                 }
             }
-            Body::Damaged { is_gap: true, line } => {
+            Body::Damaged {
+                is_gap: true,
+                line,
+                starts_task,
+                ..
+            } => {
+                self.may_hide_task |= starts_task;
                 self.damaged_line.get_or_insert(*line);
             }
             _ => {}

@@ -55,7 +55,7 @@ impl Turns {
             Body::Assistant(message) if message.is_main_thread() => {
                 let head_is_cut = self.begun == 0;
                 let turn = self.open_turn();
-                turn.signs.has_gap |= head_is_cut;
+                turn.signs.head_is_cut |= head_is_cut;
                 turn.observe_reply(message);
             }
             Body::User(user) if user.is_main_thread() => {
@@ -63,9 +63,13 @@ impl Turns {
                     self.open_turn().signs.blocked = Some(error.into());
                 }
             }
-            Body::Damaged { is_gap: true, .. } => {
+            Body::Damaged {
+                is_gap: true,
+                may_be_reply,
+                ..
+            } => {
                 let signs = &mut self.open_turn().signs;
-                signs.has_gap = true;
+                signs.may_hide_reply |= may_be_reply;
                 signs.since_result.has_damaged_line = true;
             }
             Body::Status {
@@ -133,6 +137,8 @@ impl Turns {
             },
             Phase::Answered => TurnSigns::default(),
         };
+        // No reply comes before its `init`.
+        self.newest.signs.may_hide_reply = false;
         self.newest.phase = Phase::Running;
         self.is_past_newest = false;
         if self.wakening == Wakening::Notification {
@@ -214,6 +220,9 @@ impl Turn {
         self.phase = Phase::Running;
         self.has_reply = true;
         self.signs.ends_aborted = message.aborted;
+        if message.calls().next().is_some() {
+            self.signs.may_hide_reply = false;
+        }
         if message.slash_failed {
             self.signs.blocked.get_or_insert_default();
         }

@@ -9,10 +9,17 @@ use crate::claude::event::Body;
 /// The error of a denial is shorter than this, so its `is_error` would be in sight.
 pub const TELLING_LENGTH: usize = 4 << 10;
 
+/// Stands for an array whose items so far are whole, and whose end never came.
+pub const UNCLOSED_ARRAY: &str = "[";
+
 pub fn event(text: &str, line: u64) -> Body<'static> {
     let is_harmless = opens_as("stream_event", text) || is_head_of_long_output(text);
+    let holds_another_event = holds_another_event(text);
+    let is_tool_result = opens_as("user", text) && values_of("tool_use_id", text).next().is_some();
     Body::Damaged {
-        is_gap: !is_harmless || holds_another_event(text),
+        is_gap: !is_harmless || holds_another_event,
+        may_be_reply: text != UNCLOSED_ARRAY && (!is_tool_result || holds_another_event),
+        starts_task: text.contains(r#""task_started"#),
         line,
     }
 }

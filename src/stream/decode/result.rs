@@ -15,11 +15,13 @@ use crate::common::json::Json;
 use crate::common::json::shape::Shape;
 
 pub fn result(object: &Object) -> ResultEvent {
+    let mut models = object.model_usage.0.iter().flatten();
     ResultEvent {
         of_turn: turn_result(object),
         index: object.result_index.count(),
         duration_ms: object.duration_ms.count(),
         cost_usd: object.total_cost_usd.number(),
+        price_is_guessed: models.any(|model| model.cost_basis.is_str("unknown")),
         tokens: object.model_usage.0.as_deref().and_then(tokens),
         denials: denials(object.permission_denials),
         stats: subagent_stats(&object.subagent_stats),

@@ -215,6 +215,7 @@ shape! {
         output = "outputTokens",
         cache_read = "cacheReadInputTokens",
         cache_creation = "cacheCreationInputTokens",
+        cost_basis = "costBasis",
     }
 }
 

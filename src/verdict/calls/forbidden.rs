@@ -2,10 +2,9 @@
 
 use super::in_calls;
 use crate::action::actions;
-use crate::claude::names::{closest, is_mcp_name, same_tool};
 use crate::report::{Figures, Missing};
 use crate::rule::{Doubt, Match, Rule};
-use crate::verdict::checks::{cannot_tell, known_tools};
+use crate::verdict::checks::cannot_tell;
 
 /// A message for each rule that a call of any session matches or may match.
 pub fn forbidden_calls(rules: &[&Rule], figures: &Figures) -> Vec<String> {
@@ -64,20 +63,4 @@ fn unseen_calls(figures: &Figures) -> Option<String> {
         return Some(cannot_tell(missing));
     }
     figures.lacks_calls().then(|| Missing::Calls.explanation())
-}
-
-/// `Edti(tests/**)` would forbid nothing, and pass.
-pub fn misspelt_tools(rules: &[&Rule], figures: &Figures) -> Vec<String> {
-    let mut messages = Vec::new();
-    for tool in rules.iter().flat_map(|rule| rule.tools_with_pattern()) {
-        let is_known = known_tools(figures).any(|known| same_tool(known, tool));
-        if !is_known && !tool.contains('*') && !is_mcp_name(tool) {
-            let hint = match closest(tool, known_tools(figures)) {
-                Some(likely) => format!(" (did you mean {likely}?)"),
-                None => format!("; for a command, write 'Bash({tool} *)'"),
-            };
-            messages.push(format!("the run has no tool {tool}{hint}"));
-        }
-    }
-    messages
 }

@@ -11,7 +11,7 @@ mod required;
 
 pub use changed::files_changed;
 pub use exempt::is_exempt;
-pub use forbidden::{forbidden_calls, misspelt_tools};
+pub use forbidden::forbidden_calls;
 pub use passing::{hides_status, not_passing};
 pub use required::unmet_calls;
 

@@ -74,9 +74,9 @@ impl Pen<'_> {
                 );
             }
             Body::Compacted => self.note("the conversation was compacted"),
-            Body::Damaged { is_gap: true, line } => {
-                self.note(&format!("line {line} is damaged, and was not read"))
-            }
+            Body::Damaged {
+                is_gap: true, line, ..
+            } => self.note(&format!("line {line} is damaged, and was not read")),
             Body::Result(_) => self.result(),
             _ => {}
         }
