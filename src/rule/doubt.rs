@@ -9,6 +9,9 @@ use crate::action::{Action, Change};
 use crate::claude::tools::{BASH, EDIT_TOOLS, READ_TOOLS};
 use crate::shell::{Command, Effect, has_rewriter};
 
+/// Of a line's names from its folders. With more, any path is taken to be among them.
+const MOST_TRIES: usize = 100_000;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Doubt {
     OtherShell,
@@ -106,7 +109,11 @@ fn is_named<'a>(path: &PathPattern, texts: impl Iterator<Item = &'a str>, action
     if names.is_empty() {
         return false;
     }
-    action.folders().iter().any(|folder| {
+    let folders = action.folders();
+    if names.len() * folders.len() > MOST_TRIES {
+        return true;
+    }
+    folders.iter().any(|folder| {
         let mut places = names.iter().map(|name| folder.join(name));
         places.any(|place| !place.is_no_file() && path.may_match(&place, &action.cwd))
     })

@@ -231,6 +231,7 @@ mod tests {
     #[test]
     fn a_line_is_unread_if_any_part_of_it_is_or_it_is_past_a_limit() {
         let deep = |depth| format!("{}a{}", "( ".repeat(depth), " )".repeat(depth));
+        let copy = |files| format!("cp {}{}/", "a ".repeat(files), "b".repeat(50_000));
         for (read, unread) in [
             ("a \"b\"".into(), "a \"b".into()),
             ("sh -c 'a'".into(), "sh -c 'a ('".into()),
@@ -239,6 +240,7 @@ mod tests {
             ("a <<E\nE".into(), "a <<E\nb".into()),
             ("a".repeat(128 << 10), "a".repeat((128 << 10) + 1)),
             (deep(32), deep(33)),
+            (copy(100), copy(1000)),
             ("cd a;".repeat(64), "cd a;".repeat(65)),
             ("a|".repeat(3000) + "a", "a|".repeat(60_000) + "a"),
         ] {

@@ -12,6 +12,9 @@ use super::{Command, Folder, Line, Unread, is_spelt_out};
 const MOST_CHANGES_OF_FOLDER: usize = 64;
 const LONGEST_FOLDER: usize = 1 << 10;
 
+/// `cp` joins one word to each of the others, so a command's number of words times its longest.
+const MOST_JOINED_BYTES: usize = 16 << 20;
+
 pub fn read(text: &str) -> Result<Line, Unread> {
     let mut walk = Walk::default();
     let script = parse(text, 0, &mut walk.work)?;
@@ -138,6 +141,10 @@ impl Walk {
         ];
         if texts.iter().all(|texts| texts.is_empty()) {
             return Ok(());
+        }
+        let longest = part.words.iter().map(String::len).max().unwrap_or(0);
+        if part.words.len().saturating_mul(longest) > MOST_JOINED_BYTES {
+            return Err(Unread);
         }
         let forms = match part.kind {
             Kind::Simple => forms(&part.assignments, &part.words)?,

@@ -242,3 +242,10 @@ fn a_tool_that_the_run_does_not_know_is_bad_usage() {
         &["Own:a"],
     );
 }
+
+#[test]
+fn a_line_with_too_many_names_to_try_may_name_any() {
+    let names = Vec::from_iter((0..2000).map(|n| n.to_string())).join(" ");
+    let reads = |folders| format!("{}cat {names}", "cd a; ".repeat(folders));
+    assert_gate("--forbid-call Read(.env)", &[&reads(2)], &[&reads(60)]);
+}

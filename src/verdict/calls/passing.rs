@@ -1,7 +1,8 @@
 //! `--require-passing`: a check passed, whole, with no change since, and no failure of it stands.
 
-use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 
+use foldhash::quality::FixedState;
 use indexmap::IndexSet;
 
 use super::lapse::{Excuses, Lapse};
@@ -34,11 +35,12 @@ struct CheckRun {
     scope: Scope,
 }
 
-/// The words that decide how much a run covers.
+/// The words that decide how much a run covers. Each is kept as its hash, since a session may have
+/// very many runs.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Scope {
-    narrowing: BTreeSet<String>,
-    widening: BTreeSet<String>,
+    narrowing: Vec<u64>,
+    widening: Vec<u64>,
 }
 
 /// A message for each of the `checks` that the last session does not show to have passed.
@@ -104,7 +106,7 @@ impl History {
 
     /// The latest failure that no later pass covers, and whether there is a later pass at all.
     fn standing_failure(&self) -> Option<(&CheckRun, bool)> {
-        let mut later_passes = IndexSet::<_, foldhash::fast::RandomState>::default();
+        let mut later_passes = IndexSet::with_hasher(FixedState::default());
         for run in self.runs.iter().rev() {
             let is_covered = |passes: &IndexSet<&Scope, _>| {
                 passes.contains(&run.scope) || passes.iter().any(|pass| pass.covers(&run.scope))
@@ -159,21 +161,27 @@ impl CheckRun {
 impl Scope {
     fn of(form: &Form) -> Self {
         let words = Vec::from_iter(form.words.iter().map(String::as_str));
-        let owned = |word: &str| word.trim_end_matches('/').to_string();
-        let widening = words.iter().copied().filter(|one| runner::is_widening(one));
+        let mut widening = words.clone();
+        widening.retain(|word| runner::is_widening(word));
         Self {
-            narrowing: runner::without_neutral(&words)
-                .into_iter()
-                .map(owned)
-                .collect(),
-            widening: widening.map(owned).collect(),
+            narrowing: sorted_hashes(&runner::without_neutral(&words)),
+            widening: sorted_hashes(&widening),
         }
     }
 
     /// `pytest` covers `pytest a.py`, and not the other way round.
     fn covers(&self, other: &Self) -> bool {
-        self.narrowing.is_subset(&other.narrowing) && self.widening.is_superset(&other.widening)
+        let has_all =
+            |all: &[u64], some: &[u64]| some.iter().all(|one| all.binary_search(one).is_ok());
+        has_all(&other.narrowing, &self.narrowing) && has_all(&self.widening, &other.widening)
     }
+}
+
+fn sorted_hashes(words: &[&str]) -> Vec<u64> {
+    let hash = |word: &&str| FixedState::default().hash_one(word.trim_end_matches('/'));
+    let mut hashes = Vec::from_iter(words.iter().map(hash));
+    hashes.sort_unstable();
+    hashes
 }
 
 fn failed_run(rule: &str, run: &CheckRun, has_later_pass: bool) -> String {
