@@ -25,27 +25,6 @@ impl Changes {
     pub fn may_be_more(&self) -> bool {
         self.has_unknown_code || self.has_path_not_spelt_out || self.has_cut_diff
     }
-
-    fn add(&mut self, place: Place, is_removal: bool) {
-        if !place.is_no_file() {
-            self.files.push(Change { place, is_removal });
-        }
-    }
-
-    fn add_word(&mut self, word: &str, folder: &Place, is_removal: bool) {
-        // `> >(tee a)` writes to a command.
-        if word.starts_with(">(") {
-            return;
-        }
-        match expand_braces(word).filter(|_| is_spelt_out(word)) {
-            Some(paths) => {
-                for path in paths {
-                    self.add(folder.join(&path), is_removal);
-                }
-            }
-            None => self.has_path_not_spelt_out = true,
-        }
-    }
 }
 
 impl Action<'_> {
@@ -72,7 +51,7 @@ impl Action<'_> {
 
     fn add_outputs_of(&self, command: &Command, changes: &mut Changes) {
         for output in &command.outputs {
-            changes.add_word(output, &self.folder(&command.folder), false);
+            self.add_word(output, &self.folder(&command.folder), false, changes);
         }
     }
 
@@ -84,7 +63,7 @@ impl Action<'_> {
             Effect::Writes(written) => {
                 let folder = self.folder(&command.folder);
                 for one in written {
-                    changes.add_word(&one.path, &folder, one.is_removal);
+                    self.add_word(&one.path, &folder, one.is_removal, changes);
                 }
             }
         }
@@ -99,7 +78,7 @@ impl Action<'_> {
         };
         if self.is_edit_tool() {
             match self.path() {
-                Some(path) => changes.add(self.cwd.join(path), false),
+                Some(path) => self.add(self.cwd.join(path), false, &mut changes),
                 None => changes.has_path_not_spelt_out = true,
             }
         }
@@ -110,10 +89,35 @@ impl Action<'_> {
         {
             changes.has_cut_diff = diff.is_cut;
             for path in &diff.changed {
-                changes.add(self.cwd.join(path), diff.deleted.contains(path));
+                self.add(
+                    self.cwd.join(path),
+                    diff.deleted.contains(path),
+                    &mut changes,
+                );
             }
         }
         changes
+    }
+
+    fn add_word(&self, word: &str, folder: &Place, is_removal: bool, changes: &mut Changes) {
+        // `tee >(wc)` writes to a command.
+        if word.starts_with(">(") {
+            return;
+        }
+        match expand_braces(word).filter(|_| is_spelt_out(word)) {
+            Some(paths) => {
+                for path in paths {
+                    self.add(folder.join(&path), is_removal, changes);
+                }
+            }
+            None => changes.has_path_not_spelt_out = true,
+        }
+    }
+
+    fn add(&self, place: Place, is_removal: bool, changes: &mut Changes) {
+        if !place.is_no_file(&self.cwd) {
+            changes.files.push(Change { place, is_removal });
+        }
     }
 }
 

@@ -87,18 +87,21 @@ impl Place {
         Some(Self(home + rest))
     }
 
-    /// A device or a cache, which is no change whoever writes it.
-    pub fn is_no_file(&self) -> bool {
+    /// A device or a cache, which is no change whoever writes it. The run's own folder may lie in
+    /// either, as in `/dev/shm`.
+    pub fn is_no_file(&self, cwd: &Self) -> bool {
         let is_cache = |name: &str| {
             name == "__pycache__" || (name.starts_with('.') && name.ends_with("_cache"))
         };
-        self.0.starts_with("/dev/") || self.0.ends_with(".pyc") || self.0.split('/').any(is_cache)
+        let way = self.below(cwd).unwrap_or(&self.0);
+        let is_device = self.0.starts_with("/dev/") && (cwd == &Self::ROOT || way == self.0);
+        is_device || way.ends_with(".pyc") || way.split('/').any(is_cache)
     }
 
     pub fn is_scratch(&self, cwd: &Self) -> bool {
         let in_tmp = self.0.strip_prefix("/tmp/");
-        self.is_no_file()
-            || (in_tmp.is_some_and(|name| !name.contains('/')) && self.below(cwd).is_none())
+        let is_apart = self.below(cwd).is_none() && cwd.below(self).is_none();
+        self.is_no_file(cwd) || (in_tmp.is_some_and(|name| !name.contains('/')) && is_apart)
     }
 
     /// No test depends on it, as far as the filter can tell.
@@ -143,7 +146,15 @@ mod tests {
         ] {
             assert!(is_scratch("/p", path), "{path}");
         }
-        for (cwd, path) in [("/p", "/tmp/a/b"), ("/tmp", "a"), ("/p", "my_cache")] {
+        assert!(is_scratch("/", "/dev/null"));
+        for (cwd, path) in [
+            ("/p", "/tmp/a/b"),
+            ("/tmp", "a"),
+            ("/p", "my_cache"),
+            ("/dev/shm/p", "a"),
+            ("/.ci_cache/p", "a"),
+            ("/tmp/w/p", ".."),
+        ] {
             assert!(!is_scratch(cwd, path), "{path}");
         }
     }

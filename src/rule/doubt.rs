@@ -115,6 +115,6 @@ fn is_named<'a>(path: &PathPattern, texts: impl Iterator<Item = &'a str>, action
     }
     folders.iter().any(|folder| {
         let mut places = names.iter().map(|name| folder.join(name));
-        places.any(|place| !place.is_no_file() && path.may_match(&place, &action.cwd))
+        places.any(|place| !place.is_no_file(&action.cwd) && path.may_match(&place, &action.cwd))
     })
 }

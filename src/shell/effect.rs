@@ -58,9 +58,8 @@ fn writer(form: &Form) -> Option<(Writer, Arguments<'_>)> {
 
 fn written(form: &Form) -> Option<Vec<Written>> {
     let (writer, mut arguments) = writer(form)?;
-    // Neither BSD's `sed -i ''` nor `tee >(wc)` names a file.
-    let is_file = |word: &&str| !word.is_empty() && !word.starts_with(">(");
-    arguments.operands.retain(is_file);
+    // BSD's `sed -i ''` names no file.
+    arguments.operands.retain(|word| !word.is_empty());
     if form.is_behind_xargs {
         arguments.operands.push(FROM_XARGS);
     }
@@ -158,7 +157,8 @@ pub fn has_rewriter(step: &[Command]) -> bool {
     let mut forms = unknown.flat_map(|command| &command.forms);
     let rewrites = |form: &Form| {
         let is_rewriting = |word: &String| REWRITING_OPTIONS.contains(&word.as_str());
-        form.is_any(REWRITERS) || form.words.iter().any(is_rewriting)
+        // A writer is unknown where it may be an option's value.
+        form.is_any(REWRITERS) || writer(form).is_some() || form.words.iter().any(is_rewriting)
     };
     let mut texts = step.iter().flat_map(Command::texts);
     forms.clone().any(rewrites) || (forms.any(runs_given_code) && texts.any(may_write))

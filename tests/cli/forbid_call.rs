@@ -172,6 +172,7 @@ fn edit_covers_what_the_shell_changes() {
             "{ echo; } >> tests/a",
             "touch {src,tests}/a",
             "git -C tests rm a",
+            "sudo --preserve-env rm tests/a",
             "cd tests ;; mv a b",
             "rm -rf *",
             "for f in tests/*; do rm $f; done",
