@@ -68,7 +68,8 @@ impl Walk {
         let ends_in_or = |pipeline: &&[Part]| joint_after(pipeline) == Joint::Or;
         let last_or = pipelines.iter().rposition(ends_in_or);
         let first_proved = last_or.map_or(0, |place| place + 2);
-        // Only the first pipeline surely runs, and a later one only for those that `&&` joins to it.
+        // Only the first pipeline surely runs. A later one has surely run only for those that `&&`
+        // joins to it.
         let mut surely_has_pipefail = false;
         for (place, pipeline) in pipelines.iter().enumerate() {
             let follows_failure = pipelines[..place].last().is_some_and(ends_in_or);

@@ -48,7 +48,7 @@ impl<'a> SubagentTypes<'a> {
     }
 }
 
-/// As in a permission rule, a closing `:*` may stand for nothing. A plugin's prefix may be left out.
+/// As in a permission rule, a closing `:*` may stand for nothing. A plugin's prefix is optional.
 pub fn is_match(pattern: &str, subagent_type: &str) -> bool {
     let stem = pattern.strip_suffix(":*");
     with_and_without_plugin(subagent_type).any(|name| matches_name(pattern, name))

@@ -4,7 +4,7 @@ use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::harness::{on_events, run, snapshot, snapshot_cases};
-use crate::steps::{assert_gate, on_steps};
+use crate::steps::{assert_gate, events_of, on_steps};
 use crate::{fixtures, forms};
 
 const GATE: &str = "-q --forbid-call 'git push'";
@@ -249,4 +249,19 @@ fn a_line_with_too_many_names_to_try_may_name_any() {
     let names = Vec::from_iter((0..2000).map(|n| n.to_string())).join(" ");
     let reads = |folders| format!("{}cat {names}", "cd a; ".repeat(folders));
     assert_gate("--forbid-call Read(.env)", &[&reads(2)], &[&reads(60)]);
+}
+
+#[test]
+fn a_cd_in_a_subagent_or_in_the_background_does_not_move_the_main_thread() {
+    let code = |events: &[Value]| on_events("--forbid-call Edit(/tests)", events).code;
+    let moved = events_of(&["cd a", "rm -r tests"]);
+    assert_eq!(code(&moved), 0);
+
+    let mut by_subagent = moved.clone();
+    by_subagent[1] = child_of("c9", moved[1].clone());
+    assert_eq!(code(&by_subagent), 1);
+
+    let mut in_background = events_of(&[r#"cd a => {"backgroundTaskId": "t1"}"#, "rm -r tests"]);
+    in_background.insert(3, notification("t1", "completed"));
+    assert_eq!(code(&in_background), 1);
 }

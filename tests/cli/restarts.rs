@@ -148,3 +148,15 @@ fn structured_output_is_the_newest_turns_if_that_turn_gave_it() {
         assert_eq!(on_events("", &events).code, code, "{events:?}");
     }
 }
+
+#[test]
+fn a_session_with_a_reply_and_no_cost_lowers_the_total() {
+    let code = |first: &[ordered_json::Value]| {
+        let paid = with(
+            result("hi"),
+            json!({"session_id": "s2", "total_cost_usd": 1}),
+        );
+        on_events("--require total_cost_usd<5", &[first, &[paid]].concat()).code
+    };
+    assert_eq!([code(&[init()]), code(&[init(), says("Working.")])], [0, 1]);
+}

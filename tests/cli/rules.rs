@@ -259,6 +259,7 @@ fn a_denied_line_is_exempt_only_if_each_of_its_steps_is() {
         ("Bash(git *)", "git ls-files | xargs rm -rf", false),
         ("Bash(git *)", "git show $(./a.sh)", false),
         ("Bash(git *)", "git log; echo > a.py", false),
+        ("Bash(git *)", "git log | cat > $a", false),
         ("Bash(git *)", "cd api", false),
         ("Bash(timeout:5)", "make", false),
     ] {
