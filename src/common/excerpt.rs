@@ -11,6 +11,10 @@ pub fn shorten(text: &str) -> Cow<'_, str> {
 
 pub fn shorten_to(chars: usize, text: &str) -> Cow<'_, str> {
     let text = text.trim();
+    // Most texts are short, and this spares them the counting.
+    if text.len() <= chars {
+        return text.into();
+    }
     match text.char_indices().nth(chars) {
         Some((end, _)) => format!("{}...", &text[..end]).into(),
         None => text.into(),
