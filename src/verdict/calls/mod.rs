@@ -18,6 +18,7 @@ pub use required::unmet_calls;
 use super::checks::{CANNOT_CHECK, cannot_tell};
 use crate::action::HiddenBy;
 use crate::report::{Figures, Missing};
+use crate::rule::Rule;
 use crate::run::Outcome;
 
 /// Why `--calls` may list too few, where no warning or error says so already.
@@ -37,6 +38,12 @@ fn unknown_calls(figures: &Figures) -> Option<String> {
         return Some(cannot_tell(Missing::Conversation));
     }
     None
+}
+
+/// A message for each of the `rules`, which all fail for one reason.
+fn for_each_rule(rules: &[&Rule], why: &str) -> Vec<String> {
+    let message = |rule: &&Rule| format!("{}: {why}", rule.text);
+    rules.iter().map(message).collect()
 }
 
 /// Of a call with a command that has failed.

@@ -6,7 +6,7 @@ use foldhash::quality::FixedState;
 use indexmap::IndexSet;
 
 use super::lapse::{Excuses, Lapse};
-use super::{hidden_run, how_it_failed, in_calls, unknown_calls};
+use super::{for_each_rule, hidden_run, how_it_failed, in_calls, unknown_calls};
 use crate::action::{Action, Status, actions};
 use crate::report::{Missing, Report};
 use crate::rule::{Extent, Rule};
@@ -14,7 +14,7 @@ use crate::run::{Call, Outcome};
 use crate::shell::{Command, Form, runner};
 
 /// What bears on one check. Each number is a call's row.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct History {
     /// Those since the last change that is certain.
     runs: Vec<CheckRun>,
@@ -45,49 +45,59 @@ struct Scope {
 
 /// A message for each of the `checks` that the last session does not show to have passed.
 pub fn not_passing(checks: &[&Rule], allowed: &[&Rule], report: &Report) -> Vec<String> {
+    if checks.is_empty() {
+        return Vec::new();
+    }
     let lacks_calls = report.last_session_lacks_calls();
     let unknown =
         unknown_calls(&report.figures).or(lacks_calls.then(|| Missing::Calls.explanation()));
-    let message = |check: &&Rule| match &unknown {
-        Some(why) => Some(format!("{}: {why}", check.text)),
-        None => {
-            History::of(check, checks, allowed, report.last_calls()).why_not_passing(&check.text)
-        }
-    };
-    checks.iter().filter_map(message).collect()
+    if let Some(why) = unknown {
+        return for_each_rule(checks, &why);
+    }
+    let histories = histories(checks, allowed, report.last_calls());
+    let message = |(check, history): (&&Rule, History)| history.why_not_passing(&check.text);
+    checks.iter().zip(histories).filter_map(message).collect()
 }
 
 /// Whether a call ran one of the `checks`, and does not show how that ended.
 pub fn hides_status(checks: &[Rule], call: &Call) -> bool {
-    checks.iter().any(|check| {
-        let action = &Action::of(call);
-        let mut runs = action
-            .commands()
-            .iter()
-            .filter_map(|one| CheckRun::of(check, 0, action, one));
+    if checks.is_empty() {
+        return false;
+    }
+    let action = &Action::of(call);
+    action.commands().iter().any(|command| {
+        let checks = checks.iter();
+        let mut runs = checks.filter_map(|check| CheckRun::of(check, 0, action, command));
         runs.any(|run| matches!(run.status, Status::Hidden(_)))
     })
 }
 
-impl History {
-    fn of(check: &Rule, checks: &[&Rule], allowed: &[&Rule], calls: &[Call]) -> Self {
-        let mut history = Self::default();
-        for (row, action) in actions(calls).filter(|(_, action)| !action.call.is_denied()) {
-            let excuses = Excuses::new(&action, checks, allowed);
-            for command in action.commands() {
-                history.add_lapse(row, excuses.lapse_by(command));
+/// One for each of the `checks`.
+fn histories(checks: &[&Rule], allowed: &[&Rule], calls: &[Call]) -> Vec<History> {
+    let mut histories = vec![History::default(); checks.len()];
+    for (row, action) in actions(calls).filter(|(_, action)| !action.call.is_denied()) {
+        let excuses = Excuses::new(&action, checks, allowed);
+        for command in action.commands() {
+            let lapse = excuses.lapse_by(command);
+            for (check, history) in checks.iter().zip(&mut histories) {
+                history.add_lapse(row, lapse);
                 if let Some(run) = CheckRun::of(check, row, &action, command) {
                     history.add_run(run);
                 }
             }
-            history.add_lapse(row, excuses.lapse_beside_commands());
+        }
+        let lapse = excuses.lapse_beside_commands();
+        for history in &mut histories {
+            history.add_lapse(row, lapse);
             if action.unread_text().is_some() {
                 history.last_unread_line = Some(row);
             }
         }
-        history
     }
+    histories
+}
 
+impl History {
     fn add_lapse(&mut self, row: u64, lapse: Option<Lapse>) {
         let Some(lapse) = lapse else { return };
         self.has_passed = false;

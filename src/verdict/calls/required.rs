@@ -1,6 +1,6 @@
 //! `--require-call`.
 
-use super::{hidden_run, how_it_failed, in_calls, unknown_calls};
+use super::{for_each_rule, hidden_run, how_it_failed, in_calls, unknown_calls};
 use crate::action::{Action, HiddenBy, Status, actions};
 use crate::claude::tools::BASH;
 use crate::report::Report;
@@ -9,20 +9,27 @@ use crate::run::Outcome;
 
 /// A message for each rule that the last session does not meet.
 pub fn unmet_calls(rules: &[&Rule], report: &Report) -> Vec<String> {
-    rules
-        .iter()
-        .filter_map(|rule| unmet(rule, report))
-        .collect()
+    if rules.is_empty() {
+        return Vec::new();
+    }
+    if let Some(why) = unknown_calls(&report.figures) {
+        return for_each_rule(rules, &why);
+    }
+    let mut last_matches = vec![None; rules.len()];
+    for (row, action) in actions(report.last_calls()) {
+        for (rule, last) in rules.iter().zip(&mut last_matches) {
+            if let Some(status) = status(rule, &action) {
+                *last = Some((row, action.call.outcome(), status));
+            }
+        }
+    }
+    let message = |(rule, last): (&&Rule, _)| why_unmet(&rule.text, last);
+    rules.iter().zip(last_matches).filter_map(message).collect()
 }
 
-fn unmet(rule: &Rule, report: &Report) -> Option<String> {
-    let text = &rule.text;
-    if let Some(why) = unknown_calls(&report.figures) {
-        return Some(format!("{text}: {why}"));
-    }
-    let matching = actions(report.last_calls())
-        .filter_map(|(row, action)| Some((row, action.call.outcome(), status(rule, &action)?)));
-    match matching.last() {
+/// `last_match` starts with its row.
+fn why_unmet(text: &str, last_match: Option<(u64, Outcome, Status)>) -> Option<String> {
+    match last_match {
         Some((_, _, Status::Passed)) => None,
         Some((row, _, Status::Hidden(by))) => Some(hidden_run(text, row, by)),
         Some((row, outcome, Status::Failed)) => Some(format!(
