@@ -9,8 +9,6 @@ use crate::run::{ClosedTurn, Facts, SinceResult, Task};
 
 const RESUME: &str = "claude --resume carries on";
 const KEEP_ALL: &str = "check that all of claude's output reaches the filter";
-const DAMAGE: &str = "check that all of claude's output reaches the filter. \
-    --get event.result prints what the CLI gave as the answer";
 
 /// An incomplete run's reason says what to try. An error's is in the CLI's words; see [`remedy`].
 pub fn reason(status: Status, facts: &Facts) -> Option<String> {
@@ -34,6 +32,10 @@ fn no_result(facts: &Facts) -> String {
     } else {
         format!("there is no result, so claude was stopped or its output was cut off; {RESUME}")
     }
+}
+
+fn damage(doubt: &str) -> String {
+    format!("{doubt}; {KEEP_ALL}. --get event.result prints what the CLI gave as the answer")
 }
 
 fn incomplete(why: Why, result: &TurnResult, facts: &Facts) -> String {
@@ -74,14 +76,12 @@ fn incomplete(why: Why, result: &TurnResult, facts: &Facts) -> String {
              --trace shows the objection, so meet it or mend the hook"
             .into(),
         Why::PartOfReplyMayBeLost => {
-            format!("a line that is damaged or missing may hold a part of the reply; {DAMAGE}")
+            damage("a line that is damaged or missing may hold a part of the reply")
         }
         Why::PartOfSlashMayBeLost => {
-            format!("a line that may show whether the slash command worked is damaged; {DAMAGE}")
+            damage("a line that may show whether the slash command worked is damaged")
         }
-        Why::TaskMayBeLost => {
-            format!("a damaged line starts a task, which may never have ended; {DAMAGE}")
-        }
+        Why::TaskMayBeLost => damage("a damaged line starts a task, which may never have ended"),
         Why::ReplyAborted => format!(
             "the model's last message was interrupted; --get last_message prints what came, and \
              {RESUME}"

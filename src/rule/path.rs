@@ -234,9 +234,20 @@ fn shell_matches(pattern: &str, name: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn holds(test: fn(&PathPattern, &Place, &Place) -> bool, pattern: &str, path: &str) -> bool {
+    type Test = fn(&PathPattern, &Place, &Place) -> bool;
+
+    fn holds(test: Test, pattern: &str, path: &str) -> bool {
         let cwd = Place::of_run(Some("/home/u/p"));
         test(&PathPattern::new(pattern).unwrap(), &cwd.join(path), &cwd)
+    }
+
+    /// Each case is a pattern, a path for which `test` holds, and one for which it does not.
+    #[track_caller]
+    fn assert_tells_apart(test: Test, cases: &[(&str, &str, &str)]) {
+        for (pattern, path, other) in cases {
+            let found = [path, other].map(|path| holds(test, pattern, path));
+            assert_eq!(found, [true, false], "{pattern}");
+        }
     }
 
     #[test]
@@ -267,50 +278,50 @@ mod tests {
 
     #[test]
     fn a_star_stays_within_a_name_and_a_folder_covers_what_is_in_it() {
-        for (pattern, path, other) in [
-            ("./*.py", "a.py", "src/a.py"),
-            ("./**/*.py", "a.py", "a.pyi"),
-            ("./src/**.py", "src/x/a.py", "a.py"),
-            ("./src/**", "src", "src.py"),
-            ("./src", "src/x/.a", "a/src"),
-            (".env", "a/.env", ".env.example"),
-            ("*.[ch]", "a.c", "a.o"),
-            ("*.{js,ts}", "a.ts", "a.py"),
-            ("app/[id]/**", "app/[id]/page.tsx", "app/x/page.tsx"),
-            (r"app/\[id\]/**", "app/[id]/page.tsx", "app/i/page.tsx"),
-            (r"tests\**", "tests/a", "a"),
-            ("a[", "a[", "a"),
-            ("!docs", "a", "/tmp/a"),
-        ] {
-            let found = [path, other].map(|path| holds(PathPattern::matches, pattern, path));
-            assert_eq!(found, [true, false], "{pattern}");
-        }
+        assert_tells_apart(
+            PathPattern::matches,
+            &[
+                ("./*.py", "a.py", "src/a.py"),
+                ("./**/*.py", "a.py", "a.pyi"),
+                ("./src/**.py", "src/x/a.py", "a.py"),
+                ("./src/**", "src", "src.py"),
+                ("./src", "src/x/.a", "a/src"),
+                (".env", "a/.env", ".env.example"),
+                ("*.[ch]", "a.c", "a.o"),
+                ("*.{js,ts}", "a.ts", "a.py"),
+                ("app/[id]/**", "app/[id]/page.tsx", "app/x/page.tsx"),
+                (r"app/\[id\]/**", "app/[id]/page.tsx", "app/i/page.tsx"),
+                (r"tests\**", "tests/a", "a"),
+                ("a[", "a[", "a"),
+                ("!docs", "a", "/tmp/a"),
+            ],
+        );
     }
 
     #[test]
     fn what_a_shell_expands_may_match() {
-        for (pattern, path, other) in [
-            (".env", ".env*", "*"),
-            ("./a/b.lock", "a/*.lock", "*.lock"),
-            ("./a/**", "~/p/a/b", "~/a/b"),
-        ] {
-            let found = [path, other].map(|path| holds(PathPattern::may_match, pattern, path));
-            assert_eq!(found, [true, false], "{pattern}");
-        }
+        assert_tells_apart(
+            PathPattern::may_match,
+            &[
+                (".env", ".env*", "*"),
+                ("./a/b.lock", "a/*.lock", "*.lock"),
+                ("./a/**", "~/p/a/b", "~/a/b"),
+            ],
+        );
     }
 
     #[test]
     fn a_folder_may_hold_the_names_that_a_pattern_starts_with() {
-        for (pattern, folder, other) in [
-            ("tests/**", "*", "build/*"),
-            ("src/core/**", "app/src", "src/other"),
-            ("*.py", "..", "src"),
-            (".github/ci.yml", ".github", "*"),
-            ("//etc/a", "/etc", "etc"),
-        ] {
-            let found = [folder, other].map(|one| holds(PathPattern::may_be_within, pattern, one));
-            assert_eq!(found, [true, false], "{pattern}");
-        }
+        assert_tells_apart(
+            PathPattern::may_be_within,
+            &[
+                ("tests/**", "*", "build/*"),
+                ("src/core/**", "app/src", "src/other"),
+                ("*.py", "..", "src"),
+                (".github/ci.yml", ".github", "*"),
+                ("//etc/a", "/etc", "etc"),
+            ],
+        );
     }
 
     #[test]

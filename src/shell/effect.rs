@@ -86,7 +86,7 @@ fn written(form: &Form) -> Option<Vec<Written>> {
 
 const INTO_FOLDER: [&str; 2] = ["-t", "--target-directory"];
 
-fn sources<'a>(arguments: &'a Arguments) -> &'a [&'a str] {
+fn sources<'a, 'word>(arguments: &'a Arguments<'word>) -> &'a [&'word str] {
     match &arguments.operands[..] {
         [sources @ .., _] if !sources.is_empty() && arguments.value(&INTO_FOLDER).is_none() => {
             sources
@@ -109,7 +109,7 @@ fn destinations(arguments: &Arguments) -> Vec<String> {
 
 /// The operands of `sed`, `perl` or a grep, of which the first is no file unless an option has
 /// given the script.
-fn after_script<'a>(arguments: &'a Arguments) -> &'a [&'a str] {
+fn after_script<'a, 'word>(arguments: &'a Arguments<'word>) -> &'a [&'word str] {
     let mut options = arguments.options.iter();
     let has_script = options.any(|(name, value)| {
         // To `sed` and `grep`, `-E` chooses a syntax, and has no value.
@@ -209,14 +209,11 @@ impl Command {
             if let Some(grep) = GREPS.iter().find_map(|grep| arguments_of(form, grep)) {
                 let options = grep.options.iter();
                 let others = options.filter(|(name, _)| name != "-e" && name != "--regexp");
-                let files = grep.operands.len() - after_script(&grep).len();
-                let files = grep.operands[files..].iter().copied();
+                let files = after_script(&grep).iter().copied();
                 return others.map(|(_, value)| *value).chain(files).collect();
             }
             match writer(form) {
-                Some((Writer::Copies, copy)) => {
-                    return copy.operands[..sources(&copy).len()].into();
-                }
+                Some((Writer::Copies, copy)) => return sources(&copy).into(),
                 Some((Writer::Removes | Writer::Writes | Writer::Moves, _)) => return Vec::new(),
                 Some((Writer::InPlace, _)) | None => {}
             }
@@ -232,12 +229,12 @@ mod tests {
 
     /// `?` for an unknown command, or else each path, behind a `-` if it is removed.
     fn shown(text: &str) -> String {
-        let Effect::Writes(written) = &Line::read(text).unwrap().commands[0].effect else {
-            let is_harmless = Line::read(text).unwrap().commands[0].effect == Effect::Harmless;
-            return if is_harmless { "" } else { "?" }.into();
-        };
         let show = |one: &Written| format!("{}{}", if one.is_removal { "-" } else { "" }, one.path);
-        Vec::from_iter(written.iter().map(show)).join(" ")
+        match &Line::read(text).unwrap().commands[0].effect {
+            Effect::Harmless => String::new(),
+            Effect::Unknown => "?".into(),
+            Effect::Writes(written) => Vec::from_iter(written.iter().map(show)).join(" "),
+        }
     }
 
     #[test]

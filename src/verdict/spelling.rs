@@ -48,25 +48,25 @@ fn is_offered_tool(name: &str, figures: &Figures) -> bool {
 
 /// For the `Edti` of `--forbid-call 'Edti(tests/**)'`.
 pub fn of_tool_in_rule(tool: &str, figures: &Figures) -> Option<String> {
-    if may_be_tool(tool, figures) {
-        return None;
-    }
-    let hint = match closest(tool, known_tools(figures)) {
-        Some(likely) => format!(" (did you mean {likely}?)"),
-        None => format!("; for a command, write 'Bash({tool} *)'"),
-    };
-    Some(format!("the run has no tool {tool}{hint}"))
+    let remedy = format!("for a command, write 'Bash({tool} *)'");
+    unknown_tool(tool, Some(&remedy), figures)
 }
 
 /// For the `Bsah` of `--require tools.Bsah=0`. Any other unknown tool just has no calls.
 pub fn of_counted_tool(tool: &str, figures: &Figures) -> Option<String> {
+    let is_command = tool.contains(' ');
+    let remedy = is_command.then_some("to forbid a command, use --forbid-call");
+    unknown_tool(tool, remedy, figures)
+}
+
+/// A name that is no typo of a known tool is a mistake only if it has a `remedy`.
+fn unknown_tool(tool: &str, remedy: Option<&str>, figures: &Figures) -> Option<String> {
     if may_be_tool(tool, figures) {
         return None;
     }
     let hint = match closest(tool, known_tools(figures)) {
         Some(likely) => format!(" (did you mean {likely}?)"),
-        None if tool.contains(' ') => "; to forbid a command, use --forbid-call".into(),
-        None => return None,
+        None => format!("; {}", remedy?),
     };
     Some(format!("the run has no tool {tool}{hint}"))
 }

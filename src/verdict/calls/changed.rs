@@ -27,9 +27,9 @@ pub fn files_changed(figures: &Figures) -> Figure<BTreeSet<String>> {
             may_be_more |= !changes.files.is_empty();
         }
     }
-    let files = figures.tools.value().and(Some(files));
-    let figure = figures.tools.with_value(files);
-    figure
+    figures
+        .tools
+        .map(|_| files)
         .lowered_if(figures.lacks_calls(), Missing::Calls)
         .lowered_if(may_be_more, Missing::Changes)
 }
