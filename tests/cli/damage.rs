@@ -34,6 +34,7 @@ fn a_torn_call_or_error_fails_the_gate_that_it_would_have_failed() {
             ran.code == code && ran.stderr.contains(gate.split(' ').next().unwrap()),
             "{name}\n{ran}"
         );
+        assert!(ran.stderr.contains("evidence-missing"), "{name}\n{ran}");
     }
 }
 

@@ -143,6 +143,23 @@ fn a_failure_stands_until_a_change_or_a_pass_that_is_no_narrower() {
 }
 
 #[test]
+fn the_first_of_many_failures_is_not_forgotten() {
+    let runs = |end| Vec::from_iter((0..50).map(|n| format!("{end}pytest {n}.py")));
+    let steps = [&runs("-")[..], &runs("")[1..]].concat().join(" ;; ");
+    let then_whole = format!("{steps} ;; pytest");
+    assert_gate("--require-passing 'pytest *'", &[&then_whole], &[&steps]);
+}
+
+#[test]
+fn each_check_has_its_own_verdict() {
+    let ran = on_steps("--require-passing a,b,c", "c ;; rm x ;; -b ;; a");
+    let errors = Vec::from_iter(ran.stderr.lines());
+    assert_eq!(errors.len(), 2, "{ran}");
+    assert!(errors[0].contains("b failed (row 3 "), "{ran}");
+    assert!(errors[1].contains("(row 2 of --calls) after c"), "{ran}");
+}
+
+#[test]
 fn each_way_to_fail_names_its_row_and_its_remedy_and_no_target() {
     let show = |steps| format!("{steps}\n{}", on_steps(GATE, steps));
     let runs = [
