@@ -32,7 +32,7 @@ pub struct Gates {
     #[arg(long, value_name = "TYPE", value_parser = List::of_subagents)]
     #[arg(value_hint = ValueHint::Other)]
     require_subagent: Vec<List>,
-    /// Fail if a call matches, as in 'git push'
+    /// Fail if a call may match, as in 'git push'
     #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
     forbid_call: Vec<Rules>,
     /// Fail unless the last call that matches was ok
