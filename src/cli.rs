@@ -1,4 +1,4 @@
-//! Arguments to a validated [`Config`].
+//! Parses the arguments into a validated [`Config`].
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,10 +7,10 @@ use clap::{ArgAction, ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
 
 use crate::error::{BadValue, Error};
 use crate::output::{Output, Style, When};
-use crate::report::fields::{DENIED_TOOLS, EVENT, FILES_CHANGED, INIT, Path, STARTED_AT};
+use crate::report::fields::{DENIED_TOOLS, EVENT, FILES_CHANGED, FieldPath, INIT, STARTED_AT};
 use crate::rule::Rule;
-use crate::run::{CallsKept, Extras};
-use crate::stream::Detail;
+use crate::run::{CallsKept, Retention};
+use crate::stream::DetailLevel;
 use crate::sys::terminal::{Stream, is_terminal};
 use crate::verdict::Gates;
 
@@ -24,7 +24,7 @@ Usage: claude -p ... --output-format stream-json --verbose | {name}
 const LONG_HELP: &str = "\
 Gates repeat and, except for --require, take comma lists. What the input cannot
 show is unknown, and fails a gate.
-Several files need -s, -j, -g, -q or --calls.
+Several files need -s, -j, -g, -q, --markdown or --calls.
 
 Exit status (the first of 2, 4, 3, 5, 1 that applies):
   0  ok: the run finished, and every gate passed
@@ -39,6 +39,7 @@ Examples:
   cc-last-result --require structured_output.approved=true run.jsonl
   cc-last-result --require-passing pytest --forbid-call 'git push' run.jsonl
   cc-last-result --trace run.jsonl
+  cc-last-result --each-session --markdown logs/*.jsonl
   cc-last-result --each-session -g started_at,status,cost_usd cron.jsonl
 
 Fields, warning codes and recipes: cc-last-result --generate man | man -l -";
@@ -55,18 +56,21 @@ Fields, warning codes and recipes: cc-last-result --generate man | man -l -";
     disable_version_flag = true,
     group = ArgGroup::new("output"),
 )]
-struct Arguments {
+struct Options {
     /// Print a summary line
     #[arg(short, long, group = "output", help_heading = PRINT)]
     summary: bool,
     /// Print fields of the report; several make a row
     #[arg(short, long, group = "output", help_heading = PRINT)]
-    #[arg(value_name = "FIELD", value_parser = Path::parse_list, value_hint = ValueHint::Other)]
+    #[arg(value_name = "FIELD", value_parser = FieldPath::parse_list, value_hint = ValueHint::Other)]
     get: Vec<Paths>,
-    /// Print the report, or the fields of -g, as JSON
+    /// Print the report, or -g or --calls, as JSON
     #[arg(short, long, help_heading = PRINT)]
-    #[arg(conflicts_with_all = ["summary", "text", "calls", "denials", "count", "event", "quiet"])]
+    #[arg(conflicts_with_all = ["summary", "text", "markdown", "denials", "count", "event", "quiet"])]
     json: bool,
+    /// Print a table of runs for people to read
+    #[arg(long, group = "output", help_heading = PRINT)]
+    markdown: bool,
     /// Print all that the model says, as it arrives
     #[arg(long, group = "output", help_heading = PRINT)]
     text: bool,
@@ -127,7 +131,7 @@ const READ: &str = "Input";
 const HELP: &str = "Help";
 
 /// The value of one `--get`. It has a name so that `clap` does not take it for several values.
-type Paths = Vec<Path>;
+type Paths = Vec<FieldPath>;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Document {
@@ -138,23 +142,23 @@ enum Document {
 }
 
 pub struct Config {
-    /// Empty for stdin.
+    /// The input files, of which there are none when stdin is read.
     pub files: Vec<PathBuf>,
     pub idle_timeout: Option<Duration>,
     pub gates: Gates,
     pub style: Style,
-    /// What must be remembered, beyond what every verdict needs.
-    pub extras: Extras,
-    /// What must be read for that.
-    pub detail: Detail,
+    /// What each session must keep for these options, beyond what every verdict needs.
+    pub retention: Retention,
+    /// How much of each event must be decoded for these options.
+    pub detail: DetailLevel,
 }
 
-fn extras(style: &Style, gates: &Gates) -> Extras {
+fn retention(style: &Style, gates: &Gates) -> Retention {
     let names = |field| names_field(field, style, gates);
-    let lists_calls = matches!(style.output, Output::Calls | Output::Denials);
+    let lists_calls = style.output.lists_calls() || matches!(style.output, Output::Denials);
     // In old logs, only tool results show when a session began.
     let reads_results = matches!(style.output, Output::Json) || names(STARTED_AT);
-    let calls = if lists_calls || gates.rules().next().is_some() || names(FILES_CHANGED) {
+    let calls = if lists_calls || gates.rules().next().is_some() || gates.lists_changed_files {
         CallsKept::All
     } else if style.trace || reads_results || names(DENIED_TOOLS) {
         CallsKept::Open
@@ -162,58 +166,57 @@ fn extras(style: &Style, gates: &Gates) -> Extras {
         CallsKept::Latest
     };
     let tools_with_arguments = gates.rules().flat_map(Rule::tools_with_arguments);
-    Extras {
+    Retention {
         calls,
         tools_with_arguments: tools_with_arguments.map(String::from).collect(),
+        full_text: matches!(style.output, Output::CallsAsJson),
         init_event: names(INIT),
         result_event: names(EVENT),
     }
 }
 
-fn detail(style: &Style, extras: &Extras) -> Detail {
-    match extras.calls {
-        CallsKept::Latest => Detail::Evidence,
-        _ if style.trace && !style.checks.is_empty() => Detail::Outputs,
-        CallsKept::Open | CallsKept::All => Detail::Calls,
+fn detail(style: &Style, retention: &Retention) -> DetailLevel {
+    match retention.calls {
+        CallsKept::Latest => DetailLevel::Evidence,
+        _ if retention.full_text || (style.trace && !style.checks.is_empty()) => {
+            DetailLevel::Outputs
+        }
+        CallsKept::Open => DetailLevel::Calls,
+        CallsKept::All => DetailLevel::ValidatedCalls,
     }
 }
 
 fn names_field(name: &str, style: &Style, gates: &Gates) -> bool {
-    let printed = match &style.output {
-        Output::Field(path) => std::slice::from_ref(path),
-        Output::Row(paths) | Output::Object(paths) => paths,
-        _ => &[],
-    };
-    let mut paths = printed.iter().chain(gates.paths());
+    let mut paths = style.output.paths().iter().chain(gates.paths());
     paths.any(|path| path.field.name == name)
 }
 
 pub enum Request {
     Filter(Box<Config>),
-    /// Help, the version, the man page or completions.
+    /// The help, the version, the man page or completions, to be printed as they are.
     Print(String),
 }
 
 pub fn parse() -> Result<Request, Error> {
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
+    let options = match Options::try_parse() {
+        Ok(options) => options,
         Err(error) if error.use_stderr() => return Err(Error::Usage(error)),
         Err(help) => return Ok(Request::Print(help.to_string())),
     };
-    if let Some(document) = arguments.generate {
+    if let Some(document) = options.generate {
         return Ok(Request::Print(generate(document)));
     }
-    let output = output(&arguments)?;
-    let Arguments {
+    let output = output(&options)?;
+    let Options {
         files,
         idle_timeout,
-        gates,
+        mut gates,
         each_session,
         trace,
         progress,
         verbose,
         ..
-    } = arguments;
+    } = options;
     if files.is_empty() && is_terminal(Stream::Stdin) {
         return Err(Error::TerminalOnStdin);
     }
@@ -227,10 +230,11 @@ pub fn parse() -> Result<Request, Error> {
         verbose,
         checks: gates.checks(),
     };
-    let extras = extras(&style, &gates);
+    gates.lists_changed_files = names_field(FILES_CHANGED, &style, &gates);
+    let retention = retention(&style, &gates);
     Ok(Request::Filter(Box::new(Config {
-        detail: detail(&style, &extras),
-        extras,
+        detail: detail(&style, &retention),
+        retention,
         files,
         idle_timeout,
         gates,
@@ -238,40 +242,44 @@ pub fn parse() -> Result<Request, Error> {
     })))
 }
 
-fn output(arguments: &Arguments) -> Result<Output, Error> {
-    let wrong_output = if arguments.each_session {
+fn output(options: &Options) -> Result<Output, Error> {
+    let wrong_output = if options.each_session {
         Error::OutputForSessions
-    } else if arguments.files.len() > 1 {
+    } else if options.files.len() > 1 {
         Error::OutputForFiles
     } else {
-        return Ok(chosen_output(arguments));
+        return Ok(chosen_output(options));
     };
-    match chosen_output(arguments) {
-        Output::Answer if arguments.each_session => Ok(Output::Summary),
+    match chosen_output(options) {
+        Output::Answer if options.each_session => Ok(Output::Summary),
         Output::Field(path) => Ok(Output::Row(vec![path])),
         output @ (Output::Summary
         | Output::Json
         | Output::Row(_)
         | Output::Object(_)
+        | Output::Markdown
         | Output::Nothing) => Ok(output),
-        Output::Calls if !arguments.each_session => Ok(Output::Calls),
+        output if output.lists_calls() && !options.each_session => Ok(output),
         _ => Err(wrong_output),
     }
 }
 
-/// `clap` has seen to it that at most one is given, but for `-j` with `-g`.
-fn chosen_output(arguments: &Arguments) -> Output {
-    match &arguments.get.concat()[..] {
-        [] if arguments.summary => Output::Summary,
-        [] if arguments.json => Output::Json,
-        [] if arguments.text => Output::Text,
-        [] if arguments.calls => Output::Calls,
-        [] if arguments.denials => Output::Denials,
-        [] if arguments.count => Output::Count,
-        [] if arguments.event => Output::Event,
-        [] if arguments.quiet => Output::Nothing,
+/// Returns the output that the options ask for. `clap` allows only one, except for `-j` with `-g`
+/// or `--calls`.
+fn chosen_output(options: &Options) -> Output {
+    match &options.get.concat()[..] {
+        [] if options.summary => Output::Summary,
+        [] if options.json && options.calls => Output::CallsAsJson,
+        [] if options.json => Output::Json,
+        [] if options.markdown => Output::Markdown,
+        [] if options.text => Output::Text,
+        [] if options.calls => Output::Calls,
+        [] if options.denials => Output::Denials,
+        [] if options.count => Output::Count,
+        [] if options.event => Output::Event,
+        [] if options.quiet => Output::Nothing,
         [] => Output::Answer,
-        paths if arguments.json => Output::Object(paths.to_vec()),
+        paths if options.json => Output::Object(paths.to_vec()),
         [only] => Output::Field(only.clone()),
         paths => Output::Row(paths.to_vec()),
     }
@@ -294,7 +302,7 @@ fn generate(document: Document) -> String {
     let mut script = Vec::new();
     clap_complete::generate(
         shell,
-        &mut Arguments::command(),
+        &mut Options::command(),
         env!("CARGO_BIN_NAME"),
         &mut script,
     );

@@ -6,13 +6,13 @@ use crate::stream::ReadError;
 
 pub enum Error {
     Usage(clap::Error),
-    /// The output that was chosen can show only one report.
+    /// The chosen output can show only one report, and `--each-session` gives several.
     OutputForSessions,
     OutputForFiles,
     TerminalOnStdin,
     Signals(io::Error),
     Read {
-        file: Option<String>,
+        name: String,
         cause: ReadError,
     },
     Write(io::Error),
@@ -24,11 +24,11 @@ impl fmt::Display for Error {
             Self::Usage(error) => write!(out, "{}; see --help", on_one_line(error)),
             Self::OutputForSessions => write!(
                 out,
-                "with --each-session, choose --summary, --json, --get or --quiet"
+                "with --each-session, choose --summary, --json, --get, --markdown or --quiet"
             ),
             Self::OutputForFiles => write!(
                 out,
-                "with several files, choose --summary, --json, --get, --calls or --quiet"
+                "with several files, choose --summary, --json, --get, --markdown, --calls or --quiet"
             ),
             Self::TerminalOnStdin => write!(
                 out,
@@ -36,11 +36,7 @@ impl fmt::Display for Error {
                  claude -p PROMPT --output-format stream-json --verbose | cc-last-result"
             ),
             Self::Signals(cause) => write!(out, "cannot watch for signals: {cause}"),
-            Self::Read { file, cause } => write!(
-                out,
-                "cannot read {}: {cause}",
-                file.as_deref().unwrap_or("stdin")
-            ),
+            Self::Read { name, cause } => write!(out, "cannot read {name}: {cause}"),
             Self::Write(cause) => write!(out, "cannot write to stdout: {cause}"),
         }
     }
@@ -62,25 +58,26 @@ fn on_one_line(error: &clap::Error) -> String {
 /// Why an option's value is bad usage. `clap` adds the option and the value.
 #[derive(Debug)]
 pub enum BadValue {
-    /// Most often an unset shell variable, which would make a gate pass.
+    /// The value is empty. That is most often an unset shell variable, which would make a gate
+    /// pass.
     Empty,
     UnknownField {
         likely: Option<&'static str>,
         known: Vec<&'static str>,
     },
     Brackets,
-    /// In the name of a tool or type, where only whole names are counted.
+    /// A rule such as `Bash(git *)` was given where only a plain tool or subagent name is allowed.
     Parentheses,
     UnmatchedParenthesis,
-    /// A rule that is spelt wrongly.
+    /// A rule is malformed.
     Rule {
         problem: &'static str,
         likely: String,
     },
-    /// With what is wrong with a path's pattern.
+    /// A path's pattern is invalid, for the given reason.
     Glob(String),
     NoCommand,
-    /// With each of them.
+    /// One `--require` holds these several comparisons.
     SeveralComparisons(Vec<String>),
     FieldOfVerdict,
     NoOperator,

@@ -10,7 +10,9 @@
 //!
 //! `filter` wires them together, and no stage imports a later one. `claude` is the vocabulary that
 //! they share, `common` their small tools, and `sys` the platform. For the gates on calls, `shell`
-//! reads a line, `action` says what a call did, and `rule` whether an option names it.
+//! parses a line, `programs` knows what each command does, `action` says what a call did, and
+//! `rule` whether an option names it.
+//!
 //! `run/mod.rs` explains sessions, turns and tasks, and is the place to start.
 
 mod action;
@@ -20,6 +22,7 @@ mod common;
 mod error;
 mod filter;
 mod output;
+mod programs;
 mod report;
 mod rule;
 mod run;

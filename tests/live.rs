@@ -24,7 +24,7 @@ use ordered_json::json;
 use rustix::process::Signal;
 
 use api::FORK_PROMPT;
-use api::Reply::{self, Broken, Call, Cut, Error, Text, Thought};
+use api::Reply::{self, Broken, Call, Cut, Error, Silence, Text, Thought};
 use scenario::Scenario;
 
 const STILL_RUNNING: &str = "The fork is still running.";
@@ -144,6 +144,16 @@ fn disabled_skill() {
 fn output_limit_and_then_nothing() {
     Scenario::new("live-limit-then-nothing", &[Cut("Two fau"), Thought])
         .expect(json!({"exit_status": 4, "answer": null, "last_message": "Two fau"}));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn silent_model() {
+    Scenario::new(
+        "live-silent",
+        &[Call("Bash", json!({"command": "true"})), Silence],
+    )
+    .expect(json!({"exit_status": 4, "answer": null, "warnings": ["empty-answer"]}));
 }
 
 #[test]

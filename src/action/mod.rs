@@ -1,120 +1,129 @@
 //! What a call did, as far as the stream shows: the commands that it ran, and the files that it
-//! changed.
+//! changed or may have.
 //!
-//! `changes` is the one place that says what a call changes, and `place` where a path leads.
-//! `status` says what became of each command.
+//! `changes` is the one place that says what a call changes, and `mentions` which other files it
+//! may have changed or read. `path` and `resolve` say where a word leads, `replay` where the shell
+//! was when a call began, and `status` what became of each command.
 
 mod changes;
-mod place;
+mod mentions;
+mod path;
+mod replay;
+mod resolve;
 mod status;
 
-pub use changes::{Change, Changes};
-pub use place::Place;
-pub use status::{HiddenBy, Status};
+use std::cell::OnceCell;
 
-use crate::claude::tools::{BASH, EDIT_TOOLS, POWERSHELL, SEARCH_TOOLS, SHELL_TOOLS};
+pub use changes::{Change, CommandChanges};
+pub use mentions::{Mention, MentionKind, Mentions};
+pub use path::{NormalizedPath, without_private};
+pub use replay::Replay;
+pub use status::{CommandStatus, HiddenBy};
+
+use crate::claude::tools::{EDIT_TOOLS, POWERSHELL, SEARCH_TOOLS, SHELL_TOOLS};
 use crate::run::{Call, Outcome};
-use crate::shell::{Command, Folder, Line, Unread};
+use crate::shell::{Command, Line, Unparsed};
+use changes::Changes;
 
 pub struct Action<'a> {
     pub call: &'a Call,
-    /// None for a call that runs no shell line.
-    pub line: Option<Result<Line, Unread>>,
-    /// The run's own folder.
-    pub cwd: Place,
-    /// Where the shell was when the line began.
-    start: Place,
-}
-
-/// Each of one session's calls with its row, in the order of the input. Lines are read as they are
-/// reached, since they take more memory than their text.
-pub fn actions(calls: &[Call]) -> impl Iterator<Item = (u64, Action<'_>)> {
-    let mut rows = Vec::from_iter(calls.iter().filter_map(|call| Some((call.row?, call))));
-    rows.sort_by_key(|(row, _)| *row);
-    let mut left_in: Option<Place> = None;
-    rows.into_iter().map(move |(row, call)| {
-        let mut action = Action::of(call);
-        // The CLI keeps the main thread's shell where a line left it, unless that is outside the
-        // run's folder.
-        if call.parent.is_none() && action.line.is_some() {
-            if let Some(folder) = &left_in
-                && folder.below(&action.cwd).is_some()
-            {
-                action.start = folder.clone();
-            }
-            if let Some(Ok(line)) = &action.line
-                && call.outcome() == Outcome::Ok
-                && !call.went_to_background
-                && [BASH, POWERSHELL].contains(&call.tool())
-            {
-                left_in = Some(action.folder(&line.last_folder));
-            }
-        }
-        (row, action)
-    })
+    /// The parsed shell line. It is None if the call has none, or if no rule needs it.
+    pub line: Option<Result<Line, Unparsed>>,
+    /// The project root, which is the folder that the CLI was started in.
+    pub cwd: NormalizedPath,
+    /// Where the shell was when the line began, if that is known.
+    start: Option<NormalizedPath>,
+    /// The user has named the call's tool in `--harmless`.
+    is_assumed_harmless: bool,
+    // Each of these is worked out once, for the first rule that asks.
+    changes: OnceCell<Changes>,
+    may_have_changed: OnceCell<Mentions>,
+    may_have_read: OnceCell<Mentions>,
 }
 
 impl<'a> Action<'a> {
-    /// By itself, as if no earlier line had left the run's folder.
+    /// Makes the action of a call by itself, as if the shell were in the project root.
     pub fn of(call: &'a Call) -> Self {
-        let line = match (call.tool(), call.target.as_deref()) {
-            (POWERSHELL, Some(text)) => Some(Line::read_powershell(text)),
-            (tool, Some(text)) if SHELL_TOOLS.contains(&tool) => Some(Line::read(text)),
-            _ => None,
-        };
-        let cwd = Place::of_run(call.cwd.as_deref());
+        let cwd = NormalizedPath::of_run(call.cwd.as_deref());
+        let mut action = Self::new(call, cwd.clone(), Some(cwd));
+        action.parse_line();
+        action
+    }
+
+    fn new(call: &'a Call, cwd: NormalizedPath, start: Option<NormalizedPath>) -> Self {
         Self {
             call,
-            line,
-            start: cwd.clone(),
+            line: None,
             cwd,
+            start,
+            is_assumed_harmless: false,
+            changes: OnceCell::new(),
+            may_have_changed: OnceCell::new(),
+            may_have_read: OnceCell::new(),
         }
     }
 
-    pub fn read_line(&self) -> Option<&Line> {
+    fn parse_line(&mut self) {
+        self.line = match self.call.target.as_deref() {
+            Some(text) if self.call.tool() == POWERSHELL => Some(Line::parse_powershell(text)),
+            Some(text) if self.is_shell_tool() => Some(Line::parse(text)),
+            _ => None,
+        };
+    }
+
+    /// Applies `--harmless`: to the whole call if `is_tool_named`, and to each command that
+    /// `is_named`.
+    pub fn assume_harmless(&mut self, is_tool_named: bool, is_named: impl Fn(&Command) -> bool) {
+        self.is_assumed_harmless = is_tool_named;
+        if let Some(Ok(line)) = &mut self.line {
+            for command in line.commands.iter_mut().filter(|command| is_named(command)) {
+                command.program.assume_harmless();
+            }
+        }
+    }
+
+    pub fn parsed_line(&self) -> Option<&Line> {
         self.line.as_ref()?.as_ref().ok()
     }
 
     pub fn commands(&self) -> &[Command] {
-        self.read_line().map_or(&[], |line| &line.commands)
+        self.parsed_line().map_or(&[], |line| &line.commands)
     }
 
-    /// The text of its line, if that could not be read.
-    pub fn unread_text(&self) -> Option<&str> {
-        let target = self.call.target.as_deref();
-        target.filter(|_| matches!(self.line, Some(Err(Unread))))
+    /// Returns the commands of each pipeline, with all that is nested in it.
+    pub fn pipelines(&self) -> impl Iterator<Item = &[Command]> {
+        self.commands()
+            .chunk_by(|one, next| one.pipeline_number == next.pipeline_number)
+    }
+
+    /// The call's shell line, if that could not be parsed.
+    pub fn unparsed_text(&self) -> Option<&str> {
+        match self.line {
+            Some(Err(Unparsed)) => self.call.target.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub fn is_shell_tool(&self) -> bool {
+        SHELL_TOOLS.contains(&self.call.tool())
     }
 
     pub fn is_edit_tool(&self) -> bool {
         EDIT_TOOLS.contains(&self.call.tool())
     }
 
-    /// For a tool that works on files.
+    /// Whether this is an editing tool's call that failed, and so changed nothing. A shell line
+    /// that fails may have got some way.
+    pub fn is_failed_edit(&self) -> bool {
+        self.is_edit_tool() && self.call.outcome() == Outcome::Failed
+    }
+
+    /// The path that a file tool works on.
     pub fn path(&self) -> Option<&'a str> {
         if SEARCH_TOOLS.contains(&self.call.tool()) {
             self.call.search_path.as_deref()
         } else {
             self.call.target.as_deref()
         }
-    }
-
-    fn folder(&self, folder: &Folder) -> Place {
-        let start = if folder.is_from_unknown {
-            &self.cwd
-        } else {
-            &self.start
-        };
-        let way = folder.way.iter();
-        way.fold(start.clone(), |place, step| place.join(step))
-    }
-
-    /// The run's own, and each that the line is in at some time.
-    pub fn folders(&self) -> Vec<Place> {
-        let mut folders = vec![self.cwd.clone(), self.start.clone()];
-        let commands = self.commands().chunk_by(|a, b| a.folder == b.folder);
-        folders.extend(commands.map(|same| self.folder(&same[0].folder)));
-        folders.sort();
-        folders.dedup();
-        folders
     }
 }

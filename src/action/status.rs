@@ -1,14 +1,16 @@
 //! What became of one command in a call's line.
 
 use super::Action;
-use crate::claude::event::Details;
+use crate::claude::event::ResultDetails;
+use crate::programs::Trait;
 use crate::run::Outcome;
-use crate::shell::{Command, Form};
+use crate::shell::Command;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Status {
+pub enum CommandStatus {
     Passed,
     Failed,
+    /// The command ran, and the stream does not show its exit status.
     Hidden(HiddenBy),
 }
 
@@ -16,49 +18,49 @@ pub enum Status {
 pub enum HiddenBy {
     /// The line's exit status is another command's.
     RestOfLine,
-    /// It rewrote the call, and the stream does not show to what.
+    /// A hook rewrote the call, and the stream does not show to what.
     Hook,
-    /// The CLI would have forgiven an exit status of 1, and does not say whether it did.
+    /// The line ends in `grep` or the like, whose status of 1 the CLI reports as a success, and the
+    /// stream does not say whether it did so here.
     ForgivenEnd,
-    UnreadLine,
+    UnparsedLine,
 }
 
 impl Action<'_> {
-    /// Of `command`, taken in this `form`.
-    pub fn status(&self, command: &Command, form: &Form) -> Status {
+    pub fn status(&self, command: &Command) -> CommandStatus {
         let call = self.call;
         let details = call.details();
-        let decides = command.decides && !form.is_behind_xargs;
         let line_exited_1 = details.is_some_and(|details| details.forgave_status);
-        if call.outcome() != Outcome::Ok || (decides && line_exited_1) {
-            return Status::Failed;
+        if call.outcome() != Outcome::Ok || (command.determines_status && line_exited_1) {
+            return CommandStatus::Failed;
         }
         if details.is_some_and(|details| self.cli_saw_it_work(command, details)) {
-            return Status::Passed;
+            return CommandStatus::Passed;
         }
-        if !decides {
-            return Status::Hidden(HiddenBy::RestOfLine);
+        if !command.determines_status {
+            return CommandStatus::Hidden(HiddenBy::RestOfLine);
         }
         if call.result.as_ref().is_some_and(|one| one.was_rewritten) {
-            return Status::Hidden(HiddenBy::Hook);
+            return CommandStatus::Hidden(HiddenBy::Hook);
         }
-        let ends_in_forgiven = self.read_line().is_some_and(|line| line.ends_in_forgiven);
+        let ends_in_forgiven = self.parsed_line().is_some_and(|line| line.ends_in_forgiven);
         if ends_in_forgiven && (details.is_none() || call.went_to_background) {
-            return Status::Hidden(HiddenBy::ForgivenEnd);
+            return CommandStatus::Hidden(HiddenBy::ForgivenEnd);
         }
-        Status::Passed
+        CommandStatus::Passed
     }
 
-    /// The CLI does not say which command it saw, so there must be only one of the kind.
-    fn cli_saw_it_work(&self, command: &Command, details: &Details) -> bool {
+    /// Whether the CLI saw `command` commit, push or open a pull request. It does not say which
+    /// command it saw, so the line must have only one of the kind.
+    fn cli_saw_it_work(&self, command: &Command, details: &ResultDetails) -> bool {
         let seen = [
-            ("git commit", details.committed),
-            ("git push", details.pushed),
-            ("gh pr", details.changed_pull_request),
+            (Trait::Commits, details.committed),
+            (Trait::Pushes, details.pushed),
+            (Trait::ChangesPullRequest, details.changed_pull_request),
         ];
-        seen.into_iter().any(|(program, worked)| {
-            let of_kind = self.commands().iter().filter(|other| other.is(program));
-            worked && command.is(program) && of_kind.count() == 1
+        seen.into_iter().any(|(kind, worked)| {
+            let mut of_kind = self.commands().iter().filter(|one| one.program.has(kind));
+            worked && command.program.has(kind) && of_kind.nth(1).is_none()
         })
     }
 }

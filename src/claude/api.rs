@@ -13,7 +13,8 @@ pub struct RequestSize {
 }
 
 impl RequestSize {
-    /// No real request is, so a gateway has left its size out.
+    /// Whether the request has no tokens. A real request always has some, so a gateway has left its
+    /// size out.
     pub fn is_empty(self) -> bool {
         self.input == 0 && self.cache_read == 0 && self.cache_creation == 0
     }
@@ -29,10 +30,14 @@ pub struct Tokens {
 }
 
 impl Tokens {
-    /// Those that went to a model, cached ones too.
+    /// The tokens that were sent to a model, including cached ones.
     pub fn sent(self) -> u64 {
         let cached = self.cache_read.saturating_add(self.cache_creation);
         self.input.saturating_add(cached)
+    }
+
+    pub fn total(self) -> u64 {
+        self.sent().saturating_add(self.output)
     }
 }
 
@@ -42,11 +47,11 @@ pub struct RateLimit {
     /// Requests are rejected, and there is no overage to work on.
     pub blocks: bool,
     pub needs_credits: bool,
-    /// Requests are rejected, overage is turned off, and neither has a time to reset.
+    /// Requests are rejected, overage is turned off, and no time is given at which either resets.
     pub never_resets: bool,
-    /// In seconds since 1970.
+    /// When the limit resets, in seconds since 1970.
     pub resets_at: Option<u64>,
-    /// The share that is gone of the limit that is nearest its end, from 0 to 1.
+    /// The used share, from 0 to 1, of the limit that is closest to running out.
     pub used: Option<f64>,
 }
 

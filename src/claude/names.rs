@@ -2,7 +2,7 @@
 
 use wildmatch::WildMatchPattern;
 
-/// No argument can hold a NUL, so `*` is the only wildcard.
+/// A pattern whose only wildcard is `*`. The other one is set to NUL, which no argument can hold.
 pub type Wildcard = WildMatchPattern<'*', '\0'>;
 
 /// The tool that starts subagents.
@@ -14,16 +14,17 @@ pub const STRUCTURED_OUTPUT_TOOL: &str = "StructuredOutput";
 /// The type of a subagent that was given none.
 pub const DEFAULT_SUBAGENT: &str = "general-purpose";
 
-/// The type that inherits the whole conversation. No `init` lists it.
+/// The subagent type that inherits the whole conversation. No `init` event lists it.
 pub const FORK: &str = "fork";
 
 /// The type of a workflow's agent that was given none.
 pub const WORKFLOW: &str = "workflow";
 
-/// Stands for a name that the input does not give.
+/// The placeholder for a name that the input does not give.
 pub const UNKNOWN: &str = "unknown";
 
-/// The CLI calls the `Agent` tool `Task` in some places, and old versions do so everywhere.
+/// Returns a tool's current name. The CLI calls the `Agent` tool `Task` in some places, and old
+/// versions do so everywhere.
 pub fn tool_name(name: &str) -> &str {
     if name.eq_ignore_ascii_case("Task") {
         AGENT_TOOL
@@ -81,7 +82,7 @@ pub fn is_private_argument(name: &str) -> bool {
         "credential",
         "authorization",
     ];
-    // As parts, some of these would hide a `description`.
+    // These match only whole names: as a part of one, `script` would hide a `description`.
     let whole_names = [
         "oldstring",
         "newstring",
@@ -97,7 +98,7 @@ pub fn is_private_argument(name: &str) -> bool {
     parts.iter().any(|part| name.contains(part)) || whole_names.contains(&name.as_str())
 }
 
-/// `kit:review`, and then `review`.
+/// Returns `name` with and without its plugin prefix: `kit:review`, and then `review`.
 pub fn with_and_without_plugin(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| Some(name.split_once(':')?.1))
 }

@@ -11,12 +11,13 @@ fn holds_any(text: &str, parts: &[&str]) -> bool {
     parts.iter().any(|part| text.contains(part))
 }
 
-/// What follows the first `mark` in `text`.
+/// Returns what follows the first `mark` in `text`.
 fn after<'a>(text: &'a str, mark: &str) -> Option<&'a str> {
     text.split_once(mark).map(|(_, rest)| rest)
 }
 
-/// The result of a slash command that failed, which is a clean success in every other way.
+/// Whether `text` is the result of a failed slash command, which looks like a success in every
+/// other way.
 pub fn is_failed_slash(text: &str) -> bool {
     let disabled_skill = text
         .strip_prefix("Skill \"")
@@ -41,7 +42,7 @@ pub fn slash_error(text: &str) -> Option<&str> {
     )
 }
 
-/// The result of a forked skill that ended before it answered.
+/// Whether `text` is the result of a forked skill that ended before it answered.
 pub fn is_no_report(text: &str) -> bool {
     starts_with_any(
         text,
@@ -52,7 +53,7 @@ pub fn is_no_report(text: &str) -> bool {
     ) || text.trim() == "Command completed"
 }
 
-/// The CLI asks the model to carry on with a reply that was cut.
+/// Whether `text` is the CLI asking the model to carry on with a reply that was cut off.
 pub fn is_continuation(text: &str) -> bool {
     starts_with_any(
         text,
@@ -64,7 +65,7 @@ pub fn is_stop_hook_feedback(text: &str) -> bool {
     text.starts_with("Stop hook feedback")
 }
 
-/// What the hook said in such feedback, without the CLI's heading and the hook's command.
+/// Returns what a Stop hook said, without the heading and the command that the CLI puts before it.
 pub fn stop_hooks_words(feedback: &str) -> &str {
     let words = after(feedback, ":").unwrap_or(feedback).trim();
     let after_command = words
@@ -103,8 +104,8 @@ fn leading_status(text: &str) -> Option<u64> {
         .filter(|status| (100..600).contains(status))
 }
 
-/// A failing network, a usage limit or a busy login, in words.
-pub fn is_passing_trouble(text: &str) -> bool {
+/// Whether `text` tells of a failing network, a usage limit or a busy login.
+pub fn is_transient_error(text: &str) -> bool {
     let troubles = [
         "connect",
         "socket",
@@ -133,12 +134,13 @@ pub fn says_money_is_spent(text: &str) -> bool {
     )
 }
 
-/// An entry of a result's `errors` that means something only to the CLI's makers.
+/// Whether this entry of a result's `errors` means something only to the CLI's makers.
 pub fn is_internal_diagnostic(error: &str) -> bool {
     error.starts_with("[ede_diagnostic]")
 }
 
-/// The CLI repeats a prompt that a hook blocked, perhaps for the very secret that it holds.
+/// Cuts off the prompt that the CLI repeats when a hook blocks it. The hook may have blocked it for
+/// holding a secret.
 pub fn without_blocked_prompt(text: &str) -> &str {
     match text.split_once("\nOriginal prompt: ") {
         Some((reason, _)) => reason.trim_end(),
@@ -150,7 +152,7 @@ pub fn names_certificate(text: &str) -> bool {
     text.to_lowercase().contains("certificate")
 }
 
-/// When an old CLI's usage limit ends, in epoch seconds.
+/// Finds when the usage limit ends in an old CLI's message, in seconds since 1970.
 pub fn limit_reset(text: &str) -> Option<u64> {
     after(text, "Claude AI usage limit reached|")?
         .split(|c: char| !c.is_ascii_digit())
@@ -159,8 +161,8 @@ pub fn limit_reset(text: &str) -> Option<u64> {
         .ok()
 }
 
-/// A tool's error that is a denial. Some versions put it in no list and no event, and any list is
-/// lost with a killed run's result.
+/// Whether a tool's error says that the call was denied. Some versions report a denial in no other
+/// way, and a killed run has no result to list it.
 pub fn is_denial(error: &str) -> bool {
     let starts = [
         "Claude requested permissions to ",
@@ -176,7 +178,7 @@ pub fn is_denial(error: &str) -> bool {
         || is_denied_skill_command(error)
 }
 
-/// A skill ran a shell command to fill in its prompt. The reason for the denial follows.
+/// Whether `error` says that a shell command was denied which a skill ran to fill in its prompt.
 fn is_denied_skill_command(error: &str) -> bool {
     error.starts_with("Shell command permission check failed for pattern \"")
 }
@@ -189,7 +191,7 @@ fn is_unlisted_denial_by_rule(error: &str) -> bool {
     starts_with_any(error, &files) || denied_subagent(error).is_some()
 }
 
-/// The subagent type that a deny rule stopped.
+/// Finds the subagent type that `error` says a deny rule stopped.
 pub fn denied_subagent(error: &str) -> Option<&str> {
     let named = error.strip_prefix("Agent type '")?.lines().next()?;
     named
@@ -206,7 +208,8 @@ pub fn is_denial_by_hook(error: &str) -> bool {
     error.starts_with("PreToolUse:")
 }
 
-/// Only the first line is the CLI's own; a failed command's output follows it.
+/// Whether `error` says that the call needs approval. Only its first line counts, since a failed
+/// command's output follows that.
 pub fn wants_approval(error: &str) -> bool {
     let asks = [
         "requires approval",
@@ -221,7 +224,7 @@ pub fn wants_approval(error: &str) -> bool {
         .is_some_and(|line| holds_any(line, &asks))
 }
 
-/// A tool's error that no other input would have avoided.
+/// Whether `error` says that the tool itself does not work, whatever its input.
 pub fn says_tool_is_broken(error: &str) -> bool {
     let starts = [
         "Stream closed",
@@ -233,13 +236,13 @@ pub fn says_tool_is_broken(error: &str) -> bool {
     starts_with_any(error, &starts)
 }
 
-/// The CLI rejected the call before it ran. Past its first line, such an error may repeat the
-/// call's input.
+/// Whether the CLI rejected the call before it ran. Past its first line, such an error may repeat
+/// the call's input.
 pub fn is_rejected_input(error: &str) -> bool {
     error.starts_with("<tool_use_error>")
 }
 
-/// A tool's error without the tags that the CLI puts round it for the model.
+/// Returns a tool's error without the tags that the CLI puts round it for the model.
 pub fn bare_error(error: &str) -> &str {
     error
         .trim()
@@ -249,4 +252,23 @@ pub fn bare_error(error: &str) -> &str {
 
 pub fn says_forks_are_off(refusal: &str) -> bool {
     refusal.to_lowercase().contains("'fork' not found")
+}
+
+/// Returns the paths in `[This command modified 7 files you've previously read: a, b and 5 more.
+/// Call Read before editing.]`, and whether the list is whole.
+pub fn stale_files(hint: &str) -> (Vec<&str>, bool) {
+    let Some((list, _)) = after(hint, "read: ").and_then(|rest| rest.rsplit_once(". Call ")) else {
+        return (Vec::new(), false);
+    };
+    let shown = list
+        .strip_suffix(" more")
+        .and_then(|cut| cut.rsplit_once(" and "));
+    let paths = shown.map_or(list, |(paths, _)| paths).split(", ");
+    (paths.collect(), shown.is_none())
+}
+
+/// Whether a line of a failed command's error is just `Exit code 1` or the like.
+pub fn is_only_exit_code(line: &str) -> bool {
+    let code = line.trim_end().strip_prefix("Exit code ");
+    code.is_some_and(|code| code.parse::<i64>().is_ok())
 }

@@ -19,15 +19,17 @@ impl McpServer {
         self.status.as_deref() == Some("failed")
     }
 
-    /// That is common in healthy runs, and so is no problem to warn of.
+    /// Whether the server only waits for a login. That is common in healthy runs, so it gets no
+    /// warning.
     pub fn needs_login(&self) -> bool {
         self.status.as_deref() == Some("needs-auth")
     }
 }
 
-/// Names that every turn repeats and few gates read, so they are kept in one string, a line each.
+/// A list of names in one string, a line each. Every turn repeats these lists, and few gates read
+/// them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NameList(pub Box<str>);
+pub struct NameList(pub std::sync::Arc<str>);
 
 impl NameList {
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -2,23 +2,26 @@
 
 pub const BASH: &str = "Bash";
 pub const POWERSHELL: &str = "PowerShell";
+pub const EDIT: &str = "Edit";
+pub const READ: &str = "Read";
 pub const SKILL: &str = "Skill";
 pub const WEB_FETCH: &str = "WebFetch";
 
-/// Those whose target is a line for a shell.
+/// The tools whose target is a shell line.
 pub const SHELL_TOOLS: [&str; 3] = [BASH, "Monitor", POWERSHELL];
 
-/// They report a failure in a result that is no error.
+/// The tools that report a failure in a result which is not marked as an error.
 pub const REPORT_ERRORS: [&str; 2] = ["Workflow", "NotebookEdit"];
 
-/// The first of each family stands for all of it in a rule with a path.
-pub const EDIT_TOOLS: [&str; 4] = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
-pub const READ_TOOLS: [&str; 3] = ["Read", "Grep", "Glob"];
+/// The tools that `Edit(path)` stands for in a rule.
+pub const EDIT_TOOLS: [&str; 4] = [EDIT, "Write", "MultiEdit", "NotebookEdit"];
+pub const READ_TOOLS: [&str; 3] = [READ, "Grep", "Glob"];
 
-/// Their target is what they look for, and their `path` is where.
+/// The tools whose target is what they look for, and whose `path` is where they look.
 pub const SEARCH_TOOLS: [&str; 2] = ["Grep", "Glob"];
 
-/// Those of any version. A rule takes these words for tools in any letter case, never for commands.
+/// The built-in tools of any version. A rule takes these words for tools in any letter case, and
+/// never for commands.
 pub const BUILT_IN: &[&str] = &[
     "Agent",
     "Artifact",
@@ -79,4 +82,10 @@ pub const BUILT_IN: &[&str] = &[
 
 pub fn is_built_in(name: &str) -> bool {
     BUILT_IN.iter().any(|tool| tool.eq_ignore_ascii_case(name))
+}
+
+/// Whether a call of `tool` may change files that its input does not name.
+pub fn may_change_any_file(tool: &str) -> bool {
+    // Leaving a worktree may discard all of its changes.
+    tool == "ExitWorktree" || !BUILT_IN.contains(&tool)
 }

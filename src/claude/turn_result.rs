@@ -4,14 +4,14 @@ use super::SharedText;
 
 #[derive(Clone)]
 pub struct TurnResult {
-    /// By its `is_error` or `subtype`.
+    /// The result's `is_error` or `subtype` marks it as an error.
     pub flagged_error: bool,
     pub subtype: Option<String>,
     pub errors: Vec<String>,
     pub text: SharedText,
-    /// False where `text` is empty because the result has none.
+    /// The result has a text, though that may be empty.
     pub has_text: bool,
-    /// Compact JSON.
+    /// The structured output, as compact JSON.
     pub structured_output: Option<SharedText>,
     /// Why the model stopped.
     pub stop_reason: Option<String>,
@@ -23,21 +23,21 @@ pub struct TurnResult {
     pub unchecked_calls: Option<Unchecked>,
     /// The CLI's name for what kept it from starting.
     pub startup_failure: Option<String>,
-    /// The kind of slash command that it answers.
+    /// The kind of slash command that the result answers.
     pub slash_kind: Option<String>,
     pub origin: Origin,
     /// The CLI's `num_turns`: the rounds with the model within this turn.
     pub rounds: Option<u64>,
-    /// Prompts that wait for a turn of their own.
+    /// The number of prompts that wait for a turn of their own.
     pub queued_prompts: u64,
-    /// It lists the models that its turn used, and there were none.
+    /// The result lists the models that its turn used, and that list is empty.
     pub used_no_model: bool,
 }
 
 /// Why auto mode could not check calls.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unchecked {
-    /// For each of them, its classifier was asked and gave no verdict.
+    /// The classifier was asked about each of the calls, and gave no verdict.
     Outage,
     Other,
 }
@@ -46,7 +46,7 @@ pub enum Unchecked {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     Prompt,
-    /// A task's end or a subagent's message. Such a turn answers no prompt.
+    /// A task's end or a subagent's message started the turn, so it answers no prompt.
     FollowUp,
     Other,
 }

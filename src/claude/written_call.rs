@@ -11,26 +11,41 @@ const CLOSED_TAGS: [&str; 5] = [
     "tool_calls",
     "function",
 ];
+const RESULT_OPENINGS: [&str; 3] = ["function_results>", "tool_response>", "tool_result>"];
 
-pub fn ends_in_tags(text: &str) -> bool {
-    let last_tag = text
-        .trim_end()
-        .strip_suffix('>')
-        .and_then(|open| open.rsplit_once("</"));
-    let opens_call = |line: &str| {
-        let tag = line.strip_prefix('<').map(without_mark);
-        tag.is_some_and(|tag| OPENINGS.iter().any(|opening| tag.starts_with(opening)))
-    };
-    last_tag.is_some_and(|(_, name)| CLOSED_TAGS.contains(&without_mark(name)))
-        && text.trim_start().lines().any(opens_call)
+/// Whether `text` ends in a tool call that is written as tags, or holds one and makes up its
+/// result.
+pub fn is_in_tags(text: &str) -> bool {
+    let mut has_opened = false;
+    let mut has_just_closed = false;
+    for line in text.trim().lines().filter(|line| !line.trim().is_empty()) {
+        if has_just_closed && opens(line, &RESULT_OPENINGS) {
+            return true;
+        }
+        has_opened |= opens(line, &OPENINGS);
+        has_just_closed = has_opened && closes_call(line);
+    }
+    has_just_closed
 }
 
-/// DeepSeek's models put this before each tag's name.
+fn opens(line: &str, openings: &[&str]) -> bool {
+    let tag = line.strip_prefix('<').map(without_mark);
+    tag.is_some_and(|tag| openings.iter().any(|opening| tag.starts_with(opening)))
+}
+
+fn closes_call(line: &str) -> bool {
+    let unclosed = line.trim_end().strip_suffix('>');
+    let last_tag = unclosed.and_then(|line| line.rsplit_once("</"));
+    last_tag.is_some_and(|(_, name)| CLOSED_TAGS.contains(&without_mark(name)))
+}
+
+/// Drops the mark that DeepSeek's models put before a tag's name.
 fn without_mark(tag: &str) -> &str {
     tag.strip_prefix("｜DSML｜").unwrap_or(tag)
 }
 
-/// The tool's name, where `text` is `{"name": …, "arguments": {…}}` or ends in that on new lines.
+/// Returns the tool's name if `text` is `{"name": …, "arguments": {…}}`, or ends in that on lines
+/// of its own.
 pub fn closing_json_call(text: &str) -> Option<String> {
     let text = text.trim();
     if !text.ends_with('}') {

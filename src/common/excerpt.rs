@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 const QUOTED_CHARS: usize = 300;
 
-/// The start of `text`, short enough to quote in a message.
+/// Returns the start of `text`, short enough to quote in a message.
 pub fn shorten(text: &str) -> Cow<'_, str> {
     shorten_to(QUOTED_CHARS, text)
 }
@@ -21,15 +21,13 @@ pub fn shorten_to(chars: usize, text: &str) -> Cow<'_, str> {
     }
 }
 
-/// `text` without the codes that colour it on a terminal.
+/// Returns `text` without its terminal colour codes.
 pub fn plain(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }
 
-/// The first line of `text` that has more than colour codes and blanks, without those codes.
-pub fn first_plain_line(text: &str) -> String {
-    let mut lines = text.lines().map(plain);
-    lines
-        .find(|line| !line.trim().is_empty())
-        .unwrap_or_default()
+/// Returns the lines of `text` that are not blank, without their colour codes.
+pub fn plain_lines(text: &str) -> impl DoubleEndedIterator<Item = String> {
+    let lines = text.lines().map(plain);
+    lines.filter(|line| !line.trim().is_empty())
 }

@@ -1,5 +1,6 @@
 //! Small tools that every stage may use. They know nothing of Claude Code.
 
+pub mod braces;
 pub mod excerpt;
 pub mod json;
 pub mod read_ahead;

@@ -14,7 +14,7 @@ type Job<'a, Item, Done> = (&'a Item, SyncSender<Option<Done>>);
 
 /// Calls `take` on this thread for each item in turn, with what `work` made of it ahead of time.
 ///
-/// That is None where `work` declined, or no thread could do it.
+/// `take` gets None where `work` declined the item, or no thread could be started.
 pub fn each<Item: Sync, Done: Send>(
     items: &[Item],
     work: impl Fn(&Item) -> Option<Done> + Sync,

@@ -6,10 +6,10 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 /// Counts by name.
-pub type Table = BTreeMap<String, u64>;
+pub type Counts = BTreeMap<String, u64>;
 
-/// Gives the new total.
-pub fn add_to(table: &mut Table, name: &str, amount: u64) -> u64 {
+/// Adds `amount` to the count of `name`, and returns the new total.
+pub fn add_to(table: &mut Counts, name: &str, amount: u64) -> u64 {
     if let Some(total) = table.get_mut(name) {
         total.merge(amount);
         return *total;
@@ -18,16 +18,16 @@ pub fn add_to(table: &mut Table, name: &str, amount: u64) -> u64 {
     amount
 }
 
-pub fn tally<'a>(names: impl IntoIterator<Item = &'a str>) -> Table {
-    let mut table = Table::new();
+pub fn tally<'a>(names: impl IntoIterator<Item = &'a str>) -> Counts {
+    let mut table = Counts::new();
     for name in names {
         add_to(&mut table, name, 1);
     }
     table
 }
 
-/// `Explore:1,fork:2`
-pub fn table_text(table: &Table) -> String {
+/// Formats counts as `Explore:1,fork:2`.
+pub fn format_counts(table: &Counts) -> String {
     let entries: Vec<_> = table
         .iter()
         .map(|(name, count)| format!("{name}:{count}"))
@@ -35,8 +35,8 @@ pub fn table_text(table: &Table) -> String {
     entries.join(",")
 }
 
-/// Leaves no count in `table` below its count in `floor`.
-pub fn raise_to(table: &mut Table, floor: &Table) {
+/// Raises each count in `table` to at least its count in `floor`.
+pub fn raise_to(table: &mut Counts, floor: &Counts) {
     for (name, least) in floor {
         let count = table.entry(name.clone()).or_default();
         *count = (*count).max(*least);
@@ -44,16 +44,16 @@ pub fn raise_to(table: &mut Table, floor: &Table) {
 }
 
 /// Names without repeats, in the order first seen.
-pub type Distinct = IndexSet<String, RandomState>;
+pub type NameSet = IndexSet<String, RandomState>;
 
-/// Most names have been seen before, and are not copied.
-pub fn add_name(names: &mut Distinct, name: &str) {
+/// Adds `name` to the set, and copies it only if it is new.
+pub fn add_name(names: &mut NameSet, name: &str) {
     if !names.contains(name) {
         names.insert(name.into());
     }
 }
 
-/// Adds a later part of the same figure.
+/// A figure that can be added up over sessions.
 pub trait Merge {
     fn merge(&mut self, later: Self);
 }
@@ -79,7 +79,7 @@ impl Merge for u64 {
     }
 }
 
-/// What holds of any part holds of the whole.
+/// A merged flag is set if it is set in any part.
 impl Merge for bool {
     fn merge(&mut self, later: Self) {
         *self |= later;
@@ -128,7 +128,7 @@ impl<T> Merge for Vec<T> {
     }
 }
 
-impl Merge for Distinct {
+impl Merge for NameSet {
     fn merge(&mut self, later: Self) {
         self.extend(later);
     }

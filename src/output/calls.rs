@@ -2,6 +2,9 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
+use serde_json::value::RawValue;
+
 use super::row::row;
 use crate::report::Report;
 
@@ -17,28 +20,71 @@ pub fn write_denials(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     Ok(())
 }
 
+/// The columns of `--calls`, under the names that they have in JSON.
+#[derive(Serialize)]
+struct Columns<'a> {
+    tool: &'a str,
+    target: Option<&'a str>,
+    outcome: &'a str,
+    agent: &'a str,
+    started_at: Option<&'a str>,
+    duration_ms: Option<u64>,
+    session_id: Option<&'a str>,
+    reason: Option<&'a str>,
+    file: Option<&'a str>,
+    input: Option<&'a RawValue>,
+    output: Option<&'a str>,
+}
+
 pub fn write_calls(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let mut rows = Vec::new();
-    for session in &report.figures.calls {
-        let shown = session.calls.iter().filter(|call| call.row.is_some());
-        rows.extend(shown.map(|call| (call, session.session_id.as_deref())));
-    }
-    // Sessions may be interleaved.
-    rows.sort_by_key(|(call, _)| call.row);
-    for (call, session_id) in rows {
-        let duration_ms = call.duration_ms().map(|duration| duration.to_string());
+    for call in each_call(report) {
+        let duration_ms = call.duration_ms.map(|duration| duration.to_string());
         let columns = [
-            Some(call.tool()),
-            call.target.as_deref().or(call.gist.as_deref()),
-            Some(call.outcome().name()),
-            Some(call.agent.as_deref().unwrap_or("main")),
-            call.started_at.as_deref(),
+            Some(call.tool),
+            call.target,
+            Some(call.outcome),
+            Some(call.agent),
+            call.started_at,
             duration_ms.as_deref(),
-            session_id,
-            call.denial_reason().or(call.failure()),
-            report.file.as_deref(),
+            call.session_id,
+            call.reason,
+            call.file,
         ];
         out.write_all(row(columns).as_bytes())?;
     }
     Ok(())
+}
+
+pub fn write_calls_as_json(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    for call in each_call(report) {
+        serde_json::to_writer(&mut *out, &call)?;
+        out.write_all(b"\n")?;
+    }
+    Ok(())
+}
+
+fn each_call(report: &Report) -> impl Iterator<Item = Columns<'_>> {
+    let mut calls = Vec::new();
+    for session in &report.figures.calls {
+        let shown = session.calls.iter().filter(|call| call.row.is_some());
+        calls.extend(shown.map(|call| (call, session.session_id.as_deref())));
+    }
+    // Sessions may be interleaved.
+    calls.sort_by_key(|(call, _)| call.row);
+    calls.into_iter().map(|(call, session_id)| {
+        let full_text = call.full_text.as_deref();
+        Columns {
+            tool: call.tool(),
+            target: call.target.as_deref().or(call.gist.as_deref()),
+            outcome: call.outcome().name(),
+            agent: call.agent.as_deref().unwrap_or("main"),
+            started_at: call.started_at.as_deref(),
+            duration_ms: call.duration_ms(),
+            session_id,
+            reason: call.denial_reason().or(call.failure()),
+            file: report.file.as_deref(),
+            input: full_text.and_then(|text| serde_json::from_str(&text.input).ok()),
+            output: full_text.and_then(|text| text.output.as_deref()),
+        }
+    })
 }

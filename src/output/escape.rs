@@ -2,11 +2,11 @@
 //!
 //! The escapes are JSON's, so escaped JSON still holds the same value.
 
-/// GitHub Actions, Azure Pipelines and TeamCity take these and a `[` for a command, anywhere in a
-/// line.
+/// GitHub Actions, Azure Pipelines and TeamCity obey a command that starts with one of these and a
+/// `[`, anywhere in a line.
 const CI_COMMANDS: [&str; 3] = ["##", "##vso", "##teamcity"];
 
-/// Safe within one line of a terminal or a CI log.
+/// Escapes `text` so that it is safe within one line of a terminal or a CI log.
 pub fn for_line(text: &str) -> String {
     // Some viewers end a line at U+2028 and U+2029; the rest reorder the text around them.
     let is_layout = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -17,12 +17,13 @@ pub fn for_line(text: &str) -> String {
     })
 }
 
-/// Safe on a terminal, with its lines and tabs kept.
+/// Escapes `text` so that it is safe on a terminal, and keeps its lines and tabs.
 pub fn for_terminal(text: &str) -> String {
     escape(text, |c, _| c.is_control() && c != '\n' && c != '\t')
 }
 
-/// `is_unsafe` is given each character, and all that is written before it.
+/// Escapes each character for which `is_unsafe` holds. That is given the character, and all the
+/// output before it.
 fn escape(text: &str, is_unsafe: impl Fn(char, &str) -> bool) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {

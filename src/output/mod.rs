@@ -4,7 +4,10 @@
 mod calls;
 pub mod diagnostic;
 mod escape;
+mod findings;
 mod live;
+mod markdown;
+mod numbers;
 mod row;
 pub mod stdout;
 mod summary;
@@ -13,11 +16,14 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use serde::Serializer;
 
-use crate::report::fields::{FIELDS, Path};
+use crate::error::Error;
+use crate::report::fields::{FIELDS, FieldPath};
 use crate::report::{Report, Status};
 use crate::rule::Rule;
-use crate::verdict::{self, Exit, Verdict};
+use crate::stream::ReadError;
+use crate::verdict::{Exit, Verdict};
 pub use live::Live;
+use markdown::Markdown;
 use row::row;
 use summary::summary;
 
@@ -27,15 +33,32 @@ pub enum Output {
     Summary,
     Count,
     Json,
-    Field(Path),
-    Row(Vec<Path>),
-    /// The same fields, as JSON.
-    Object(Vec<Path>),
+    Field(FieldPath),
+    Row(Vec<FieldPath>),
+    /// The fields of `--get`, as one JSON object.
+    Object(Vec<FieldPath>),
     Denials,
     Calls,
+    CallsAsJson,
+    Markdown,
     Event,
     Text,
     Nothing,
+}
+
+impl Output {
+    /// The fields that `--get` prints.
+    pub fn paths(&self) -> &[FieldPath] {
+        match self {
+            Self::Field(path) => std::slice::from_ref(path),
+            Self::Row(paths) | Self::Object(paths) => paths,
+            _ => &[],
+        }
+    }
+
+    pub fn lists_calls(&self) -> bool {
+        matches!(self, Self::Calls | Self::CallsAsJson)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -52,7 +75,8 @@ pub struct Style {
     pub trace: bool,
     pub progress: When,
     pub verbose: bool,
-    /// The commands whose output the trace shows where their status is hidden.
+    /// The `--require-passing` rules. The trace shows the output of such a command when the stream
+    /// hides its exit status.
     pub checks: Vec<Rule>,
 }
 
@@ -62,7 +86,7 @@ impl Style {
         self.trace || self.progress == When::Always
     }
 
-    /// What tells this report from the others, where there are several.
+    /// Returns the file and session that tell this report from the others, where there are several.
     fn labels<'a>(&self, report: &'a Report) -> Vec<(&'static str, Option<&'a str>)> {
         let mut labels = Vec::new();
         if self.several_files {
@@ -75,13 +99,60 @@ impl Style {
     }
 }
 
-/// Writes all there is to say of one report. The result is `Ok` unless the writing adds a reason to
-/// fail.
-pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
-    let labels = style.labels(report);
-    let exit = match &style.output {
+/// Prints the output and the findings of each input. Its methods return `Ok` unless they find a
+/// further reason to fail.
+pub struct Printer<'a> {
+    style: &'a Style,
+    /// The table of `--markdown`, whose columns cannot be lined up before its last row.
+    markdown: Option<Markdown>,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(style: &'a Style) -> Self {
+        let markdown = matches!(style.output, Output::Markdown).then(Markdown::default);
+        Self { style, markdown }
+    }
+
+    pub fn report(&mut self, report: &Report, verdict: &Verdict) -> Exit {
+        let style = self.style;
+        let labels = style.labels(report);
+        let exit = print_output(style, report, verdict);
+        let findings = findings::findings(style, report, verdict);
+        diagnostic::findings(&labels, &findings);
+        if let Some(markdown) = &mut self.markdown {
+            let messages = findings.iter().map(|finding| finding.message.as_str());
+            markdown.add_report(report, verdict, style.each_session, messages);
+        }
+        if style.verbose {
+            diagnostic::write(&(summary(&labels, report, verdict) + "\n"));
+        }
+        exit
+    }
+
+    pub fn unreadable(&mut self, file: Option<String>, cause: ReadError) -> Exit {
+        let name = file.unwrap_or("stdin".into());
+        let error = Error::Read {
+            name: name.clone(),
+            cause,
+        };
+        if let Some(markdown) = &mut self.markdown {
+            markdown.add_unreadable(&name, &error.to_string());
+        }
+        diagnostic::trouble(error)
+    }
+
+    pub fn finish(&mut self) -> Exit {
+        match self.markdown.take() {
+            Some(markdown) => stdout::print(|out| markdown.write(out)),
+            None => Exit::Ok,
+        }
+    }
+}
+
+fn print_output(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
+    match &style.output {
         Output::Answer => stdout::line(report.conclusion.answer().unwrap_or_default()),
-        Output::Summary => stdout::line(&summary(&labels, report, verdict)),
+        Output::Summary => stdout::line(&summary(&style.labels(report), report, verdict)),
         Output::Count => {
             stdout::line(&report.figures.results.into_value().unwrap_or(0).to_string())
         }
@@ -93,19 +164,10 @@ pub fn present(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
         Output::Object(paths) => stdout::print(|out| write_object(out, paths, report, verdict)),
         Output::Denials => stdout::print(|out| calls::write_denials(out, report)),
         Output::Calls => stdout::print(|out| calls::write_calls(out, report)),
-        // The first two were written as the input was read.
-        Output::Event | Output::Text | Output::Nothing => Exit::Ok,
-    };
-    if let Output::Calls = style.output
-        && let Some(why) = verdict::calls_left_out(&report.figures)
-    {
-        diagnostic::note(&labels, &format!("--calls may list too few: {why}"));
+        Output::CallsAsJson => stdout::print(|out| calls::write_calls_as_json(out, report)),
+        // These are written as the input is read, or after the last input.
+        Output::Event | Output::Text | Output::Markdown | Output::Nothing => Exit::Ok,
     }
-    diagnostic::findings(&labels, &report.conclusion, verdict);
-    if style.verbose {
-        diagnostic::write(&(summary(&labels, report, verdict) + "\n"));
-    }
-    exit
 }
 
 pub fn write_json(
@@ -122,7 +184,7 @@ pub fn write_json(
 
 fn write_object(
     out: &mut dyn std::io::Write,
-    paths: &[Path],
+    paths: &[FieldPath],
     report: &Report,
     verdict: &Verdict,
 ) -> std::io::Result<()> {
@@ -138,7 +200,7 @@ fn write_object(
     out.write_all(b"\n")
 }
 
-fn print_field(path: &Path, report: &Report, verdict: &Verdict) -> Exit {
+fn print_field(path: &FieldPath, report: &Report, verdict: &Verdict) -> Exit {
     if let Some(value) = verdict.get(report, path).value() {
         return stdout::line(value);
     }

@@ -1,6 +1,7 @@
 //! Values separated by tabs, escaped as by jq's `@tsv`.
 
-/// With its newline, so that a row of one empty value is still a line.
+/// Formats one tab-separated row. It includes the newline, so that a row of one empty value is
+/// still a line.
 pub fn row(values: impl IntoIterator<Item = Option<impl AsRef<str>>>) -> String {
     let escape = |text: &str| {
         text.replace('\\', r"\\")

@@ -21,7 +21,7 @@ pub fn line(text: &str) -> Exit {
     })
 }
 
-/// `write` must pass whole characters in each call.
+/// Prints what `write` writes, which must be whole characters in each call.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Exit {
     let mut out = BufWriter::new(Blocking(io::stdout().lock()));
     let written = if is_terminal(Stream::Stdout) {

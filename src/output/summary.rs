@@ -2,18 +2,18 @@
 
 use crate::claude::names::UNKNOWN;
 use crate::common::json;
-use crate::common::tally::{Distinct, Table, table_text};
+use crate::common::tally::{Counts, NameSet, format_counts};
 use crate::output::escape;
 use crate::report::Report;
 use crate::verdict::Verdict;
 
-/// Scripts rely on the order: only append keys.
+/// Formats the `--summary` line. Scripts rely on the order of its keys, so only append to them.
 pub fn summary(labels: &[(&str, Option<&str>)], report: &Report, verdict: &Verdict) -> String {
-    let table = |table: &Table| {
+    let table = |table: &Counts| {
         if table.is_empty() {
             "none".into()
         } else {
-            table_text(table)
+            format_counts(table)
         }
     };
     let figures = &report.figures;
@@ -34,9 +34,15 @@ pub fn summary(labels: &[(&str, Option<&str>)], report: &Report, verdict: &Verdi
         ),
         ("status", Some(report.conclusion.status.name().into())),
     ];
-    let failed = Distinct::from_iter(verdict.failures.iter().map(|one| one.code.into()));
-    if !failed.is_empty() {
-        values.push(("failed", Some(Vec::from_iter(failed).join(","))));
+    let warnings = verdict.warnings.iter().filter(|warning| {
+        !warning.is_report_only || verdict.failure_stating(warning.code).is_some()
+    });
+    let warnings = NameSet::from_iter(warnings.map(|warning| warning.code.to_string()));
+    let failed = NameSet::from_iter(verdict.failures.iter().map(|one| one.code.into()));
+    for (key, codes) in [("warnings", warnings), ("failed", failed)] {
+        if !codes.is_empty() {
+            values.push((key, Some(Vec::from_iter(codes).join(","))));
+        }
     }
     let pairs = labels
         .iter()

@@ -4,10 +4,12 @@ use crate::claude::SharedText;
 use crate::claude::turn_result::TurnResult;
 use crate::run::Facts;
 
-/// Anything shorter is a remark itself.
-const LEAST_DISPLACED_CHARS: usize = 200;
+/// The shortest earlier reply that can have been meant as the answer. A shorter one is only a
+/// remark.
+const MIN_DISPLACED_CHARS: usize = 200;
 
-/// What `result` answers: its structured output, or else the whole reply of which it has a part.
+/// Returns the answer in `result`: its structured output, or else the whole reply of which it has a
+/// part.
 pub fn answer(result: &TurnResult, facts: &Facts) -> SharedText {
     if let Some(output) = &result.structured_output {
         return output.clone();
@@ -21,9 +23,10 @@ pub fn answer(result: &TurnResult, facts: &Facts) -> SharedText {
     result.text.clone()
 }
 
-/// A Stop hook or a late subagent makes the model speak again, and the result then holds only that.
+/// Finds an earlier reply that may have been meant as the answer. A Stop hook or a late subagent
+/// makes the model speak again, and the result then holds only the later words.
 ///
-/// Length cannot prove which was meant as the answer, so the two are never swapped.
+/// Length cannot prove which was meant, so the two are never swapped.
 pub fn displaced_answer(answer: &str, facts: &Facts) -> Option<SharedText> {
     if facts.results.structured_output.is_some() {
         return None;
@@ -31,13 +34,14 @@ pub fn displaced_answer(answer: &str, facts: &Facts) -> Option<SharedText> {
     let of_earlier_turn = &facts.results.before_follow_ups.longest_success;
     let of_this_turn = &facts.replies.longest_displaced;
     let longest = std::cmp::max_by_key(of_this_turn, of_earlier_turn, |text| text.chars);
-    if longest.chars < LEAST_DISPLACED_CHARS || longest.chars <= 2 * answer.chars().count() {
+    if longest.chars < MIN_DISPLACED_CHARS || longest.chars <= 2 * answer.chars().count() {
         return None;
     }
     longest.text.clone()
 }
 
-/// The CLI trims a reply and puts blank lines between its blocks, so white space is left aside.
+/// Whether `part` is in `whole` and is not all of it. White space is ignored, since the CLI trims a
+/// reply and puts blank lines between its blocks.
 fn is_proper_part(part: &str, whole: &str) -> bool {
     // The usual case, and a large answer is not copied for it.
     if part == whole {

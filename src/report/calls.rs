@@ -1,23 +1,24 @@
 //! A session's finished table of calls.
 
-use crate::run::{Call, Facts};
+use crate::run::{Call, Facts, LostCalls};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct SessionCalls {
     pub session_id: Option<String>,
-    /// Only those that were denied, unless an option asked for all. One that has no row is known
-    /// by its denial alone.
+    /// The denied calls, or all calls if an option asked for them. A call that has no row is known
+    /// only by its denial.
     pub calls: Vec<Call>,
-    /// Its subagents report more calls than the input shows.
-    pub lacks_calls: bool,
+    /// The numbers of the turns with which a new CLI process began.
+    pub restarts: Vec<u64>,
+    pub lost_calls: Option<LostCalls>,
 }
 
 impl SessionCalls {
-    /// None where there is nothing to tell.
+    /// Takes the calls out of `facts`, and returns None if there is nothing to report.
     pub(super) fn take(facts: &mut Facts) -> Option<Self> {
         let mut calls = std::mem::take(&mut facts.calls).finish();
-        let lacks_calls = facts.coverage.lacks_calls();
-        if calls.is_empty() && !lacks_calls {
+        let lost_calls = facts.coverage.lost_calls();
+        if calls.is_empty() && lost_calls.is_none() {
             return None;
         }
         for call in calls.iter_mut().filter(|call| call.cwd.is_none()) {
@@ -26,7 +27,8 @@ impl SessionCalls {
         Some(Self {
             session_id: facts.session_id.clone(),
             calls,
-            lacks_calls,
+            restarts: std::mem::take(&mut facts.restarts.turns),
+            lost_calls,
         })
     }
 }

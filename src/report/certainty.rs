@@ -6,7 +6,8 @@
 use super::missing::{Missing, MissingEvidence};
 use crate::common::tally::Merge;
 
-/// What is not exact carries its reason, so that no sum can take it for 0.
+/// A value with how certain it is. One that is not exact carries the reason, so that no sum can
+/// take it for 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Figure<T> {
     Exact(T),
@@ -24,12 +25,13 @@ impl<T> Figure<T> {
         }
     }
 
-    /// For what is not counted but stated whole, such as a version: it is either there or not.
+    /// Makes a figure from a value that is stated and not counted, such as a version. That is
+    /// either exact or unknown.
     pub fn stated(value: Option<T>) -> Self {
         Self::new(value, None)
     }
 
-    /// The figure or its lower bound.
+    /// Returns the figure or its lower bound.
     pub fn value(&self) -> Option<&T> {
         match self {
             Self::Exact(value) | Self::AtLeast(value, _) => Some(value),
@@ -44,7 +46,7 @@ impl<T> Figure<T> {
         }
     }
 
-    /// Why it is not exact.
+    /// Returns why the figure is not exact.
     pub fn missing(&self) -> Option<Missing> {
         match self {
             Self::Exact(_) => None,
@@ -52,12 +54,12 @@ impl<T> Figure<T> {
         }
     }
 
-    /// Another value that is no surer than this one.
+    /// Makes a figure of another value that is no more certain than this one.
     pub fn with_value<U>(&self, value: Option<U>) -> Figure<U> {
         Figure::new(value, self.missing())
     }
 
-    /// Whatever comes of a lower bound is a lower bound.
+    /// Derives another figure, which is only a lower bound if this one is.
     pub fn and_then<'a, U>(&'a self, derive: impl FnOnce(&'a T) -> Option<U>) -> Figure<U> {
         self.with_value(self.value().and_then(derive))
     }
@@ -66,15 +68,16 @@ impl<T> Figure<T> {
         self.and_then(|value| Some(derive(value)))
     }
 
-    /// It is no more than a lower bound if this `applies`.
-    pub fn lowered_if(self, applies: bool, missing: Missing) -> Self {
+    /// Turns an exact figure into a lower bound if `applies`.
+    pub fn lower_bound_if(self, applies: bool, missing: Missing) -> Self {
         match self {
             Self::Exact(value) if applies => Self::AtLeast(value, missing),
             other => other,
         }
     }
 
-    /// "At least none" says nothing, and a 0 would pass for an answer.
+    /// Turns a lower bound that `is_none` into an unknown figure. "At least none" says nothing, and
+    /// a 0 would pass for an answer.
     pub fn unknown_if_at_least(self, is_none: impl FnOnce(&T) -> bool) -> Self {
         match self {
             Self::AtLeast(value, missing) if is_none(&value) => Self::Unknown(missing),
@@ -93,12 +96,13 @@ impl<T: Merge> Merge for Figure<T> {
 }
 
 impl MissingEvidence {
-    /// A figure that is lowered by a gap, as every count is, and by the `others`.
+    /// Makes a figure that is only a lower bound if the input has a gap, or lacks one of the
+    /// `others`.
     pub fn figure<T>(&self, value: T, others: &[Missing]) -> Figure<T> {
         Figure::new(Some(value), self.first_gap_or(others))
     }
 
-    /// A figure to which each result adds its own turn's part, unless it lacks its `field`.
+    /// Makes a figure to which each result adds its own turn's part, unless it lacks the `field`.
     pub fn sum_over_results<T>(&self, value: Option<T>, field: Missing) -> Figure<T> {
         let others = [
             Missing::SkippedResult,
@@ -110,7 +114,7 @@ impl MissingEvidence {
         Figure::new(value, self.first_gap_or(&others))
     }
 
-    /// A figure that cannot be known at all without `needed`.
+    /// Makes a figure that is unknown without the `needed` evidence.
     pub fn figure_needing<T>(&self, value: T, needed: Missing) -> Figure<T> {
         if self.0.contains(&needed) {
             Figure::new(None, self.first_gap_or(&[needed]))

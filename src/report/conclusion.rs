@@ -6,7 +6,7 @@ use super::error_kind::{http_status, stated_reset};
 use super::failing_tools::failing_tools;
 use super::figures::doubt_cost;
 use super::reason::{cause, reason, remedy};
-use super::status::{Status, status};
+use super::status::{IncompleteReason, Status, status};
 use crate::claude::SharedText;
 use crate::claude::api::Tokens;
 use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
@@ -16,12 +16,12 @@ use crate::run::{ClosedTurn, Facts, SinceResult};
 pub struct Conclusion {
     pub status: Status,
     pub reason: Option<String>,
-    /// What to try, where `reason` is in the CLI's words.
+    /// What the user can try, where `reason` is in the CLI's words.
     pub remedy: Option<&'static str>,
     pub cause: Option<String>,
-    /// Present exactly when the status is ok, so that nothing else can pass for an answer.
-    pub success: Option<Success>,
-    /// Compact JSON.
+    /// How the run ended, if it is ok or only lacks its answer.
+    pub finished: Option<FinishedRun>,
+    /// The structured output, as compact JSON.
     pub structured_output: Option<SharedText>,
     pub last_message: Option<SharedText>,
     pub cost_usd: Figure<f64>,
@@ -31,22 +31,22 @@ pub struct Conclusion {
     pub limit_used: Option<f64>,
 }
 
-/// The answer of a run that is ok, and what may still be wrong with it.
+/// How a finished run ended, and what may still be wrong with it.
 #[derive(Debug, PartialEq)]
-pub struct Success {
+pub struct FinishedRun {
     pub answer: SharedText,
     pub displaced_answer: Option<SharedText>,
     /// A slash command answered without the model.
-    pub answer_is_the_clis: bool,
+    pub answer_is_from_cli: bool,
     pub failing_tools: Vec<String>,
     pub left_command_running: bool,
     pub left_wakeup: bool,
     pub left_job: bool,
     pub structured_output_is_earlier: bool,
-    /// It was asked for, and no result has any.
+    /// Structured output was asked for, and no result has any.
     pub lacks_structured_output: bool,
     pub had_earlier_error: bool,
-    /// Only follow-ups came after that error.
+    /// The last prompt ended in an error, and only follow-up turns came after that.
     pub last_prompt_failed: bool,
 }
 
@@ -59,8 +59,10 @@ impl Conclusion {
             reason: reason(status, facts),
             remedy: remedy(status, facts),
             cause: cause(status, facts),
-            success: match (status, last) {
-                (Status::Ok, Some(last)) => Some(Success::of(last, facts)),
+            finished: match (status, last) {
+                (Status::Ok | Status::Incomplete(IncompleteReason::NoAnswer(_)), Some(last)) => {
+                    Some(FinishedRun::of(last, facts))
+                }
                 _ => None,
             },
             structured_output: facts.results.structured_output.clone(),
@@ -74,22 +76,25 @@ impl Conclusion {
     }
 
     pub fn displaced_answer(&self) -> Option<&String> {
-        self.success.as_ref()?.displaced_answer.as_deref()
+        self.finished.as_ref()?.displaced_answer.as_deref()
     }
 
     pub fn answer(&self) -> Option<&str> {
-        self.success.as_ref().map(|success| success.answer.as_str())
+        match (self.status, &self.finished) {
+            (Status::Ok, Some(finished)) => Some(&finished.answer),
+            _ => None,
+        }
     }
 }
 
-impl Success {
+impl FinishedRun {
     fn of(last: &ClosedTurn, facts: &Facts) -> Self {
         let results = &facts.results;
         let answer = answer(&last.result, facts);
         Self {
             displaced_answer: displaced_answer(&answer, facts),
             answer,
-            answer_is_the_clis: last.result.slash_kind.is_some() && !last.model_ran(),
+            answer_is_from_cli: last.result.slash_kind.is_some() && !last.model_ran(),
             failing_tools: failing_tools(facts),
             left_command_running: last.left_command_running,
             left_wakeup: facts.schedule.has_wakeup(),
@@ -104,7 +109,8 @@ impl Success {
     }
 }
 
-/// The text of a success is the model's, and a status in it is only its subject.
+/// Returns the HTTP status of a failed turn. A success has none, since a status in the model's text
+/// is only its subject.
 fn api_error_status(last: &ClosedTurn) -> Option<u64> {
     if last.is_error() {
         http_status(&last.result)
@@ -113,7 +119,8 @@ fn api_error_status(last: &ClosedTurn) -> Option<u64> {
     }
 }
 
-/// Only the newest turn counts: a script would otherwise wait for a limit that has lifted.
+/// Returns when the usage limit ends. Only the newest turn counts, or a script would wait for a
+/// limit that has lifted.
 fn resets_at(facts: &Facts) -> Option<u64> {
     if let Some(last) = &facts.results.last
         && last.is_error()

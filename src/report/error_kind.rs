@@ -9,10 +9,10 @@ pub fn is_retryable(error: &ClosedTurn) -> bool {
     if let Some(unchecked) = unchecked_calls(&error.result) {
         return unchecked == Unchecked::Outage;
     }
-    may_start_later(&error.result) || (!is_permanent(error) && may_pass(error))
+    may_start_later(&error.result) || (!is_permanent(error) && is_transient(error))
 }
 
-/// Why auto mode could not check calls, where that is all that made this result an error.
+/// Returns why auto mode could not check calls, where that is all that made this result an error.
 pub fn unchecked_calls(error: &TurnResult) -> Option<Unchecked> {
     if error.subtype.as_deref() != Some("success") || error.api_error_status.is_some() {
         return None;
@@ -27,27 +27,28 @@ fn may_start_later(error: &TurnResult) -> bool {
     )
 }
 
-/// After unchecked calls the text is the model's own, and an error in it is only its subject.
-fn clis_words(error: &TurnResult) -> &str {
+/// Returns the error's text if the CLI wrote it. Where the only fault is that auto mode could not
+/// check some calls, the text is the model's answer, which may merely discuss an error.
+fn cli_text(error: &TurnResult) -> &str {
     match unchecked_calls(error) {
         Some(_) => "",
         None => &error.text,
     }
 }
 
-/// A failed slash command gives its status only in its text.
+/// Returns the error's HTTP status, which a failed slash command gives only in its text.
 pub fn http_status(error: &TurnResult) -> Option<u64> {
     error
         .api_error_status
-        .or_else(|| phrases::api_status(clis_words(error)))
+        .or_else(|| phrases::api_status(cli_text(error)))
 }
 
-/// When an old CLI's text says that its usage limit ends.
+/// Returns when an old CLI's text says that its usage limit ends.
 pub fn stated_reset(error: &TurnResult) -> Option<u64> {
-    phrases::limit_reset(clis_words(error))
+    phrases::limit_reset(cli_text(error))
 }
 
-/// These come with a 429 or a network error, and still fail the same way tomorrow.
+/// Whether an error will recur tomorrow, though it comes with a 429 or a network failure.
 fn is_permanent(error: &ClosedTurn) -> bool {
     let subtype = error.result.subtype.as_deref().unwrap_or_default();
     subtype.starts_with("error_max_")
@@ -70,7 +71,7 @@ pub fn is_out_of_money(error: &ClosedTurn) -> bool {
         || (phrases::says_money_is_spent(&result.text) && resets_at.is_none())
 }
 
-fn may_pass(error: &ClosedTurn) -> bool {
+fn is_transient(error: &ClosedTurn) -> bool {
     let reply_error = error.signs.reply_error.as_deref();
     let http_status = http_status(&error.result);
     matches!(http_status, Some(408 | 409 | 429 | 500..=599))
@@ -79,14 +80,14 @@ fn may_pass(error: &ClosedTurn) -> bool {
             Some("rate_limit" | "overloaded" | "server_error")
         )
         || error.signs.limit.is_some_and(|limit| limit.blocks)
-        || (http_status.is_none() && names_passing_trouble(&error.result))
+        || (http_status.is_none() && names_transient_error(&error.result))
 }
 
-fn names_passing_trouble(error: &TurnResult) -> bool {
+fn names_transient_error(error: &TurnResult) -> bool {
     matches!(
         error.api_error.as_deref(),
         Some("connection_failed" | "request_timeout")
-    ) || phrases::is_passing_trouble(&error.text)
+    ) || phrases::is_transient_error(&error.text)
 }
 
 #[cfg(test)]

@@ -10,8 +10,8 @@ use super::missing::{Missing, MissingEvidence};
 use super::subagents;
 use crate::claude::api::Tokens;
 use crate::claude::setup::NameList;
-use crate::common::tally::{Distinct, Merge, Table, summable, tally};
-use crate::run::{Call, Facts, Refusal, Substance, Work};
+use crate::common::tally::{Counts, Merge, NameSet, summable, tally};
+use crate::run::{Call, Facts, Presence, Refusal, Work};
 
 summable! {
     #[derive(Debug, PartialEq)]
@@ -21,21 +21,23 @@ summable! {
         /// The field `turns`, which adds up the CLI's `num_turns`.
         pub rounds: Figure<u64>,
         pub duration_ms: Figure<u64>,
-        /// A session that never reached the model has none, and lowers no sum.
+        /// The cost. A session that never reached the model has none, which leaves a sum exact.
         pub cost_usd: Figure<Option<f64>>,
-        pub modes: Figure<Distinct>,
+        pub modes: Figure<NameSet>,
         pub denials: Figure<u64>,
-        pub subagents: Figure<Table>,
-        pub subagent_tokens: Table,
+        pub subagents: Figure<Counts>,
+        pub subagent_tokens: Counts,
         pub refusals: Figure<Vec<Refusal>>,
-        pub tools: Figure<Table>,
+        pub tools: Figure<Counts>,
         pub work: Figure<Work>,
 
-        /// This and the rest are no fields. Rows, warnings and gates show what they hold.
+        /// The calls of each session. This and the members below are no public fields; rows,
+        /// warnings and gates use them.
         pub calls: Vec<SessionCalls>,
+        pub total_tokens: Figure<u64>,
         pub missing: BTreeSet<Missing>,
         pub cost_is_too_low: bool,
-        pub failed_subagents: Table,
+        pub failed_subagents: Counts,
         pub startup_problems: BTreeSet<String>,
         pub offered_tools: BTreeSet<NameList>,
         pub offered_subagents: BTreeSet<NameList>,
@@ -50,14 +52,21 @@ impl Figures {
         let denials = facts.calls.denial_count;
         let calls = SessionCalls::take(&mut facts);
         let results = &facts.results;
-        let is_session = facts.substance != Substance::Nothing;
+        let duration_ms = match results.count {
+            0 => facts.elapsed.milliseconds(),
+            _ => results.duration_ms,
+        };
+        let tokens = Figure::stated(facts.spending.tokens.map(Tokens::total));
+        let cost_is_too_low = cost_is_too_low(&facts);
+        let is_session = facts.presence != Presence::Nothing;
         Self {
             sessions: missing.figure(is_session.into(), &[]),
             results: missing.figure(results.count, &[]),
             rounds: missing.sum_over_results(results.rounds, Missing::Rounds),
-            duration_ms: missing.sum_over_results(results.duration_ms, Missing::Duration),
+            duration_ms: missing.sum_over_results(duration_ms, Missing::Duration),
             cost_usd: doubt_cost(missing.figure(facts.spending.cost_usd, &[]), &facts),
-            cost_is_too_low: cost_is_too_low(&facts),
+            total_tokens: tokens.lower_bound_if(cost_is_too_low, Missing::Cost),
+            cost_is_too_low,
             subagents: missing.figure_needing(subagents::ran(&facts), Missing::SubagentCounts),
             subagent_tokens: subagents::tokens(&facts),
             failed_subagents: subagents::failed(&facts),
@@ -74,19 +83,20 @@ impl Figures {
         }
     }
 
-    /// A lost part of the input that may have held anything.
+    /// Whether a part of the input is lost that may have held anything.
     pub fn has_gap(&self) -> bool {
         self.missing.iter().any(|missing| missing.is_gap())
     }
 
-    /// The denials that the input shows. There may be more.
+    /// Returns the denied calls that the input shows. There may have been more.
     pub fn denied_calls(&self) -> impl Iterator<Item = &Call> {
         let calls = self.calls.iter().flat_map(|session| &session.calls);
         calls.filter(|call| call.is_denied())
     }
 
-    pub fn lacks_calls(&self) -> bool {
-        self.calls.iter().any(|session| session.lacks_calls)
+    pub fn missing_calls(&self) -> Option<Missing> {
+        let lost = self.calls.iter().find_map(|session| session.lost_calls);
+        lost.map(Missing::Calls)
     }
 
     pub fn offered_tools(&self) -> impl Iterator<Item = &str> {
@@ -97,7 +107,7 @@ impl Figures {
         self.denials.unknown_if_at_least(|count| *count == 0)
     }
 
-    pub fn denied_tools(&self) -> Figure<Table> {
+    pub fn denied_tools(&self) -> Figure<Counts> {
         self.denial_count().map(|_| by_tool(self.denied_calls()))
     }
 
@@ -112,13 +122,13 @@ impl Figures {
         })
     }
 
-    pub fn subagents_ran(&self) -> Figure<Table> {
+    pub fn subagents_ran(&self) -> Figure<Counts> {
         self.subagents
-            .map(Table::clone)
-            .unknown_if_at_least(Table::is_empty)
+            .map(Counts::clone)
+            .unknown_if_at_least(Counts::is_empty)
     }
 
-    pub fn subagents_refused(&self) -> Figure<Table> {
+    pub fn subagents_refused(&self) -> Figure<Counts> {
         self.refusals.map(|refusals| {
             tally(
                 refusals
@@ -128,10 +138,10 @@ impl Figures {
         })
     }
 
-    /// As sure as the count of subagents, but unknown where some may have run and none gave a
-    /// total.
-    pub fn subagent_tokens(&self) -> Figure<&Table> {
-        let none_ran = self.subagents_ran().value().is_some_and(Table::is_empty);
+    /// Returns the tokens by subagent type. They are as certain as the count of subagents, but
+    /// unknown where some may have run and none gave a total.
+    pub fn subagent_tokens(&self) -> Figure<&Counts> {
+        let none_ran = self.subagents_ran().value().is_some_and(Counts::is_empty);
         if self.subagent_tokens.is_empty() && !none_ran {
             return self.subagents.with_value(None);
         }
@@ -141,7 +151,7 @@ impl Figures {
     pub fn main_usage(&self) -> Figure<impl Serialize> {
         let lacks_size = self.work.value().is_some_and(|work| work.main_lacks_size);
         let usage = self.work.map(|work| &work.main_usage);
-        usage.lowered_if(lacks_size, Missing::RequestSize)
+        usage.lower_bound_if(lacks_size, Missing::RequestSize)
     }
 
     pub fn subagent_usage(&self) -> Figure<impl Serialize> {
@@ -150,7 +160,7 @@ impl Figures {
             .value()
             .is_some_and(|work| work.subagent_lacks_size);
         let usage = self.work.map(|work| &work.subagent_usage);
-        usage.lowered_if(lacks_size, Missing::RequestSize)
+        usage.lower_bound_if(lacks_size, Missing::RequestSize)
     }
 
     pub fn total_cost_usd(&self) -> Figure<f64> {
@@ -159,20 +169,23 @@ impl Figures {
     }
 }
 
-/// A session's `cost` is what the CLI reported, which may be less than it was.
+/// Turns the `cost` that the CLI reported into a lower bound where the real one may be higher.
 pub(super) fn doubt_cost<T>(cost: Figure<T>, facts: &Facts) -> Figure<T> {
     let lacks_cost = facts.replies.has_any && facts.spending.cost_usd.is_none();
-    cost.lowered_if(lacks_cost || cost_is_too_low(facts), Missing::Cost)
-        .lowered_if(facts.spending.price_is_guessed, Missing::Price)
+    cost.lower_bound_if(lacks_cost || cost_is_too_low(facts), Missing::Cost)
+        .lower_bound_if(facts.spending.price_is_guessed, Missing::Price)
 }
 
-/// After SIGTERM the next process carries the cost on, and after SIGKILL it does not.
+/// Whether the requests hold more tokens than the results report. A new process may count from 0
+/// again after SIGKILL, and in old versions after any resume.
 fn cost_is_too_low(facts: &Facts) -> bool {
     let lacks_result = facts.turns.begun > facts.results.count;
+    let may_have_restarted = lacks_result || facts.results.had_later_prompt;
     let counted = facts.spending.tokens.map_or(0, Tokens::sent);
-    facts.spending.started_again || (lacks_result && facts.work.totals.tokens_sent() > counted)
+    facts.spending.started_again
+        || (may_have_restarted && facts.work.totals.tokens_sent() > counted)
 }
 
-pub fn by_tool<'a>(denials: impl IntoIterator<Item = &'a Call>) -> Table {
+pub fn by_tool<'a>(denials: impl IntoIterator<Item = &'a Call>) -> Counts {
     tally(denials.into_iter().map(Call::tool))
 }

@@ -3,45 +3,44 @@
 use std::collections::BTreeSet;
 
 use super::status::more_was_coming;
-use crate::run::Facts;
+use crate::run::{Facts, LostCalls};
 
 /// Evidence that is not in the input. Where several kinds apply, a message names the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Missing {
-    /// With its number.
+    /// The line with this number is damaged.
     DamagedLine(u64),
     Head,
     SkippedResult,
     /// A turn has no result, and the session has moved on without it.
     AbandonedTurn,
     AnyResult,
-    /// A turn has no result, which may yet have come.
+    /// The newest turn has no result, though one may still have been coming.
     TurnsResult,
     DenialList,
     Rounds,
     Duration,
-    /// There are only results, as in `--output-format json`.
+    /// The input has only results, as with `--output-format json`.
     Conversation,
-    /// The same, and they give no counts of subagents.
+    /// The input has only results, and they give no counts of subagents.
     SubagentCounts,
-    /// A session got somewhere, and does not show its permission mode.
+    /// A session did some work, and does not show its permission mode.
     Mode,
     /// The reported cost leaves out a part of the work.
     Cost,
     /// The CLI did not know a model's price.
     Price,
-    /// A request shows no input.
+    /// A request to the model shows no input tokens.
     RequestSize,
-    /// Subagents report more calls than the input shows.
-    Calls,
-    /// A call may have changed files that it does not name.
-    Changes,
+    Calls(LostCalls),
+    /// The call in this row may have changed files that are not listed.
+    Changes(u64),
     /// No event states the value, or there is none to state.
     Value,
 }
 
 impl Missing {
-    /// A gap may hide anything.
+    /// Whether a part of the input is lost that may have held anything.
     pub fn is_gap(self) -> bool {
         match self {
             Self::DamagedLine(_) | Self::Head => true,
@@ -58,13 +57,13 @@ impl Missing {
             | Self::Cost
             | Self::Price
             | Self::RequestSize
-            | Self::Calls
-            | Self::Changes
+            | Self::Calls(_)
+            | Self::Changes(_)
             | Self::Value => false,
         }
     }
 
-    /// Whether it was lost, as opposed to never there or yet to come.
+    /// Whether this evidence was lost, as opposed to never there or yet to come.
     pub fn is_loss(self) -> bool {
         match self {
             Self::DamagedLine(_) | Self::Head | Self::SkippedResult | Self::AbandonedTurn => true,
@@ -79,10 +78,19 @@ impl Missing {
             | Self::Cost
             | Self::Price
             | Self::RequestSize
-            | Self::Calls
-            | Self::Changes
+            | Self::Calls(_)
+            | Self::Changes(_)
             | Self::Value => false,
         }
+    }
+
+    /// Explains this in a finding that stands beside the `evidence-missing` warning, which already
+    /// says what was lost.
+    pub fn brief_explanation(self) -> String {
+        if self.is_loss() {
+            return "evidence is missing".into();
+        }
+        self.explanation()
     }
 
     pub fn explanation(self) -> String {
@@ -105,21 +113,32 @@ impl Missing {
             Self::Conversation => "the input does not show the conversation".into(),
             Self::SubagentCounts => "the input does not show which subagents ran".into(),
             Self::Mode => "the input does not show the permission mode".into(),
-            Self::Cost => "a part of the work has no reported cost, as after a kill".into(),
+            Self::Cost => {
+                "a part of the work has no reported cost, as after a kill or a resume".into()
+            }
             Self::Price => "the CLI guessed a model's price".into(),
             Self::RequestSize => "a request shows no tokens, as behind some gateways".into(),
-            Self::Calls => "a subagent made calls that the input does not show; \
+            Self::Calls(LostCalls::DamagedResult) => "a tool's result is cut off or split, so \
+                 what it did is unknown; keep each line of claude's output whole"
+                .into(),
+            Self::Calls(LostCalls::ResultWithoutCall) => "a tool's result answers a call that the \
+                 input does not show; keep all of claude's output"
+                .into(),
+            Self::Calls(LostCalls::NotForwarded) => {
+                "a subagent made calls that the input does not show; \
                  run claude with --forward-subagent-text"
-                .into(),
-            Self::Changes => "a call may have changed files that it does not name; \
-                 --calls lists the calls"
-                .into(),
+                    .into()
+            }
+            Self::Changes(row) => format!(
+                "a call may have changed other files (row {row} of --calls); \
+                 if its command or tool changes none, name that with --harmless"
+            ),
             Self::Value => "the input does not give it".into(),
         }
     }
 }
 
-/// All that one session's input lacks.
+/// All the evidence that one session's input lacks.
 pub struct MissingEvidence(pub BTreeSet<Missing>);
 
 impl MissingEvidence {

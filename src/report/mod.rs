@@ -1,4 +1,4 @@
-//! Facts to a report: the status, the answer, the figures and how sure each is.
+//! Turns facts into a report: the status, the answer, the figures and how sure each is.
 //!
 //! Everything here is a pure function of what `run` remembered. `status` is the place to start.
 
@@ -15,34 +15,35 @@ mod reason;
 mod status;
 mod subagents;
 
+pub use calls::SessionCalls;
 pub use certainty::Figure;
-pub use conclusion::{Conclusion, Success};
+pub use conclusion::{Conclusion, FinishedRun};
 pub use figures::{Figures, by_tool};
 pub use missing::Missing;
 pub use reason::reason;
-pub use status::{Status, status};
+pub use status::{MissingAnswer, Status, status};
 
 use std::collections::BTreeMap;
 
 use crate::claude::setup::{Identity, McpServer};
 use crate::common::tally::Merge;
-use crate::run::{Call, Facts, Originals, Session, Sessions};
+use crate::run::{Facts, Originals, Session, Sessions};
 use crate::stream::NoEvents;
-use calls::SessionCalls;
 
-/// Of one session, or of all that an input held. `None` means that the input cannot tell.
+/// The report on one session, or on all that an input held. `None` means that the input cannot
+/// tell.
 #[derive(Debug, PartialEq)]
 pub struct Report {
     pub file: Option<String>,
     /// `--idle-timeout` ended the reading.
     pub timed_out: bool,
-    /// Sessions other than the last that are not ok.
+    /// The number of sessions, other than the last, that are not ok.
     pub other_failed_sessions: usize,
-    /// This and all down to `conclusion` describe the last session alone.
+    /// The last session's id. The members from here to `conclusion` describe that session alone.
     pub session_id: Option<String>,
     pub identity: Identity,
     pub started_at: Option<String>,
-    /// Each server's status.
+    /// The status of each MCP server.
     pub mcp_servers: Option<BTreeMap<String, Option<String>>>,
     pub originals: Originals,
     pub conclusion: Conclusion,
@@ -64,20 +65,6 @@ impl Report {
             figures: Figures::of(facts),
         }
     }
-
-    /// Those of the last session.
-    pub fn last_calls(&self) -> &[Call] {
-        self.last_table().map_or(&[], |table| &table.calls)
-    }
-
-    pub fn last_session_lacks_calls(&self) -> bool {
-        self.last_table().is_some_and(|table| table.lacks_calls)
-    }
-
-    fn last_table(&self) -> Option<&SessionCalls> {
-        let mut sessions = self.figures.calls.iter();
-        sessions.find(|session| session.session_id == self.session_id)
-    }
 }
 
 fn statuses(servers: Vec<McpServer>) -> BTreeMap<String, Option<String>> {
@@ -88,10 +75,10 @@ fn statuses(servers: Vec<McpServer>) -> BTreeMap<String, Option<String>> {
 /// The sessions of an input that has been read. A log may hold thousands, so each becomes a report
 /// only when that is wanted.
 pub struct Reports {
-    /// Those that began before the last session.
+    /// The sessions that began before the last session.
     earlier: Vec<Session>,
     last: Report,
-    /// Those that began after it, and fell silent sooner.
+    /// The sessions that began after the last session, and fell silent before it.
     later: Vec<Session>,
 }
 
@@ -111,7 +98,7 @@ impl Reports {
         }
     }
 
-    /// One for each session, and at least one.
+    /// Returns a report for each session, and at least one.
     pub fn each(self) -> impl Iterator<Item = Report> {
         let report = |session: Session| Report::of(session.into_facts());
         let earlier = self.earlier.into_iter().map(report);
@@ -120,7 +107,7 @@ impl Reports {
             .chain(self.later.into_iter().map(report))
     }
 
-    /// The last session's report, with every session's figures.
+    /// Returns the last session's report, with every session's figures added in.
     pub fn merged(self) -> Report {
         let mut merged = self.last;
         let others = self.earlier.iter().chain(&self.later);

@@ -1,7 +1,7 @@
 //! Why a run is not ok: in words for people, and in the CLI's own name for scripts.
 
 use super::error_kind;
-use super::status::{Status, Why, more_was_coming};
+use super::status::{IncompleteReason, MissingAnswer, Status, more_was_coming};
 use crate::claude::phrases;
 use crate::claude::turn_result::TurnResult;
 use crate::common::excerpt::shorten_to;
@@ -10,7 +10,8 @@ use crate::run::{ClosedTurn, Facts, SinceResult, Task};
 const RESUME: &str = "claude --resume carries on";
 const KEEP_ALL: &str = "check that all of claude's output reaches the filter";
 
-/// An incomplete run's reason says what to try. An error's is in the CLI's words; see [`remedy`].
+/// Says why a run is not ok. An incomplete run's reason includes what to try. An error's is in the
+/// CLI's words; see [`remedy`].
 pub fn reason(status: Status, facts: &Facts) -> Option<String> {
     let reason = match (status, &facts.results.last) {
         (Status::Ok, _) => return None,
@@ -35,82 +36,101 @@ fn no_result(facts: &Facts) -> String {
 }
 
 fn damage(doubt: &str) -> String {
-    format!("{doubt}; {KEEP_ALL}. --get event.result prints what the CLI gave as the answer")
+    format!("{doubt}; {KEEP_ALL}; --get event.result prints what the CLI gave as the answer")
 }
 
-fn incomplete(why: Why, result: &TurnResult, facts: &Facts) -> String {
+fn incomplete(why: IncompleteReason, result: &TurnResult, facts: &Facts) -> String {
     let terminal_reason = result.terminal_reason.as_deref().unwrap_or_default();
     let stop_reason = result.stop_reason.as_deref().unwrap_or_default();
     match why {
-        Why::NoResult => no_result(facts),
-        Why::DamageAfterResult => {
+        IncompleteReason::NoResult => no_result(facts),
+        IncompleteReason::DamageAfterResult => {
             format!("an event after the last result is cut off or is not valid JSON; {KEEP_ALL}")
         }
-        Why::ConversationWentOn => format!(
+        IncompleteReason::ConversationWentOn => format!(
             "the run went on after its last result, and was stopped before the next; {RESUME}"
         ),
-        Why::CompactionNeverEnded => {
+        IncompleteReason::CompactionNeverEnded => {
             format!("a compaction began after the last result, and never ended; {RESUME}")
         }
-        Why::CompactionFailed => {
+        IncompleteReason::CompactionFailed => {
             format!("a compaction failed after the last result, and no result followed; {RESUME}")
         }
-        Why::ResultStillOwed => format!("the newest turn has no result; {KEEP_ALL}"),
-        Why::CliStoppedEarly if was_interrupted(result) => {
+        IncompleteReason::ResultStillOwed => format!("the newest turn has no result; {KEEP_ALL}"),
+        IncompleteReason::CliStoppedEarly if was_interrupted(result) => {
             format!("{}; {RESUME}", interruption(result))
         }
-        Why::CliStoppedEarly => {
+        IncompleteReason::CliStoppedEarly => {
             format!("the run stopped early, with terminal_reason {terminal_reason}; {RESUME}")
         }
-        Why::ModelStoppedEarly => format!(
+        IncompleteReason::ModelStoppedEarly => format!(
             "the model stopped with stop_reason {stop_reason}, which does not show that its reply \
-             was done; --get last_message prints what came, and {RESUME}"
+             was done; --get last_message prints what came; {RESUME}"
         ),
-        Why::ContinuationNeverCame => {
+        IncompleteReason::ContinuationNeverCame => {
             "the reply was cut off, and the model added nothing when asked to go on; \
-             --get last_message prints what came, so ask for less or raise \
+             --get last_message prints what came; ask for less or raise \
              CLAUDE_CODE_MAX_OUTPUT_TOKENS"
                 .into()
         }
-        Why::StopHookUnanswered => "a Stop hook still objected when the CLI ended the turn; \
-             --trace shows the objection, so meet it or mend the hook"
-            .into(),
-        Why::PartOfReplyMayBeLost => {
+        IncompleteReason::StopHookUnanswered => {
+            "a Stop hook still objected when the CLI ended the turn; \
+             --trace shows the objection; meet it, or mend the hook"
+                .into()
+        }
+        IncompleteReason::PartOfReplyMayBeLost => {
             damage("a line that is damaged or missing may hold a part of the reply")
         }
-        Why::PartOfSlashMayBeLost => {
+        IncompleteReason::PartOfSlashMayBeLost => {
             damage("a line that may show whether the slash command worked is damaged")
         }
-        Why::TaskMayBeLost => damage("a damaged line starts a task, which may never have ended"),
-        Why::ReplyAborted => format!(
-            "the model's last message was interrupted; --get last_message prints what came, and \
-             {RESUME}"
+        IncompleteReason::TaskMayBeLost => {
+            damage("a damaged line starts a task, which may never have ended")
+        }
+        IncompleteReason::ReplyAborted => format!(
+            "the model's last message was interrupted; --get last_message prints what came; {RESUME}"
         ),
-        Why::PromptStillQueued => {
+        IncompleteReason::PromptStillQueued => {
             "a prompt was still waiting at the last result; give claude time to answer it".into()
         }
-        Why::SlashGaveNoReport => format!(
+        IncompleteReason::SlashGaveNoReport => format!(
             "the slash command's subagent ended without a report; run it again, or allow it more \
              turns. The CLI said: {}",
             shorten_to(180, &result.text)
         ),
-        Why::OnlyOpensResumedRun => {
+        IncompleteReason::OnlyOpensResumedRun => {
             "the last result only opens a resumed run, which was stopped before it answered; \
              resume it again"
                 .into()
         }
-        Why::SubagentUnheard => format!(
+        IncompleteReason::SubagentUnheard => format!(
             "the model never heard how its {} subagent ended; give it more time",
             unheard_type(facts)
         ),
-        Why::CallWrittenAsText => format!(
+        IncompleteReason::CallWrittenAsText => format!(
             "the model wrote a tool call as text, so the call never ran; run it again, or \
              {RESUME}"
         ),
-        Why::ModelNeverReplied => "the result is empty, and the model never replied; \
+        IncompleteReason::ModelNeverReplied => "the result is empty, and the model never replied; \
              check the prompt and any hook or gateway, and run it again"
             .into(),
+        IncompleteReason::NoAnswer(missing_answer) => describe_missing_answer(missing_answer),
     }
+}
+
+fn describe_missing_answer(missing_answer: MissingAnswer) -> String {
+    let what = match missing_answer {
+        MissingAnswer::EmptyAnswer => {
+            "the answer is empty, so the model may have stopped in mid-work"
+        }
+        MissingAnswer::NoStructuredOutput => {
+            "structured output was asked for, and the model gave none"
+        }
+        MissingAnswer::EarlierStructuredOutput => {
+            "the model gave structured output only in an earlier turn, before it heard the rest"
+        }
+    };
+    format!("{what}; --get last_message prints its last text, if it wrote any; {RESUME}")
 }
 
 fn unheard_type(facts: &Facts) -> &str {

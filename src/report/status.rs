@@ -1,10 +1,12 @@
 //! The status of a session. It is decided here and nowhere else.
 //!
 //! [`status`] looks only at the facts, so it can be asked after any event, and a rule holds
-//! wherever the input ends. To add one, add a [`Why`], a line below, and its words in `reason`.
+//! wherever the input ends. To add one, add an [`IncompleteReason`], a line below, and its words
+//! in `reason`.
 
 use super::answer::answer;
 use super::error_kind::is_retryable;
+use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
 use crate::claude::turn_result::{Origin, TurnResult};
 use crate::claude::{phrases, written_call};
 use crate::run::{ClosedTurn, Facts, SinceResult, SlashSubagent};
@@ -13,14 +15,14 @@ use crate::run::{ClosedTurn, Facts, SinceResult, SlashSubagent};
 pub enum Status {
     Ok,
     Error,
-    /// An error that waiting may cure.
+    /// The run ended in an error that waiting may cure.
     Retryable,
-    Incomplete(Why),
+    Incomplete(IncompleteReason),
 }
 
 /// Why there is no final result.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Why {
+pub enum IncompleteReason {
     NoResult,
 
     // More was coming after the last result.
@@ -45,11 +47,23 @@ pub enum Why {
     SubagentUnheard,
     CallWrittenAsText,
     ModelNeverReplied,
+
+    /// The run is over and has no answer, and nothing else is wrong with it.
+    NoAnswer(MissingAnswer),
+}
+
+/// What a finished run has in place of an answer. Each is also a warning, so that scripts can tell
+/// them apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MissingAnswer {
+    EmptyAnswer,
+    NoStructuredOutput,
+    EarlierStructuredOutput,
 }
 
 pub fn status(facts: &Facts) -> Status {
     let Some(last) = &facts.results.last else {
-        return Status::Incomplete(Why::NoResult);
+        return Status::Incomplete(IncompleteReason::NoResult);
     };
     if let Some(why) = more_was_coming(facts) {
         return Status::Incomplete(why);
@@ -61,68 +75,88 @@ pub fn status(facts: &Facts) -> Status {
             Status::Error
         };
     }
-    match unfinished(last, facts) {
-        Some(why) => Status::Incomplete(why),
+    if let Some(why) = unfinished(last, facts) {
+        return Status::Incomplete(why);
+    }
+    match missing_answer(&last.result, facts) {
+        Some(missing_answer) => Status::Incomplete(IncompleteReason::NoAnswer(missing_answer)),
         None => Status::Ok,
     }
 }
 
-/// Why the last result is not the last word.
-pub(super) fn more_was_coming(facts: &Facts) -> Option<Why> {
+/// Returns why the last result is not the end of the run, if it is not.
+pub(super) fn more_was_coming(facts: &Facts) -> Option<IncompleteReason> {
     match facts.results.since_last {
-        SinceResult::Damage => Some(Why::DamageAfterResult),
-        SinceResult::Conversation => Some(Why::ConversationWentOn),
-        SinceResult::OpenCompaction => Some(Why::CompactionNeverEnded),
-        SinceResult::FailedCompaction => Some(Why::CompactionFailed),
-        SinceResult::Nothing if facts.turns.owes_result() => Some(Why::ResultStillOwed),
+        SinceResult::Damage => Some(IncompleteReason::DamageAfterResult),
+        SinceResult::Conversation => Some(IncompleteReason::ConversationWentOn),
+        SinceResult::OpenCompaction => Some(IncompleteReason::CompactionNeverEnded),
+        SinceResult::FailedCompaction => Some(IncompleteReason::CompactionFailed),
+        SinceResult::Nothing if facts.turns.owes_result() => {
+            Some(IncompleteReason::ResultStillOwed)
+        }
         SinceResult::Nothing => None,
     }
 }
 
-/// Why a success does not show that the work was done.
-fn unfinished(last: &ClosedTurn, facts: &Facts) -> Option<Why> {
+/// Returns why a successful result does not show that the work was done, if it does not.
+fn unfinished(last: &ClosedTurn, facts: &Facts) -> Option<IncompleteReason> {
     let result = &last.result;
     if cli_stopped_early(result) {
-        return Some(Why::CliStoppedEarly);
+        return Some(IncompleteReason::CliStoppedEarly);
     }
     if model_stopped_early(result, facts) {
-        return Some(Why::ModelStoppedEarly);
+        return Some(IncompleteReason::ModelStoppedEarly);
     }
     if facts.replies.awaits_continuation {
-        return Some(Why::ContinuationNeverCame);
+        return Some(IncompleteReason::ContinuationNeverCame);
     }
     if facts.replies.awaits_answer_to_hook {
-        return Some(Why::StopHookUnanswered);
+        return Some(IncompleteReason::StopHookUnanswered);
     }
     if result.slash_kind.is_some() && last.signs.since_result.has_damaged_line {
-        return Some(Why::PartOfSlashMayBeLost);
+        return Some(IncompleteReason::PartOfSlashMayBeLost);
     }
     if facts.evidence.may_hide_task {
-        return Some(Why::TaskMayBeLost);
+        return Some(IncompleteReason::TaskMayBeLost);
     }
     if part_of_reply_may_be_lost(last, facts) {
-        return Some(Why::PartOfReplyMayBeLost);
+        return Some(IncompleteReason::PartOfReplyMayBeLost);
     }
     if last.signs.ends_aborted {
-        return Some(Why::ReplyAborted);
+        return Some(IncompleteReason::ReplyAborted);
     }
     if result.queued_prompts > 0 {
-        return Some(Why::PromptStillQueued);
+        return Some(IncompleteReason::PromptStillQueued);
     }
     if slash_gave_no_report(last) {
-        return Some(Why::SlashGaveNoReport);
+        return Some(IncompleteReason::SlashGaveNoReport);
     }
     if only_opens_resumed_run(result) {
-        return Some(Why::OnlyOpensResumedRun);
+        return Some(IncompleteReason::OnlyOpensResumedRun);
     }
     if subagent_is_unheard(facts) {
-        return Some(Why::SubagentUnheard);
+        return Some(IncompleteReason::SubagentUnheard);
     }
     if answer_is_written_call(result, facts) {
-        return Some(Why::CallWrittenAsText);
+        return Some(IncompleteReason::CallWrittenAsText);
     }
     if model_never_replied(result, facts) {
-        return Some(Why::ModelNeverReplied);
+        return Some(IncompleteReason::ModelNeverReplied);
+    }
+    None
+}
+
+fn missing_answer(result: &TurnResult, facts: &Facts) -> Option<MissingAnswer> {
+    if result.structured_output.is_none() && facts.startup.offers_tool(STRUCTURED_OUTPUT_TOOL) {
+        // An earlier answer does not do: the model gave it before it heard the rest.
+        if facts.results.had_structured_output {
+            return Some(MissingAnswer::EarlierStructuredOutput);
+        }
+        return Some(MissingAnswer::NoStructuredOutput);
+    }
+    // A slash command such as `/compact` has nothing to say.
+    if result.slash_kind.is_none() && answer(result, facts).trim().is_empty() {
+        return Some(MissingAnswer::EmptyAnswer);
     }
     None
 }
@@ -134,7 +168,8 @@ fn cli_stopped_early(result: &TurnResult) -> bool {
     )
 }
 
-/// A gateway passes its own reasons through, so only those known to be good are taken.
+/// Returns why the model stopped short, if it did. A gateway passes its own stop reasons through,
+/// so only those known to be good are accepted.
 fn model_stopped_early(result: &TurnResult, facts: &Facts) -> bool {
     match result.stop_reason.as_deref() {
         None | Some("end_turn" | "stop_sequence" | "stop") => false,
@@ -152,7 +187,8 @@ fn slash_gave_no_report(last: &ClosedTurn) -> bool {
     last.slash_subagent != SlashSubagent::Absent && phrases::is_no_report(&last.result.text)
 }
 
-/// A resumed run first tells the model of the tasks that died with the old process.
+/// Whether `result` ends the turn in which a resumed run tells the model of the tasks that died
+/// with the old process.
 fn only_opens_resumed_run(result: &TurnResult) -> bool {
     result.rounds == Some(0) && result.origin != Origin::Prompt && result.slash_kind.is_none()
 }
@@ -171,10 +207,11 @@ fn answer_is_written_call(result: &TurnResult, facts: &Facts) -> bool {
     }
     let answer = answer(result, facts);
     let tool = written_call::closing_json_call(&answer);
-    written_call::ends_in_tags(&answer) || tool.is_some_and(|tool| facts.startup.offers_tool(&tool))
+    written_call::is_in_tags(&answer) || tool.is_some_and(|tool| facts.startup.offers_tool(&tool))
 }
 
-/// A bare result, with no `init`, shows no conversation in which a reply could be missed.
+/// Whether the turn ended with no reply from the model. A bare result with no `init` shows no
+/// conversation, so it cannot lack one.
 fn model_never_replied(result: &TurnResult, facts: &Facts) -> bool {
     facts.turns.begun > 0
         && !facts.replies.has_any
@@ -199,26 +236,34 @@ impl Status {
             Self::Incomplete(why) => why,
         };
         match why {
-            Why::NoResult
-            | Why::DamageAfterResult
-            | Why::ConversationWentOn
-            | Why::CompactionNeverEnded
-            | Why::CompactionFailed
-            | Why::ResultStillOwed
-            | Why::PromptStillQueued
-            | Why::OnlyOpensResumedRun
-            | Why::SubagentUnheard => false,
-            Why::CliStoppedEarly
-            | Why::ModelStoppedEarly
-            | Why::ContinuationNeverCame
-            | Why::StopHookUnanswered
-            | Why::PartOfReplyMayBeLost
-            | Why::PartOfSlashMayBeLost
-            | Why::TaskMayBeLost
-            | Why::ReplyAborted
-            | Why::SlashGaveNoReport
-            | Why::CallWrittenAsText
-            | Why::ModelNeverReplied => true,
+            IncompleteReason::NoResult
+            | IncompleteReason::DamageAfterResult
+            | IncompleteReason::ConversationWentOn
+            | IncompleteReason::CompactionNeverEnded
+            | IncompleteReason::CompactionFailed
+            | IncompleteReason::ResultStillOwed
+            | IncompleteReason::PromptStillQueued
+            | IncompleteReason::OnlyOpensResumedRun
+            | IncompleteReason::SubagentUnheard => false,
+            IncompleteReason::CliStoppedEarly
+            | IncompleteReason::ModelStoppedEarly
+            | IncompleteReason::ContinuationNeverCame
+            | IncompleteReason::StopHookUnanswered
+            | IncompleteReason::PartOfReplyMayBeLost
+            | IncompleteReason::PartOfSlashMayBeLost
+            | IncompleteReason::TaskMayBeLost
+            | IncompleteReason::ReplyAborted
+            | IncompleteReason::SlashGaveNoReport
+            | IncompleteReason::CallWrittenAsText
+            | IncompleteReason::ModelNeverReplied
+            | IncompleteReason::NoAnswer(_) => true,
+        }
+    }
+
+    pub fn missing_answer(self) -> Option<MissingAnswer> {
+        match self {
+            Self::Incomplete(IncompleteReason::NoAnswer(missing_answer)) => Some(missing_answer),
+            _ => None,
         }
     }
 
@@ -239,7 +284,7 @@ mod tests {
         status(&facts_of(events))
     }
 
-    /// A whole turn, with `changes` made to its result.
+    /// Returns the status of a whole turn, with `changes` made to its result.
     fn ending_with(changes: Value) -> Status {
         status_of(&[init(), says("hi"), with(result("hi"), changes)])
     }
@@ -247,15 +292,21 @@ mod tests {
     #[test]
     fn the_status_follows_a_background_subagent_line_by_line() {
         let steps = [
-            (init(), Why::NoResult),
-            (task("t1", "local_agent", json!({})), Why::NoResult),
-            (says("wait"), Why::NoResult),
-            (result("wait"), Why::SubagentUnheard),
-            (notification("t1", "completed"), Why::SubagentUnheard),
-            (init(), Why::ConversationWentOn),
-            (init(), Why::ConversationWentOn),
-            (says("done"), Why::ConversationWentOn),
-            (result("held back"), Why::ResultStillOwed),
+            (init(), IncompleteReason::NoResult),
+            (
+                task("t1", "local_agent", json!({})),
+                IncompleteReason::NoResult,
+            ),
+            (says("wait"), IncompleteReason::NoResult),
+            (result("wait"), IncompleteReason::SubagentUnheard),
+            (
+                notification("t1", "completed"),
+                IncompleteReason::SubagentUnheard,
+            ),
+            (init(), IncompleteReason::ConversationWentOn),
+            (init(), IncompleteReason::ConversationWentOn),
+            (says("done"), IncompleteReason::ConversationWentOn),
+            (result("held back"), IncompleteReason::ResultStillOwed),
         ];
         let mut events = Vec::new();
         for (event, why) in steps {
@@ -272,7 +323,7 @@ mod tests {
         assert_eq!(status_of(&[init(), failed.clone()]), Status::Error);
         assert_eq!(
             status_of(&[init(), failed, init()]),
-            Status::Incomplete(Why::ConversationWentOn)
+            Status::Incomplete(IncompleteReason::ConversationWentOn)
         );
     }
 
@@ -281,17 +332,23 @@ mod tests {
         for (changes, why) in [
             (
                 json!({"terminal_reason": "aborted_streaming"}),
-                Why::CliStoppedEarly,
+                IncompleteReason::CliStoppedEarly,
             ),
-            (json!({"stop_reason": "max_tokens"}), Why::ModelStoppedEarly),
-            (json!({"queued_turn_count": 1}), Why::PromptStillQueued),
+            (
+                json!({"stop_reason": "max_tokens"}),
+                IncompleteReason::ModelStoppedEarly,
+            ),
+            (
+                json!({"queued_turn_count": 1}),
+                IncompleteReason::PromptStillQueued,
+            ),
             (
                 json!({"num_turns": 0, "origin": {}}),
-                Why::OnlyOpensResumedRun,
+                IncompleteReason::OnlyOpensResumedRun,
             ),
             (
                 json!({"subagent_stats": {"spawned": 1}}),
-                Why::SubagentUnheard,
+                IncompleteReason::SubagentUnheard,
             ),
         ] {
             assert_eq!(ending_with(changes), Status::Incomplete(why));

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use crate::claude::names::UNKNOWN;
-use crate::common::tally::{Table, add_to, raise_to, tally};
+use crate::common::tally::{Counts, add_to, raise_to, tally};
 use crate::run::{Facts, Task};
 
-pub fn ran(facts: &Facts) -> Table {
+pub fn ran(facts: &Facts) -> Counts {
     let reported = facts
         .results
         .subagent_stats
@@ -25,7 +25,7 @@ pub fn ran(facts: &Facts) -> Table {
         .filter(|task| task.is_subagent())
         .filter_map(Task::subagent_type);
 
-    let mut ran = Table::new();
+    let mut ran = Counts::new();
     for name in with_task.chain(facts.subagent_calls.ran_without_task()) {
         let spelling = match spellings.get(&name.to_lowercase()) {
             Some(spelling) if !reported.contains_key(name) => spelling,
@@ -37,8 +37,8 @@ pub fn ran(facts: &Facts) -> Table {
     ran
 }
 
-pub fn tokens(facts: &Facts) -> Table {
-    let mut tokens = Table::new();
+pub fn tokens(facts: &Facts) -> Counts {
+    let mut tokens = Counts::new();
     for task in facts.tasks.all().filter(|task| task.is_subagent()) {
         if let (Some(subagent_type), Some(size)) = (task.subagent_type(), task.tokens) {
             add_to(&mut tokens, subagent_type, size);
@@ -47,8 +47,9 @@ pub fn tokens(facts: &Facts) -> Table {
     tokens
 }
 
-/// Workflows count too, and so does a subagent that was stopped at its limit of rounds.
-pub fn failed(facts: &Facts) -> Table {
+/// Counts the failed subagents by type. That includes workflows, and a subagent that was stopped at
+/// its limit of rounds.
+pub fn failed(facts: &Facts) -> Counts {
     let mut failed = tally(
         facts
             .tasks

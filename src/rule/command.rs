@@ -2,42 +2,51 @@
 
 use super::pattern::{TextPattern, stem};
 use crate::claude::names::Wildcard;
-use crate::shell::{Command, Form, letters, runner, split_words};
+use crate::programs::{
+    Argument, Effect, Fidelity, Program, Spelling, Trait, look_up, short_options,
+};
+use crate::shell::{Command, split_words};
 
 #[derive(Clone)]
 pub struct CommandPattern {
     pub text: String,
-    /// Without quotes, as a command's own are, and without a closing `*`.
-    words: Vec<String>,
-    readings: [TextPattern; 2],
-    /// It was typed bare and with no `*`, so that as a check it means just that command.
+    /// What the table of programs makes of the pattern, without any closing `*`.
+    program: Box<Program>,
+    /// The pattern in each of its equivalent spellings.
+    readings: Vec<TextPattern>,
+    /// The rule was typed without `Bash(…)` and without `*`, so `--require-passing` takes it for
+    /// just that command.
     is_bare: bool,
 }
 
-/// A command that runs a check.
-pub struct Run<'a> {
-    pub form: &'a Form,
+/// How a command runs a check, which is a test or lint command that `--require-passing` names.
+#[derive(Clone, Copy)]
+pub struct CheckRun {
     pub extent: Extent,
+    /// The command adds nothing to the rule's words that could make it rewrite files.
+    pub adds_only_safe_words: bool,
 }
 
-/// The best comes first.
+/// How much of a check a command runs, from the most to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Extent {
     Whole,
-    /// Only paths are added.
-    SomeFiles,
     Part,
-    /// It has an option such as `--version`.
-    Nothing,
+    /// The command has an option such as `--version`.
+    NoRun,
 }
 
 impl CommandPattern {
     pub fn new(pattern: &str) -> Self {
-        let unquoted = split_words(pattern).join(" ");
+        let (stem, ending) = pattern.split_at(stem(pattern).unwrap_or(pattern).len());
+        let program = look_up(&split_words(stem), Vec::new()).unwrap_or_default();
+        let other_spellings =
+            equivalent_spellings(&program).map(|one| format!("{}{ending}", one.text));
+        let readings = other_spellings.chain([pattern.into()]);
         Self {
             text: pattern.into(),
-            words: split_words(stem(pattern).unwrap_or(pattern)),
-            readings: [pattern, &unquoted].map(TextPattern::new),
+            readings: readings.map(|reading| TextPattern::new(&reading)).collect(),
+            program: Box::new(program),
             is_bare: false,
         }
     }
@@ -53,105 +62,175 @@ impl CommandPattern {
         }
     }
 
-    /// The barest form of `command` that matches.
-    pub fn form_of<'a>(&self, command: &'a Command) -> Option<&'a Form> {
-        let matches = |form: &&Form| self.readings.iter().any(|one| one.matches(&form.text));
-        command.forms.iter().rfind(matches)
+    pub fn matches(&self, command: &Command) -> bool {
+        let spellings = command.program.spellings.iter();
+        let mut sure = spellings.filter(|spelling| spelling.fidelity != Fidelity::Guessed);
+        sure.any(|spelling| self.matches_spelling(spelling))
     }
 
-    pub fn is_idle(&self, form: &Form) -> bool {
-        runner::runs_nothing(form, &self.words)
+    /// Whether the pattern matches `command`, counting even a spelling that may start at the value
+    /// of a wrapper's option.
+    pub fn matches_a_guess(&self, command: &Command) -> bool {
+        let mut spellings = command.program.spellings.iter();
+        spellings.any(|spelling| self.matches_spelling(spelling))
     }
 
-    pub fn run_in<'a>(&self, command: &'a Command) -> Option<Run<'a>> {
-        let mut run = if self.is_bare {
-            let runs = command.forms.iter().filter_map(|form| self.run_as(form));
-            runs.min_by_key(|run| run.extent)?
-        } else {
-            Run {
-                form: self.form_of(command)?,
-                extent: Extent::Whole,
-            }
+    fn matches_spelling(&self, spelling: &Spelling) -> bool {
+        self.readings
+            .iter()
+            .any(|reading| reading.matches(&spelling.text))
+    }
+
+    /// Whether `command` has an option such as `--help`, which the pattern does not name.
+    pub fn is_no_run(&self, command: &Command) -> bool {
+        let is_named = |argument: &Argument| {
+            let mut parts = self.text.split([' ', '*', '=']);
+            let mut own = self.program.arguments.iter();
+            own.any(|own| own.identity() == argument.identity())
+                || parts.any(|part| {
+                    argument.value.is_none() && argument.option.as_deref() == Some(part)
+                })
         };
-        if self.is_idle(run.form) {
-            run.extent = Extent::Nothing;
-        }
-        Some(run)
+        let mut arguments = command.program.arguments.iter();
+        arguments.any(|argument| argument.is_no_run() && !is_named(argument))
     }
 
-    /// None unless `form` has the program and each of the other words, anywhere.
-    fn run_as<'a>(&self, form: &'a Form) -> Option<Run<'a>> {
-        let (program, wanted) = self.words.split_first()?;
-        if form.words[0] != *program {
+    /// Returns how `command` runs the check that this pattern names, or None if it does not.
+    pub fn check_run(&self, command: &Command) -> Option<CheckRun> {
+        let added = self.added_arguments(command);
+        let extent = match &added {
+            Some(added) if self.is_bare && !added.iter().all(|one| one.is_neutral()) => {
+                Extent::Part
+            }
+            Some(_) if stem(&self.text).is_some() => Extent::Whole,
+            _ if !self.is_bare && self.matches(command) => Extent::Whole,
+            _ => return None,
+        };
+        let is_safe =
+            |one: &&Argument| one.is_neutral() || one.is_no_run() || one.looks_like_path();
+        Some(CheckRun {
+            extent: if self.is_no_run(command) {
+                Extent::NoRun
+            } else {
+                extent
+            },
+            adds_only_safe_words: added.is_some_and(|added| added.iter().all(is_safe)),
+        })
+    }
+
+    /// Whether `command` runs some of the same tests in other words: for `pytest tests`, that is
+    /// `pytest` or `pytest tests/a.py`, but not `pytest docs`.
+    pub fn overlaps(&self, command: &Command) -> bool {
+        let is_within =
+            |argument: &Argument, own: &Argument| match (argument.identity(), own.identity()) {
+                ((None, Some(path)), (None, Some(own))) => {
+                    path.starts_with(own) || own.starts_with(path)
+                }
+                (argument, own) => argument == own,
+            };
+        let mut narrowing = command
+            .program
+            .arguments
+            .iter()
+            .filter(|one| !one.is_neutral());
+        command.program.effect == Effect::RunsTests
+            && command.program.name == self.program.name
+            && narrowing.all(|one| self.program.arguments.iter().any(|own| is_within(one, own)))
+    }
+
+    /// Returns the arguments that `command` has beyond the pattern's. It returns None unless
+    /// `command` has the same program and all of the pattern's arguments.
+    fn added_arguments<'a>(&self, command: &'a Command) -> Option<Vec<&'a Argument>> {
+        if command.program.name != self.program.name || self.program.name.is_empty() {
             return None;
         }
-        let mut added = Vec::from_iter(form.words[1..].iter().map(String::as_str));
-        for word in wanted {
-            let is_it = |own: &&str| own.trim_end_matches('/') == word.trim_end_matches('/');
-            added.remove(added.iter().position(is_it)?);
+        let mut added = Vec::from_iter(&command.program.arguments);
+        for wanted in &self.program.arguments {
+            added.remove(
+                added
+                    .iter()
+                    .position(|own| own.identity() == wanted.identity())?,
+            );
         }
-        let extent = match &runner::without_neutral(&added)[..] {
-            [] => Extent::Whole,
-            paths if paths.iter().all(|word| word.contains(['.', '/'])) => Extent::SomeFiles,
-            _ => Extent::Part,
-        };
-        Some(Run { form, extent })
+        Some(added)
     }
 
-    /// Where it ends in `*`: whether `command` has its program, and its other words in any order.
+    /// Whether the pattern ends in `*`, and `command` has its program and its other words in any
+    /// order.
     pub fn has_words_of(&self, command: &Command) -> bool {
-        let is_git = self.words.first().is_some_and(|program| program == "git");
-        let has_subcommand = is_git && self.words.get(1).is_some_and(|word| !word.starts_with('-'));
-        let Some((program, wanted)) = self.words.split_at_checked(1 + usize::from(has_subcommand))
-        else {
-            return false;
-        };
-        let has_all = |form: &Form| {
-            let mut own = form.words.iter();
+        let has_all = |pattern: &Spelling, spelling: &Spelling| {
+            let has_subcommand = self.program.has(Trait::FixedSubcommand)
+                && pattern
+                    .words
+                    .get(1)
+                    .is_some_and(|word| !word.starts_with('-'));
+            let fixed = (1 + usize::from(has_subcommand)).min(pattern.words.len());
+            let (program, wanted) = pattern.words.split_at(fixed);
+            let mut own = spelling.words.iter();
             let is_next = |word: &String| own.next().is_some_and(|own| is_word(word, own));
-            program.iter().all(is_next) && wanted.iter().all(|word| has_word(own.as_slice(), word))
+            !wanted.is_empty()
+                && program.iter().all(is_next)
+                && wanted.iter().all(|word| has_word(own.as_slice(), word))
         };
-        !wanted.is_empty() && stem(&self.text).is_some() && command.forms.iter().any(has_all)
+        let spellings = &command.program.spellings;
+        stem(&self.text).is_some()
+            && equivalent_spellings(&self.program)
+                .any(|pattern| spellings.iter().any(|spelling| has_all(pattern, spelling)))
     }
 
-    /// Whether `text` holds its words: whole, in any letter case, and with only spaces, quotes and
-    /// commas between.
+    /// Whether `text` holds the pattern's words: whole, in any letter case, and with only spaces,
+    /// quotes and commas between.
     pub fn is_mentioned_in(&self, text: &str) -> bool {
         let text = single_spaced(text);
-        let pattern = single_spaced(&self.words.join(" "));
-        let pieces = Vec::from_iter(pattern.split('*'));
-        let mut from = 0;
-        for (place, piece) in pieces.iter().enumerate() {
-            let is_whole = |at: &usize| {
-                let is_last = place + 1 == pieces.len();
-                (place > 0 || piece.is_empty() || !text[..*at].ends_with(is_in_word))
-                    && (!is_last
-                        || piece.is_empty()
-                        || !text[at + piece.len()..].starts_with(is_in_word))
-            };
-            let mut places = text[from..].match_indices(piece).map(|(at, _)| from + at);
-            match places.find(is_whole) {
-                Some(at) => from = at + piece.len(),
-                None => return false,
-            }
-        }
-        true
+        let mut spellings = equivalent_spellings(&self.program);
+        spellings.any(|spelling| holds_whole_words(&text, &single_spaced(&spelling.text)))
     }
+}
+
+fn equivalent_spellings(program: &Program) -> impl Iterator<Item = &Spelling> {
+    let spellings = program.spellings.iter();
+    spellings.filter(|spelling| spelling.fidelity == Fidelity::Equivalent)
+}
+
+/// Whether `pattern`, in which `*` is any text, matches whole words somewhere in `text`.
+fn holds_whole_words(text: &str, pattern: &str) -> bool {
+    let pieces = Vec::from_iter(pattern.split('*'));
+    let mut from = 0;
+    for (position, piece) in pieces.iter().enumerate() {
+        let must_start_word = position == 0 && !piece.is_empty();
+        let must_end_word = position + 1 == pieces.len() && !piece.is_empty();
+        let is_whole = |at: &usize| {
+            let starts_mid_word = must_start_word && text[..*at].ends_with(is_in_word);
+            let ends_mid_word = must_end_word && text[at + piece.len()..].starts_with(is_in_word);
+            !starts_mid_word && !ends_mid_word
+        };
+        let mut starts = text[from..].match_indices(piece).map(|(at, _)| from + at);
+        match starts.find(is_whole) {
+            Some(at) => from = at + piece.len(),
+            None => return false,
+        }
+    }
+    true
 }
 
 fn is_word(wanted: &str, word: &str) -> bool {
     wanted == word || (wanted.contains('*') && Wildcard::new(wanted).matches(word))
 }
 
-/// One-letter options count letter by letter, and a long one may have a value.
+/// Whether `words` include `wanted`. One-letter options count letter by letter, and a long one may
+/// have a value.
 fn has_word(words: &[String], wanted: &str) -> bool {
-    let has_letter = |letter| words.iter().any(|word| letters(word).contains(letter));
+    let has_letter = |letter| {
+        words
+            .iter()
+            .any(|word| short_options(word).contains(letter))
+    };
     let is_it = |word: &String| {
         let option = word.split_once('=').map(|(option, _)| option);
         is_word(wanted, word) || option == Some(wanted)
     };
     words.iter().any(is_it)
-        || (!letters(wanted).is_empty() && letters(wanted).chars().all(has_letter))
+        || (!short_options(wanted).is_empty() && short_options(wanted).chars().all(has_letter))
 }
 
 fn is_in_word(c: char) -> bool {
@@ -162,7 +241,14 @@ fn single_spaced(text: &str) -> String {
     // In `${a:-b}`, the dash is no part of the word.
     let text = text.to_lowercase().replace(":-", ": ");
     let words = text.split(|c: char| c.is_whitespace() || "\"',\\".contains(c));
-    Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
+    let mut joined = String::new();
+    for word in words.filter(|word| !word.is_empty()) {
+        if !joined.is_empty() {
+            joined.push(' ');
+        }
+        joined.push_str(word);
+    }
+    joined
 }
 
 #[cfg(test)]

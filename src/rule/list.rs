@@ -2,12 +2,12 @@
 
 use crate::error::BadValue;
 
-/// The parts of a comma list, trimmed. A comma inside parentheses does not split it.
+/// Splits a comma list, and trims the parts. A comma inside parentheses does not split it.
 pub fn items(text: &str) -> Vec<&str> {
     split_outside_parentheses(text, |c| c == ',')
 }
 
-/// The same, where an empty part is bad usage.
+/// Splits a comma list as [`items`] does, and refuses an empty part.
 pub fn filled_items(text: &str) -> Result<Vec<&str>, BadValue> {
     let items = items(text);
     if items.contains(&"") {
@@ -16,7 +16,7 @@ pub fn filled_items(text: &str) -> Result<Vec<&str>, BadValue> {
     Ok(items)
 }
 
-/// The parts between each `or` that is not inside parentheses or quotes.
+/// Splits `text` at each `or` that is not inside parentheses or quotes.
 pub fn alternatives(text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut start = 0;
@@ -40,7 +40,7 @@ fn ends_in_quotes(text: &str) -> bool {
         .any(|quote| text.matches(*quote).count() % 2 == 1)
 }
 
-/// The parts between separators that are not inside parentheses, without the empty ones.
+/// Splits `text` at each separator that is not inside parentheses, and drops the empty parts.
 pub fn words(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
     let mut words = split_outside_parentheses(text, is_separator);
     words.retain(|word| !word.is_empty());
@@ -54,6 +54,7 @@ fn split_outside_parentheses(text: &str, is_separator: impl Fn(char) -> bool) ->
     for (at, c) in text.char_indices() {
         let next = at + c.len_utf8();
         match c {
+            '(' | ')' if text[..at].ends_with('\\') => {}
             '(' => depth += 1,
             ')' => depth = depth.saturating_sub(1),
             _ if depth == 0 && is_separator(c) => {
@@ -68,5 +69,11 @@ fn split_outside_parentheses(text: &str, is_separator: impl Fn(char) -> bool) ->
 }
 
 pub fn is_balanced(text: &str) -> bool {
-    text.matches('(').count() == text.matches(')').count()
+    unclosed_parentheses(text) == 0
+}
+
+/// How many more parentheses `text` opens than it closes. `\(` and `\)` are plain text.
+pub fn unclosed_parentheses(text: &str) -> isize {
+    let count = |pattern: &str| text.matches(pattern).count().cast_signed();
+    (count("(") - count(r"\(")) - (count(")") - count(r"\)"))
 }

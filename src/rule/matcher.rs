@@ -5,39 +5,39 @@ use super::path::PathPattern;
 use super::pattern::{HostPattern, TextPattern};
 use crate::action::Action;
 use crate::claude::names::{AGENT_TOOL, same_tool, with_and_without_plugin};
-use crate::claude::tools::{BASH, EDIT_TOOLS, READ_TOOLS, SHELL_TOOLS, SKILL, WEB_FETCH};
+use crate::claude::tools::{BASH, EDIT, EDIT_TOOLS, READ_TOOLS, SHELL_TOOLS, SKILL, WEB_FETCH};
 use crate::error::BadValue;
 
-/// What can join commands in a line.
+/// The characters that can join commands in a shell line.
 const OPERATORS: [char; 4] = [';', '&', '|', '\n'];
 const SUBSTITUTIONS: [&str; 4] = ["`", "$(", "<(", ">("];
 
 #[derive(Clone)]
 pub struct Matcher {
-    /// As it was typed.
+    /// The tool's name or pattern, as it was typed.
     pub tool: String,
     tools: TextPattern,
     pub pattern: Option<Pattern>,
 }
 
-/// What is in the parentheses, in each way that it is read.
+/// The text in a rule's parentheses, in each way that it can be read.
 #[derive(Clone)]
 pub struct Pattern {
     pub text: String,
     whole: TextPattern,
-    /// Where it has the form `name:pattern`.
+    /// The argument's name and pattern, where the text has the form `name:pattern`.
     argument: Option<(String, TextPattern)>,
-    /// The tools for which it is also of its `kind`.
+    /// The tools for which the text is also read as its `kind`.
     family: &'static [&'static str],
-    pub kind: Kind,
+    pub kind: PatternKind,
 }
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum PatternKind {
     Command(CommandPattern),
     Path(PathPattern),
     Host(HostPattern),
-    /// Of a skill or a subagent type, in any letter case.
+    /// The name of a skill or a subagent type, in any letter case.
     Name(TextPattern),
     Plain,
 }
@@ -52,15 +52,16 @@ impl Matcher {
     }
 
     pub fn with_pattern(tool: &str, text: &str) -> Result<Self, BadValue> {
-        Ok(Self::of_kind(tool, text, Kind::of(tool, text)?))
+        let text = &text.replace(r"\(", "(").replace(r"\)", ")");
+        Ok(Self::of_kind(tool, text, PatternKind::of(tool, text)?))
     }
 
     pub fn of_command(bare: &str) -> Self {
         let command = CommandPattern::of_bare(bare);
-        Self::of_kind(BASH, &command.text.clone(), Kind::Command(command))
+        Self::of_kind(BASH, &command.text.clone(), PatternKind::Command(command))
     }
 
-    fn of_kind(tool: &str, text: &str, kind: Kind) -> Self {
+    fn of_kind(tool: &str, text: &str, kind: PatternKind) -> Self {
         let pattern = Pattern {
             text: text.into(),
             whole: TextPattern::new(text),
@@ -78,31 +79,35 @@ impl Matcher {
         same_tool(&self.tool, tool)
     }
 
-    /// By its tool alone where there is no pattern.
+    pub fn matches_tool(&self, tool: &str) -> bool {
+        self.tools.matches(tool)
+    }
+
+    /// Whether the call's tool matches, and its whole target too if there is a pattern.
     pub fn matches_target(&self, action: &Action) -> bool {
         let call = action.call;
         let Some(pattern) = &self.pattern else {
-            return self.tools.matches(call.tool());
+            return self.matches_tool(call.tool());
         };
-        if let Kind::Path(path) = &pattern.kind
+        if let PatternKind::Path(path) = &pattern.kind
             && pattern.family.contains(&call.tool())
             && let Some(found) = action.path()
             && (pattern.whole.matches(found) || path.matches(&action.cwd.join(found), &action.cwd))
         {
             return true;
         }
-        if !self.tools.matches(call.tool()) {
+        if !self.matches_tool(call.tool()) {
             return false;
         }
         let target = call.subagent_type.as_deref().or(call.target.as_deref());
         let target = target.unwrap_or_default();
         pattern.whole.matches(target)
             || match &pattern.kind {
-                Kind::Host(host) => host.matches(target),
-                Kind::Name(name) => {
+                PatternKind::Host(host) => host.matches(target),
+                PatternKind::Name(name) => {
                     with_and_without_plugin(without_slash(target)).any(|one| name.matches(one))
                 }
-                Kind::Command(_) | Kind::Path(_) | Kind::Plain => false,
+                PatternKind::Command(_) | PatternKind::Path(_) | PatternKind::Plain => false,
             }
     }
 
@@ -110,7 +115,7 @@ impl Matcher {
         self.pattern.as_ref().is_some_and(|pattern| {
             let has_target = matches!(
                 pattern.kind,
-                Kind::Command(_) | Kind::Path(_) | Kind::Host(_)
+                PatternKind::Command(_) | PatternKind::Path(_) | PatternKind::Host(_)
             );
             pattern.argument.is_some() || !has_target
         })
@@ -118,9 +123,12 @@ impl Matcher {
 
     pub fn matches_argument(&self, action: &Action) -> bool {
         let call = action.call;
-        let Some(pattern) = self.pattern.as_ref().filter(|_| self.reads_arguments()) else {
+        let Some(pattern) = &self.pattern else {
             return false;
         };
+        if !self.reads_arguments() {
+            return false;
+        }
         let matches = |(name, value): &(String, String)| {
             let is_named =
                 |(wanted, values): &(String, TextPattern)| name == wanted && values.matches(value);
@@ -129,12 +137,12 @@ impl Matcher {
             };
             pattern.argument.as_ref().is_some_and(is_named) || (call.target.is_none() && is_whole())
         };
-        self.tools.matches(call.tool()) && call.arguments.iter().any(matches)
+        self.matches_tool(call.tool()) && call.arguments.iter().any(matches)
     }
 
-    /// Of a call whose target it matches: whether it means all that the call's line runs.
+    /// Whether a match of the call's target also covers every command in its line.
     pub fn covers_line(&self, action: &Action) -> bool {
-        let (Some(pattern), Some(_)) = (&self.pattern, &action.line) else {
+        let (Some(pattern), true) = (&self.pattern, action.is_shell_tool()) else {
             return true;
         };
         let line = action.call.target.as_deref().unwrap_or_default();
@@ -143,25 +151,25 @@ impl Matcher {
         is_one_command || pattern.text.starts_with('*') || pattern.text.contains(OPERATORS)
     }
 
-    /// What it asks of the commands in a call of `tool`.
+    /// Returns the pattern that applies to the commands in a call of `tool`.
     pub fn command_pattern(&self, tool: &str) -> Option<&CommandPattern> {
         let pattern = self.pattern.as_ref()?;
         match &pattern.kind {
-            Kind::Command(command) if pattern.family.contains(&tool) => Some(command),
+            PatternKind::Command(command) if pattern.family.contains(&tool) => Some(command),
             _ => None,
         }
     }
 
-    /// None unless it is an `Edit(path)`.
+    /// Returns the path pattern of an `Edit(path)` rule.
     pub fn edited_path(&self) -> Option<&PathPattern> {
         match &self.pattern.as_ref()?.kind {
-            Kind::Path(path) if self.is_for(EDIT_TOOLS[0]) => Some(path),
+            PatternKind::Path(path) if self.is_for(EDIT) => Some(path),
             _ => None,
         }
     }
 }
 
-impl Kind {
+impl PatternKind {
     fn of(tool: &str, pattern: &str) -> Result<Self, BadValue> {
         let is_any = |tools: &[&str]| tools.iter().any(|name| same_tool(tool, name));
         if is_any(&SHELL_TOOLS) {
@@ -182,12 +190,13 @@ impl Kind {
     }
 }
 
-/// The first tool of a family stands for all of it, and each other for itself.
+/// Returns the tools that `tool` stands for in a rule with a pattern. `Edit`, for one, stands for
+/// every tool that edits.
 fn family(tool: &str) -> &'static [&'static str] {
     for family in [&SHELL_TOOLS[..], &EDIT_TOOLS, &READ_TOOLS] {
         match family.iter().position(|member| same_tool(tool, member)) {
             Some(0) => return family,
-            Some(place) => return &family[place..=place],
+            Some(position) => return &family[position..=position],
             None => {}
         }
     }

@@ -6,22 +6,24 @@
 
 mod command;
 mod doubt;
+mod glob;
 pub mod list;
 mod matcher;
 pub mod parse;
 mod path;
 mod pattern;
 
-pub use command::{Extent, Run};
+pub use command::{CheckRun, Extent};
 pub use doubt::Doubt;
 
-use crate::action::{Action, Place};
-use crate::shell::{Command, Form};
-use matcher::Matcher;
+use crate::action::{Action, NormalizedPath};
+use crate::claude::tools::EDIT;
+use crate::shell::Command;
+use matcher::{Matcher, PatternKind};
 
 #[derive(Clone)]
 pub struct Rule {
-    /// For messages.
+    /// The rule's text, for messages.
     pub text: String,
     alternatives: Vec<Matcher>,
 }
@@ -39,8 +41,9 @@ impl Rule {
     }
 
     pub fn matches(&self, action: &Action) -> Match {
+        let tool = action.call.tool();
         let mut commands = action.commands().iter();
-        if self.matches_whole(action) || commands.any(|one| self.form_of(action, one).is_some()) {
+        if self.matches_whole(action) || commands.any(|one| self.matches_command(tool, one)) {
             return Match::Yes;
         }
         let mut matchers = self.alternatives.iter();
@@ -48,63 +51,84 @@ impl Rule {
         doubt.map_or(Match::No, Match::Maybe)
     }
 
-    /// By its tool, its whole target or an argument, whatever the commands of its line.
+    /// Whether the rule matches a call by its tool, its whole target or an argument, whatever the
+    /// commands in its line.
     pub fn matches_whole(&self, action: &Action) -> bool {
         self.any(|matcher| matcher.matches_target(action) || matcher.matches_argument(action))
     }
 
-    /// Whether it matches a call in such a way that it means each command of its line too.
-    /// `Bash(git *)` matches the whole of `git status && rm -rf a`, and does not mean that.
+    /// Whether the rule matches a call and also means each command in its line. `Bash(git *)`
+    /// matches the whole of `git status && rm -rf a`, and does not mean `rm`.
     pub fn covers_whole(&self, action: &Action) -> bool {
         self.any(|matcher| matcher.matches_target(action) && matcher.covers_line(action))
     }
 
-    /// The barest form of `command` that it matches.
-    pub fn form_of<'a>(&self, action: &Action, command: &'a Command) -> Option<&'a Form> {
-        let mut patterns = self.command_patterns(action);
-        patterns.find_map(|pattern| pattern.form_of(command))
+    /// Whether the rule names `tool` with no pattern, and so means all that its calls do.
+    pub fn names_tool(&self, tool: &str) -> bool {
+        self.any(|matcher| matcher.pattern.is_none() && matcher.matches_tool(tool))
     }
 
-    /// Whether a command that it matches has an option such as `--help`, which it does not name.
-    pub fn is_idle(&self, action: &Action, form: &Form) -> bool {
-        let mut patterns = self.command_patterns(action);
-        patterns.all(|pattern| pattern.is_idle(form))
+    /// Whether the rule matches one `command` in the line of a call of `tool`.
+    pub fn matches_command(&self, tool: &str, command: &Command) -> bool {
+        let mut patterns = self.command_patterns(tool);
+        patterns.any(|pattern| pattern.matches(command))
     }
 
-    /// How `command` runs the check that this names, if it does.
-    pub fn run_in<'a>(&self, action: &Action, command: &'a Command) -> Option<Run<'a>> {
-        let patterns = self.command_patterns(action);
-        let runs = patterns.filter_map(|pattern| pattern.run_in(command));
+    /// Whether a matching command has an option such as `--help`, which the rule does not name.
+    pub fn is_no_run(&self, tool: &str, command: &Command) -> bool {
+        let mut patterns = self.command_patterns(tool);
+        patterns.all(|pattern| pattern.is_no_run(command))
+    }
+
+    /// Returns how `command` runs the check that this rule names, or None if it does not.
+    pub fn check_run(&self, tool: &str, command: &Command) -> Option<CheckRun> {
+        let patterns = self.command_patterns(tool);
+        let runs = patterns.filter_map(|pattern| pattern.check_run(command));
         runs.min_by_key(|run| run.extent)
     }
 
-    /// Whether it is an `Edit(path)` that names this file, however that was changed.
-    pub fn matches_edit(&self, place: &Place, cwd: &Place) -> bool {
-        self.any(|matcher| {
-            matcher
-                .edited_path()
-                .is_some_and(|path| path.matches(place, cwd))
+    /// Whether `command` runs some of the tests that this rule names, whatever its words.
+    pub fn overlaps(&self, tool: &str, command: &Command) -> bool {
+        let mut patterns = self.command_patterns(tool);
+        patterns.any(|pattern| pattern.overlaps(command))
+    }
+
+    /// Whether shell lines must be parsed to apply this rule.
+    pub fn needs_shell_lines(&self) -> bool {
+        self.any(|matcher| match &matcher.pattern {
+            Some(pattern) => matches!(pattern.kind, PatternKind::Command(_) | PatternKind::Path(_)),
+            None => matcher.is_for(EDIT),
         })
     }
 
-    /// Whether it looks for commands in this call's line, and that could not be read.
+    /// Whether this rule is an `Edit(path)` that names the file, however that was changed.
+    pub fn matches_edit(&self, path: &NormalizedPath, cwd: &NormalizedPath) -> bool {
+        self.any(|matcher| {
+            matcher
+                .edited_path()
+                .is_some_and(|pattern| pattern.matches(path, cwd))
+        })
+    }
+
+    /// Whether the rule looks for commands in this call's line, and the line could not be parsed.
     pub fn misses_commands(&self, action: &Action) -> bool {
-        action.unread_text().is_some() && self.command_patterns(action).next().is_some()
+        let mut patterns = self.command_patterns(action.call.tool());
+        action.unparsed_text().is_some() && patterns.next().is_some()
     }
 
-    fn command_patterns(&self, action: &Action) -> impl Iterator<Item = &command::CommandPattern> {
+    fn command_patterns(&self, tool: &str) -> impl Iterator<Item = &command::CommandPattern> {
         let matchers = self.alternatives.iter();
-        matchers.filter_map(|matcher| matcher.command_pattern(action.call.tool()))
+        matchers.filter_map(|matcher| matcher.command_pattern(tool))
     }
 
-    /// The tools that it gives a pattern, as they were typed.
+    /// Returns the tools to which the rule gives a pattern, as they were typed.
     pub fn tools_with_pattern(&self) -> impl Iterator<Item = &str> {
         let matchers = self.alternatives.iter();
         let with_pattern = matchers.filter(|matcher| matcher.pattern.is_some());
         with_pattern.map(|matcher| matcher.tool.as_str())
     }
 
-    /// The tools whose arguments it reads.
+    /// Returns the tools whose arguments the rule reads.
     pub fn tools_with_arguments(&self) -> impl Iterator<Item = &str> {
         let matchers = self.alternatives.iter();
         let readers = matchers.filter(|matcher| matcher.reads_arguments());
@@ -112,7 +136,7 @@ impl Rule {
     }
 }
 
-/// A rule's tool, and what it has in parentheses.
+/// Splits a rule into its tool and the text in its parentheses.
 pub fn split(rule: &str) -> (&str, Option<&str>) {
     let parts = rule.strip_suffix(')').and_then(|open| open.split_once('('));
     match parts {

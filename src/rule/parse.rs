@@ -1,4 +1,4 @@
-//! An option's value to rules. One that could match nothing, by how it is spelt, is bad usage.
+//! Parses an option's value into rules. A rule that is so spelt as to match nothing is bad usage.
 //!
 //! ```text
 //! value        item, item, …          a newline is a comma too, as in a YAML block
@@ -8,7 +8,7 @@
 //! tool         Name | Name(pattern)
 //! ```
 
-use super::matcher::{Kind, Matcher};
+use super::matcher::{Matcher, PatternKind};
 use super::{Rule, list, split};
 use crate::claude::names::is_mcp_name;
 use crate::claude::tools::{BASH, is_built_in};
@@ -16,7 +16,7 @@ use crate::error::BadValue;
 
 const OPERATORS: [char; 5] = ['|', '&', ';', '<', '>'];
 
-/// They come along when a rule is pasted from a settings file.
+/// The characters that come along when a rule is pasted from a settings file.
 const JSON_MARKS: [char; 4] = ['[', ']', '"', '\''];
 
 pub fn calls(text: &str) -> Result<Vec<Rule>, BadValue> {
@@ -32,7 +32,7 @@ pub fn calls(text: &str) -> Result<Vec<Rule>, BadValue> {
     Ok(rules)
 }
 
-/// For `--require-passing`, which takes only commands.
+/// Parses the rules of `--require-passing`, which can only name commands.
 pub fn checks(text: &str) -> Result<Vec<Rule>, BadValue> {
     let mut rules = calls(text)?;
     for rule in &mut rules {
@@ -41,7 +41,7 @@ pub fn checks(text: &str) -> Result<Vec<Rule>, BadValue> {
         rule.alternatives.retain(|one| !is_second_reading(one));
         let is_command = |matcher: &Matcher| {
             matcher.pattern.as_ref().is_some_and(|pattern| {
-                matches!(pattern.kind, Kind::Command(_)) && !pattern.text.starts_with('*')
+                matches!(pattern.kind, PatternKind::Command(_)) && !pattern.text.starts_with('*')
             })
         };
         if rule.alternatives.is_empty() || !rule.alternatives.iter().all(is_command) {
@@ -64,8 +64,8 @@ fn join(rules: &mut Vec<Rule>, after_or: Vec<Rule>) {
 }
 
 fn tools_or_command(text: &str) -> Result<Vec<Rule>, BadValue> {
-    if text.matches('(').count() > text.matches(')').count() {
-        return Err(misspelt("a parenthesis is not closed", &format!("{text})")));
+    if list::unclosed_parentheses(text) > 0 {
+        return Err(bad_rule("a parenthesis is not closed", &format!("{text})")));
     }
     let words = list::words(text, char::is_whitespace);
     let rule = |text: &str, alternatives| Rule {
@@ -86,13 +86,13 @@ fn tools_or_command(text: &str) -> Result<Vec<Rule>, BadValue> {
     }
 }
 
-/// Whether a tool could be called so.
+/// Whether `word` could be a tool's name.
 fn is_name(word: &str) -> bool {
     let is_in_name = |c: char| c.is_alphanumeric() || "_-.:*".contains(c);
     !word.is_empty() && word.chars().all(is_in_name)
 }
 
-/// No program is taken to have such a name.
+/// Whether `word` is taken for a tool and never for a program.
 fn is_surely_tool(word: &str) -> bool {
     let is_wildcard = word == "*" || (word.starts_with(char::is_uppercase) && word.contains('*'));
     is_built_in(word) || is_mcp_name(word) || is_wildcard
@@ -103,10 +103,10 @@ fn is_tool(word: &str) -> bool {
     word.contains(['(', ')']) || (is_name(word) && is_named)
 }
 
-/// `word` is one of the list `text`.
+/// Parses `word`, which is one of the list `text`, as a tool's name.
 fn tool(word: &str, text: &str) -> Result<Matcher, BadValue> {
     match split(word) {
-        (tool, Some("")) => Err(misspelt("its parentheses are empty", tool)),
+        (tool, Some("")) => Err(bad_rule("its parentheses are empty", tool)),
         (tool, Some(pattern)) if is_name(tool) && list::words(word, |c| c == '|').len() == 1 => {
             Matcher::with_pattern(tool, pattern)
         }
@@ -119,7 +119,7 @@ fn tool(word: &str, text: &str) -> Result<Matcher, BadValue> {
             } else {
                 &likely
             };
-            Err(misspelt("it is neither a tool nor a command", likely))
+            Err(bad_rule("it is neither a tool nor a command", likely))
         }
     }
 }
@@ -136,13 +136,17 @@ fn command(text: &str, words: &[&str]) -> Result<Matcher, BadValue> {
             parts[0].into()
         };
         let problem = "a command is found anywhere in a line, so it takes no | & ; < or >";
-        return Err(misspelt(problem, &likely));
+        return Err(bad_rule(problem, &likely));
     }
-    if let Some(place) = words.iter().position(|word| is_rule_with_pattern(word)) {
-        let parts = [&words[..place], &words[place..=place], &words[place + 1..]];
+    if let Some(position) = words.iter().position(|word| is_rule_with_pattern(word)) {
+        let parts = [
+            &words[..position],
+            &words[position..=position],
+            &words[position + 1..],
+        ];
         let parts = parts.iter().filter(|part| !part.is_empty());
         let likely = Vec::from_iter(parts.map(|part| part.join(" "))).join(",");
-        return Err(misspelt("a comma must stand between two rules", &likely));
+        return Err(bad_rule("a comma must stand between two rules", &likely));
     }
     if is_capitalised_tool || is_mcp_name(first) {
         let any_words = if first == BASH && !rest.ends_with('*') {
@@ -151,18 +155,18 @@ fn command(text: &str, words: &[&str]) -> Result<Matcher, BadValue> {
             ""
         };
         let likely = format!("{first}({}{any_words})", rest.trim());
-        return Err(misspelt("a tool's pattern goes in parentheses", &likely));
+        return Err(bad_rule("a tool's pattern goes in parentheses", &likely));
     }
     if first.contains(['"', '\'']) || first.starts_with('[') {
         let likely = text.replace(JSON_MARKS, "");
-        return Err(misspelt(
+        return Err(bad_rule(
             "quotes and brackets are no part of a rule",
             &likely,
         ));
     }
     if first.contains(['*', '[']) || first.ends_with('/') || is_dot_file {
         let likely = format!("Edit({text})', 'Read({text})' or 'Bash({text})");
-        return Err(misspelt("no program has such a name", &likely));
+        return Err(bad_rule("no program has such a name", &likely));
     }
     Ok(Matcher::of_command(text))
 }
@@ -172,7 +176,7 @@ fn is_rule_with_pattern(word: &str) -> bool {
     pattern.is_some() && tool.starts_with(char::is_uppercase) && is_built_in(tool)
 }
 
-fn misspelt(problem: &'static str, likely: &str) -> BadValue {
+fn bad_rule(problem: &'static str, likely: &str) -> BadValue {
     BadValue::Rule {
         problem,
         likely: likely.into(),

@@ -2,7 +2,7 @@
 
 use crate::claude::names::{Wildcard, is_mcp_name, tool_name};
 
-/// It matches where any of its readings matches the whole text.
+/// A pattern for a whole text, which matches if any of its readings does.
 #[derive(Clone)]
 pub struct TextPattern(Vec<Wildcard>);
 
@@ -20,7 +20,7 @@ impl TextPattern {
         Self::of_names(&readings(pattern))
     }
 
-    /// A server's name stands for each of its tools.
+    /// Makes a pattern for tool names, in which an MCP server's name stands for each of its tools.
     pub fn of_tool(name: &str) -> Self {
         let mut readings = vec![tool_name(name).into()];
         if is_mcp_name(name) {
@@ -43,7 +43,7 @@ impl TextPattern {
     }
 }
 
-/// A closing ` *` or `:*` may stand for nothing.
+/// Returns the ways to read `pattern`, whose closing ` *` or `:*` may stand for nothing.
 fn readings(pattern: &str) -> Vec<String> {
     let Some(stem) = stem(pattern) else {
         return vec![pattern.into()];
@@ -53,12 +53,12 @@ fn readings(pattern: &str) -> Vec<String> {
     readings
 }
 
-/// What comes before a closing ` *` or `:*`.
+/// Returns what comes before a closing ` *` or `:*`.
 pub fn stem(pattern: &str) -> Option<&str> {
     pattern.strip_suffix(":*").or(pattern.strip_suffix(" *"))
 }
 
-/// Only a leading `*` stands for more than one of a host's labels.
+/// A pattern for host names, in which only a leading `*` stands for more than one label.
 #[derive(Clone)]
 pub struct HostPattern {
     labels: Vec<Wildcard>,
@@ -82,7 +82,7 @@ impl HostPattern {
     }
 }
 
-/// Without a user, a port or a closing dot.
+/// Returns a URL's host, without a user, a port or a closing dot.
 fn host(url: &str) -> &str {
     let after_scheme = match url.split_once("//") {
         Some((scheme, rest)) if !scheme.contains(['/', '?', '#']) => rest,

@@ -1,35 +1,39 @@
 //! All that is known of one session, by subject.
 
 use super::account::api_state::ApiState;
+use super::account::elapsed::Elapsed;
 use super::account::spending::Spending;
 use super::account::work::WorkLog;
 use super::calls::coverage::Coverage;
 use super::calls::schedule::Schedule;
-use super::calls::{Calls, Keys};
+use super::calls::{CallKeys, Calls, FullText};
 use super::conversation::evidence::Evidence;
 use super::conversation::process::Process;
 use super::conversation::replies::Replies;
+use super::conversation::restarts::Restarts;
 use super::conversation::results::Results;
-use super::conversation::startup::Startup;
+use super::conversation::startup::{NameLists, Startup};
 use super::conversation::turns::Turns;
-use super::extras::{CallsKept, Extras, Originals};
-use super::news::News;
+use super::observation::Observation;
 use super::repeats::Repeats;
+use super::retention::{CallsKept, Originals, Retention};
 use super::tasks::subagent_calls::SubagentCalls;
 use super::tasks::{Tasks, type_of_child};
-use crate::claude::event::{Assistant, Body, Event, ResultEvent, Role};
+use crate::claude::event::{Assistant, Body, Event, ResultEvent, SessionRole};
 use crate::claude::names::matches_tool;
 
 #[derive(Default)]
 pub struct Facts {
     pub session_id: Option<String>,
-    pub substance: Substance,
+    pub presence: Presence,
     pub startup: Startup,
     pub evidence: Evidence,
     pub turns: Turns,
     pub process: Process,
+    pub restarts: Restarts,
     pub results: Results,
     pub spending: Spending,
+    pub elapsed: Elapsed,
     pub replies: Replies,
     pub api: ApiState,
     pub calls: Calls,
@@ -44,7 +48,7 @@ pub struct Facts {
 
 /// How much of a session the input has shown. It only grows.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Substance {
+pub enum Presence {
     #[default]
     Nothing,
     OnlyResumeHooks,
@@ -53,57 +57,68 @@ pub enum Substance {
 
 /// What a session cannot know of an event by itself.
 pub(super) struct Context<'a> {
-    pub extras: &'a Extras,
+    pub retention: &'a Retention,
+    pub name_lists: &'a mut NameLists,
     /// The number of calls in the input so far.
     pub calls_before: u64,
-    /// The `result_index` that the session before this one would have given next.
+    /// The `result_index` that the previous session would have given next.
     pub carried_index: Option<u64>,
 }
 
 impl Facts {
-    pub(super) fn new(extras: &Extras) -> Self {
+    pub(super) fn new(retention: &Retention) -> Self {
         Self {
-            calls: Calls::new(extras.calls),
+            calls: Calls::new(retention.calls),
             ..Self::default()
         }
     }
 
-    pub(super) fn observe(&mut self, event: &Event, context: Context, news: &mut News) {
+    pub(super) fn observe(
+        &mut self,
+        event: &Event,
+        context: Context,
+        observation: &mut Observation,
+    ) {
         if self.repeats.is_repeat(event) {
-            news.is_repeat = true;
+            observation.is_repeat = true;
             return;
         }
-        self.substance = self.substance.max(substance_of(event));
-        self.startup.observe(event);
+        self.presence = self.presence.max(presence_of(event));
+        self.startup.observe(event, context.name_lists);
+        if self.results.count == 0 {
+            self.elapsed.observe(event);
+        }
         if !matches!(
             event.body,
-            Body::Other | Body::ToolSucceeded | Body::Hook(_)
+            Body::Other | Body::ToolSucceeded { .. } | Body::Hook(_)
         ) {
-            self.observe_evidence(&event.body, &context, news);
+            self.observe_evidence(&event.body, &context, observation);
         }
-        self.observe_extras(event, &context, news);
+        self.observe_retained(event, &context, observation);
         if let Body::Result(_) = event.body {
-            self.rest_if_idle();
+            self.note_if_idle();
         }
     }
 
-    /// A subject may consult another. Each but `process` and `tasks` finds the other up to date.
-    fn observe_evidence(&mut self, body: &Body, context: &Context, news: &mut News) {
-        news.is_restart = self.process.observe(body, || {
+    /// Passes an event to each part of the facts. The order matters where one part consults
+    /// another: all but `process` and `tasks` find the other up to date.
+    fn observe_evidence(&mut self, body: &Body, context: &Context, observation: &mut Observation) {
+        observation.is_restart = self.process.observe(body, || {
             let is_in_call = || self.calls.open().any(|call| call.parent.is_none());
             self.tasks.has_report_for_model() && !is_in_call()
         });
         self.turns.observe(body);
+        self.restarts.observe(body, self.turns.begun);
         self.evidence.observe(body, &self.turns);
         self.results.observe(body);
-        self.replies.observe(body, &mut news.speech);
+        self.replies.observe(body, &mut observation.reply_pieces);
         self.api.observe(body);
         self.calls
-            .observe(body, context.calls_before, &mut news.keys);
-        let keys = &news.keys;
+            .observe(body, context.calls_before, &mut observation.keys);
+        let keys = &observation.keys;
         self.schedule.observe(body, keys);
         let turn = self.turns.of_new_task();
-        news.task_call = self.tasks.observe(body, keys, turn, &self.subagent_calls);
+        observation.task_call = self.tasks.observe(body, keys, turn, &self.subagent_calls);
         self.subagent_calls.observe(body, keys);
         self.work
             .observe(body, keys, &self.tasks, &self.subagent_calls);
@@ -112,28 +127,40 @@ impl Facts {
         }
     }
 
-    fn observe_extras(&mut self, event: &Event, context: &Context, news: &mut News) {
-        self.originals.observe(event, context.extras);
-        if context.extras.calls == CallsKept::Latest {
+    fn observe_retained(
+        &mut self,
+        event: &Event,
+        context: &Context,
+        observation: &mut Observation,
+    ) {
+        self.originals.observe(event, context.retention);
+        if context.retention.calls == CallsKept::Latest {
             return;
         }
         self.calls
-            .observe_ends(event, news.task_call, &mut news.keys);
-        if context.extras.calls == CallsKept::All {
-            self.coverage.observe(&event.body, &news.keys, &self.tasks);
+            .observe_ends(event, observation.task_call, &mut observation.keys);
+        if context.retention.calls == CallsKept::All {
+            self.coverage
+                .observe(&event.body, &observation.keys, &self.tasks);
+            // A result of a session that is not yet open comes here too.
+            let is_own =
+                event.session_id.is_none() || event.session_id == self.session_id.as_deref();
+            if is_own && self.turns.owes_result() {
+                self.coverage.observe_in_turn(event, &self.calls);
+            }
             if let Body::Assistant(message) = &event.body {
-                self.describe_calls(message, event.time, &news.keys, context.extras);
+                self.describe_calls(message, event.time, &observation.keys, context.retention);
             }
         }
     }
 
-    /// Adds what only rows and rules ask of a call.
+    /// Adds the details of a call that only `--calls` and rules need.
     fn describe_calls(
         &mut self,
         message: &Assistant,
         time: Option<&str>,
-        keys: &Keys,
-        extras: &Extras,
+        keys: &CallKeys,
+        retention: &Retention,
     ) {
         let type_of = |child| type_of_child(child, keys.parent, &self.tasks, &self.subagent_calls);
         for (made, known) in message.calls().zip(&keys.made) {
@@ -142,12 +169,20 @@ impl Facts {
             };
             call.agent = message.child.as_ref().map(type_of).map(Into::into);
             call.started_at = time.map(Into::into);
+            call.turn = self.turns.begun;
             call.cwd = self.startup.cwd.clone();
-            let mut tools = extras.tools_with_arguments.iter();
-            if let Some(arguments) = made.arguments
-                && tools.any(|tool| matches_tool(tool, made.tool))
-            {
+            let Some(arguments) = made.arguments else {
+                continue;
+            };
+            let mut tools = retention.tools_with_arguments.iter();
+            if tools.any(|tool| matches_tool(tool, made.tool)) {
                 call.arguments = arguments.scalars();
+            }
+            if retention.full_text {
+                call.full_text = Some(Box::new(FullText {
+                    input: arguments.to_compact_json(),
+                    output: None,
+                }));
             }
         }
     }
@@ -155,6 +190,9 @@ impl Facts {
     fn take_result(&mut self, result: &ResultEvent, carried_index: Option<u64>) {
         self.process
             .take_result(result, self.turns.begun, carried_index);
+        if result.index.is_some() {
+            self.restarts.confirm(self.process.first_turn);
+        }
         self.spending.take_result(result);
         let closed = self
             .turns
@@ -162,17 +200,17 @@ impl Facts {
         self.results.add(result, closed);
     }
 
-    fn rest_if_idle(&mut self) {
+    fn note_if_idle(&mut self) {
         if !self.turns.owes_result() && self.tasks.running_subagents() == 0 {
-            self.calls.come_to_rest();
+            self.calls.become_idle();
         }
     }
 }
 
-fn substance_of(event: &Event) -> Substance {
+fn presence_of(event: &Event) -> Presence {
     match &event.body {
-        Body::Hook(hook) if hook.is_on_resume() => Substance::OnlyResumeHooks,
-        _ if event.role == Role::Follows => Substance::Nothing,
-        _ => Substance::Session,
+        Body::Hook(hook) if hook.is_on_resume() => Presence::OnlyResumeHooks,
+        _ if event.role == SessionRole::Follows => Presence::Nothing,
+        _ => Presence::Session,
     }
 }

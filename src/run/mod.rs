@@ -1,4 +1,4 @@
-//! Events to facts about each session. This stage remembers; `report` judges.
+//! Turns events into facts about each session. This stage remembers; `report` judges.
 //!
 //! # The model
 //!
@@ -49,7 +49,7 @@
 //! # The files
 //!
 //! `sessions` sends an event to its `session`. There `facts` drops it if it is one of the
-//! `repeats`, and otherwise shows it to each subject in turn. What it added is the `news`.
+//! `repeats`, and otherwise shows it to each subject in turn. What it added is the `observation`.
 //!
 //! Each fact is kept by one subject alone, in one of these folders:
 //!
@@ -58,28 +58,29 @@
 //! - `tasks`: subagents, workflows and shell commands.
 //! - `account`: cost, tokens and usage limits.
 //!
-//! `extras` is what is kept only if an option asks for it.
+//! `retention` is what is kept only if an option asks for it.
 
 mod account;
 mod calls;
 mod conversation;
-mod extras;
 mod facts;
-mod news;
+mod observation;
 mod repeats;
+mod retention;
 mod session;
 mod sessions;
 mod tasks;
 
 pub use account::work::Work;
-pub use calls::{Call, CallKey, DenialNews, Keys, Outcome};
+pub use calls::coverage::LostCalls;
+pub use calls::{Call, CallKey, CallKeys, NewDenial, Outcome};
 pub use conversation::closed_turn::{ClosedTurn, SlashSubagent};
-pub use conversation::replies::Speech;
+pub use conversation::replies::ReplyPiece;
 pub use conversation::results::SinceResult;
-pub use extras::{CallsKept, Extras, Originals};
-pub use facts::{Facts, Substance};
-pub use news::News;
+pub use facts::{Facts, Presence};
+pub use observation::Observation;
+pub use retention::{CallsKept, Originals, Retention};
 pub use session::Session;
-pub use sessions::{Seen, Sessions};
+pub use sessions::{RoutedEvent, Sessions};
 pub use tasks::subagent_calls::Refusal;
 pub use tasks::task::Task;

@@ -6,7 +6,7 @@ use crate::claude::event::{Body, Event};
 pub struct Repeats {
     /// The uuid of the latest `init`, assistant event or result.
     of_conversation: String,
-    /// That of the latest event that is evidence, if it was a tool's error or a compaction.
+    /// The uuid of the latest event that is evidence, if that was a tool's error or a compaction.
     just_before: String,
 }
 
@@ -21,7 +21,7 @@ impl Repeats {
                 is_same_again(&mut self.just_before, event.uuid)
             }
             Body::Compacted => is_same_again(&mut self.just_before, event.uuid),
-            Body::ToolSucceeded | Body::Other => false,
+            Body::ToolSucceeded { .. } | Body::Other => false,
             _ => {
                 self.just_before.clear();
                 false

@@ -4,14 +4,15 @@ use super::calls::{Call, CallKey};
 use super::facts::Facts;
 use super::tasks::task::Task;
 use super::tasks::type_of_child;
-use crate::claude::api::Retry;
-use crate::claude::event::Child;
+use crate::claude::api::{Retry, Tokens};
+use crate::claude::event::SubagentSource;
 
-/// The facts are boxed so that a growing list of sessions moves little.
+/// One session as seen from outside this module. Its facts are boxed so that a growing list of
+/// sessions moves little.
 pub struct Session(pub(super) Box<Facts>);
 
 impl Session {
-    /// For `report`.
+    /// Returns the facts that a report is made from.
     pub fn facts(&self) -> &Facts {
         &self.0
     }
@@ -44,13 +45,17 @@ impl Session {
         self.0.tasks.saw_start_event
     }
 
-    /// None for a task that is a command.
+    /// Returns a task's subagent type, or None if the task is a shell command.
     pub fn type_of_task(&self, task_id: &str) -> Option<&str> {
         self.0.tasks.get(task_id).and_then(Task::subagent_type)
     }
 
-    /// `parent` is the call that started it.
-    pub fn type_of_child<'a>(&'a self, child: &'a Child, parent: Option<CallKey>) -> &'a str {
+    /// Returns the type of the subagent that the call `parent` started.
+    pub fn type_of_child<'a>(
+        &'a self,
+        child: &'a SubagentSource,
+        parent: Option<CallKey>,
+    ) -> &'a str {
         type_of_child(child, parent, &self.0.tasks, &self.0.subagent_calls)
     }
 
@@ -58,7 +63,7 @@ impl Session {
         self.0.calls.get(key)
     }
 
-    /// Those that have no result, the newest first.
+    /// Returns the calls that have no result, the newest first.
     pub fn open_calls(&self) -> impl Iterator<Item = &Call> {
         self.0.calls.open()
     }
@@ -69,6 +74,15 @@ impl Session {
 
     pub fn cost_usd(&self) -> Option<f64> {
         self.0.spending.cost_usd
+    }
+
+    /// Returns the rounds with the model, which the report calls `turns`.
+    pub fn rounds(&self) -> Option<u64> {
+        self.0.results.rounds
+    }
+
+    pub fn tokens(&self) -> Option<Tokens> {
+        self.0.spending.tokens
     }
 
     pub fn duration_ms(&self) -> Option<u64> {

@@ -5,64 +5,68 @@
 
 use foldhash::HashMap;
 
-use super::extras::Extras;
-use super::facts::{Context, Facts, Substance};
-use super::news::News;
+use super::conversation::startup::NameLists;
+use super::facts::{Context, Facts, Presence};
+use super::observation::Observation;
+use super::retention::Retention;
 use super::session::Session;
-use crate::claude::event::{Body, Event, Role};
+use crate::claude::event::{Body, Event, SessionRole};
 
 pub struct Sessions {
-    /// In order of first events. The first is there from the start, and takes the first id that
-    /// comes.
+    /// The sessions, in the order of their first events. The first is there from the start, and
+    /// takes the first id that comes.
     slots: Vec<Slot>,
     position_by_id: HashMap<String, usize>,
     last: usize,
     /// The number of `init` events, in any session.
     inits: u64,
-    /// The number of tool calls, likewise.
+    /// The number of tool calls, in any session.
     calls: u64,
-    extras: Extras,
-    news: News,
+    retention: Retention,
+    name_lists: NameLists,
+    observation: Observation,
 }
 
 struct Slot {
     session: Session,
     /// The session that was the last when this one opened.
     follows: Option<usize>,
-    /// What `Sessions::inits` was then.
+    /// The value of `Sessions::inits` when this session opened.
     inits_before: u64,
 }
 
 impl Slot {
-    /// `claude --continue` runs its start hook under a throw-away id, and then takes up the old
-    /// session. Until an `init` shows that, it may as well be a run that died in its hook.
+    /// Whether this session was only a start hook. `claude --continue` runs that under a throw-away
+    /// id, and then takes up the old session. Until an `init` shows that, it may as well be a run
+    /// that died in its hook.
     fn is_phantom(&self, inits: u64) -> bool {
         let facts = self.session.facts();
-        facts.substance == Substance::OnlyResumeHooks
+        facts.presence == Presence::OnlyResumeHooks
             && inits > self.inits_before
-            // It was the last session for a while, and a damaged line must not vanish with it.
+            // This was the last session for a while, and a damaged line must not vanish with it.
             && facts.evidence.damaged_line.is_none()
     }
 }
 
-/// Where an event went, and what it added.
-pub struct Seen<'a> {
+/// The session that an event went to, and what it added there.
+pub struct RoutedEvent<'a> {
     pub session: &'a Session,
-    /// Tells the session from the others.
+    /// The session's position in the order of first events.
     pub position: usize,
-    pub news: &'a News,
+    pub observation: &'a Observation,
 }
 
 impl Sessions {
-    pub fn new(extras: Extras) -> Self {
+    pub fn new(retention: Retention) -> Self {
         let mut sessions = Self {
             slots: Vec::new(),
             position_by_id: HashMap::default(),
             last: 0,
             inits: 0,
             calls: 0,
-            extras,
-            news: News::default(),
+            retention,
+            name_lists: NameLists::default(),
+            observation: Observation::default(),
         };
         sessions.add_slot(None);
         sessions
@@ -70,32 +74,33 @@ impl Sessions {
 
     fn add_slot(&mut self, follows: Option<usize>) {
         self.slots.push(Slot {
-            session: Session(Box::new(Facts::new(&self.extras))),
+            session: Session(Box::new(Facts::new(&self.retention))),
             follows,
             inits_before: self.inits,
         });
     }
 
-    pub fn observe(&mut self, event: &Event) -> Seen<'_> {
+    pub fn observe(&mut self, event: &Event) -> RoutedEvent<'_> {
         let position = self.position_for(event);
         let follows = self.slots[position].follows;
         let carried_index = follows.map(|before| self.slots[before].session.0.process.next_index());
         let context = Context {
-            extras: &self.extras,
+            retention: &self.retention,
+            name_lists: &mut self.name_lists,
             calls_before: self.calls,
             carried_index,
         };
-        self.news.clear();
+        self.observation.clear();
         let facts = &mut self.slots[position].session.0;
-        facts.observe(event, context, &mut self.news);
-        self.calls += self.news.keys.made.len() as u64;
-        if !self.news.is_repeat {
+        facts.observe(event, context, &mut self.observation);
+        self.calls += self.observation.keys.made.len() as u64;
+        if !self.observation.is_repeat {
             self.follow(event, position);
         }
-        Seen {
+        RoutedEvent {
             session: &self.slots[position].session,
             position,
-            news: &self.news,
+            observation: &self.observation,
         }
     }
 
@@ -104,7 +109,7 @@ impl Sessions {
         if let Body::Init(_) = event.body {
             self.inits += 1;
         }
-        if event.role == Role::Leads && !self.slots[position].is_phantom(self.inits) {
+        if event.role == SessionRole::Leads && !self.slots[position].is_phantom(self.inits) {
             self.last = position;
         }
     }
@@ -119,7 +124,7 @@ impl Sessions {
         }
         match self.position_by_id.get(id) {
             Some(position) => *position,
-            None if event.role == Role::Follows => self.last,
+            None if event.role == SessionRole::Follows => self.last,
             None => self.open(id),
         }
     }
@@ -134,7 +139,7 @@ impl Sessions {
         position
     }
 
-    /// Each session with its position, in order of first events.
+    /// Returns each session with its position, in the order of their first events.
     pub fn each(&self) -> impl Iterator<Item = (usize, &Session)> {
         let slots = self.slots.iter().enumerate();
         slots
@@ -142,7 +147,8 @@ impl Sessions {
             .map(|(position, slot)| (position, &slot.session))
     }
 
-    /// The sessions in order, of which there is at least one, and the index of the last session.
+    /// Returns the sessions in order, of which there is at least one, and the index of the last
+    /// session.
     pub fn finish(self) -> (Vec<Session>, usize) {
         let last = self
             .each()

@@ -1,139 +1,96 @@
-//! A shell line's text to plain data: its commands, which of them its exit status proves, and what
-//! each writes. The result depends on the text alone.
+//! Turns a shell line into plain data: its commands, and which of them its exit status proves. The
+//! result depends on the text alone.
 //!
-//! `parse` makes a `syntax` tree, from a copy of the line that `respell` has made safe for the
-//! parser. `walk` follows that tree as a shell would. `forms` finds the command behind a path or a
-//! wrapper, `effect` what it does to files, and `runner` which of its words choose its work. All
-//! that is known of particular programs is in the tables of `words`.
+//! `parse` makes a `syntax` tree, from a copy of the line that `sanitize` has made safe for the
+//! parser. `walk` follows that tree as a shell would, and looks each command up in `programs`.
+//! `words` takes quotes off and finds variables.
 
-mod arguments;
-mod effect;
-mod forms;
 mod parse;
-mod respell;
-pub mod runner;
+mod sanitize;
 mod syntax;
 mod walk;
-#[rustfmt::skip]
 mod words;
 
-pub use arguments::{letters, split_words};
-pub use effect::{Effect, has_rewriter};
-pub use forms::Form;
+use crate::programs::Program;
+pub use words::{expand_known_variable, find_expansion, split_words, to_glob};
 
 #[derive(Debug, Default)]
 pub struct Line {
-    /// Its simple commands at any depth, in the order that they run.
+    /// The line's simple commands at any depth, in the order that they run.
     pub commands: Vec<Command>,
-    /// The CLI takes an exit status of 1 for no error where a line ends in `grep` or the like.
+    /// The line ends in `grep` or the like, whose exit status of 1 the CLI reports as a success.
     pub ends_in_forgiven: bool,
-    /// Where it leaves the shell.
+    /// The folder in which the line leaves the shell.
     pub last_folder: Folder,
 }
 
 #[derive(Debug)]
 pub struct Command {
-    /// Without quotes, assignments or redirections. For a loop, those that it goes through.
+    /// The command's words without quotes, assignments or redirections. A loop's words are those
+    /// that it goes through.
     pub words: Vec<String>,
-    /// The ways to name it, from the one written to the one behind every wrapper. There are none
-    /// where no program runs: for a loop's words, and for redirections that stand alone or are a
-    /// whole group's.
-    pub forms: Vec<Form>,
-    /// An exit status of 0 for the line proves that this ran and succeeded.
-    pub decides: bool,
-    /// The number of the outermost pipeline that it is in.
-    pub step: usize,
+    /// The program that the command runs. It is empty for a loop's words, and for redirections that
+    /// stand alone or are a whole group's.
+    pub program: Program,
+    /// An exit status of 0 for the line proves that this command ran and succeeded.
+    pub determines_status: bool,
+    /// The number of the outermost pipeline that the command is in.
+    pub pipeline_number: usize,
     pub folder: Folder,
-    /// What its program does, apart from these redirections.
-    pub effect: Effect,
     pub inputs: Vec<String>,
     pub outputs: Vec<String>,
     pub here_documents: Vec<String>,
 }
 
-/// Where `cd` has led.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Folder {
-    /// The way there starts at a folder that is not spelt out, rather than where the line did.
-    pub is_from_unknown: bool,
-    /// The operand of each `cd` since then.
-    pub way: Vec<String>,
-}
+/// A folder, given as the operand of each `cd` that led to it from where the line began.
+pub type Folder = Vec<String>;
 
-/// A line, or a part of one, is not valid bash or is past a limit.
+/// The error for a line that is not valid bash, or is past a limit.
 #[derive(Debug)]
-pub struct Unread;
+pub struct Unparsed;
 
 impl Line {
-    pub fn read(text: &str) -> Result<Self, Unread> {
-        walk::read(text)
+    pub fn parse(text: &str) -> Result<Self, Unparsed> {
+        walk::parse_and_walk(text)
     }
 
-    /// The plainest lines mean the same in PowerShell as in bash.
-    pub fn read_powershell(text: &str) -> Result<Self, Unread> {
+    /// Parses a PowerShell line, if it is so plain that it means the same in bash.
+    pub fn parse_powershell(text: &str) -> Result<Self, Unparsed> {
         let is_plain = |c: char| c.is_alphanumeric() || " _./=:-".contains(c);
         if text.chars().all(is_plain) {
-            Self::read(text)
+            Self::parse(text)
         } else {
-            Err(Unread)
+            Err(Unparsed)
         }
-    }
-
-    /// Each pipeline, with all that is nested in it.
-    pub fn steps(&self) -> impl Iterator<Item = &[Command]> {
-        self.commands.chunk_by(|one, next| one.step == next.step)
     }
 }
 
 impl Command {
-    /// Whether it starts with these words, such as `git push`, in any of its forms.
-    pub fn is(&self, program: &str) -> bool {
-        self.forms.iter().any(|form| form.is(program))
-    }
-
-    /// It has no program, or one that only leads up to other commands.
-    pub fn is_filler(&self) -> bool {
-        let written = self.forms.first();
-        written.is_none_or(|form| form.is_any(words::FILLERS))
-    }
-
-    /// Its words, joined by spaces, and each of its here-documents.
+    /// Returns the command's words, joined by spaces, and then each of its here-documents.
     pub fn texts(&self) -> impl Iterator<Item = String> {
         let documents = self.here_documents.iter().cloned();
         documents.chain([self.words.join(" ")])
     }
 }
 
-/// Whether a path is known without running anything.
-pub fn is_spelt_out(path: &str) -> bool {
-    let path = below_home(path).unwrap_or(path);
-    !path.contains(['$', '`']) && !path.contains("{}")
-}
-
-/// What follows a `~` or `$HOME` at the start of a path.
-pub fn below_home(path: &str) -> Option<&str> {
-    let homes = ["~", "$HOME", "${HOME}"];
-    let rest = homes.iter().find_map(|home| path.strip_prefix(home))?;
-    (rest.is_empty() || rest.starts_with('/')).then_some(rest)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// Each command's program, in capitals if it decides.
+    /// Asserts each command's program, which is in capitals if it determines the line's status.
     #[track_caller]
     fn assert_programs(cases: &[(&str, &str)]) {
         let show = |command: &Command| {
-            let program = &command.forms.first()?.words[0];
-            Some(if command.decides {
+            command.program.spellings.first()?;
+            let program = &command.words[0];
+            Some(if command.determines_status {
                 program.to_uppercase()
             } else {
                 program.clone()
             })
         };
         for (text, expected) in cases {
-            let line = Line::read(text).expect(text);
+            let line = Line::parse(text).expect(text);
             let programs = Vec::from_iter(line.commands.iter().filter_map(show));
             assert_eq!(programs.join(" "), *expected, "{text}");
         }
@@ -173,7 +130,10 @@ mod tests {
             ("exec a; b", "exec b"),
             ("trap 'exit 0' EXIT; a", "trap a"),
             ("bash -nc a", "BASH a"),
-            ("xargs sh -c a", "XARGS a"),
+            ("xargs sh -c a", "xargs a"),
+            ("a() { :; }; a", ": a"),
+            ("builtin exit 0; a", "builtin a"),
+            ("set -n; a", "set a"),
         ]);
     }
 
@@ -185,6 +145,10 @@ mod tests {
             ("bash -o pipefail -c 'a | b'", "BASH A B"),
             ("a | b && set -o pipefail", "a B SET"),
             ("set -o pipefail; set +o pipefail; a | b", "set set a B"),
+            (
+                "set -o pipefail; shopt -uo pipefail; a | b",
+                "set shopt a B",
+            ),
             ("(set -o pipefail); a | b", "set a B"),
             ("set -o pipefail & a | b", "set a B"),
             ("if c; then set -o pipefail; fi; a | b", "c set a B"),
@@ -220,19 +184,19 @@ mod tests {
             ("a \"b\"#c; d", "a D"),
             ("a == b; c", "a C"),
             ("x=$a/$b", ""),
+            ("a `b` `c`  `d` && e", "b c d A E"),
             ("a <<E; b\nEx\n E\nc\nE\nd", "a b D"),
             ("a <<A <<-B | b && c\nA\n\tB", "a B C"),
             ("a '<<E'\nb\nE", "a b E"),
         ]);
-        let words = |text| Line::read(text).unwrap().commands[0].words.join(" ");
+        let words = |text| Line::parse(text).unwrap().commands[0].words.join(" ");
         assert_eq!(words("a - 2>&1 b\\\nc s/d$/é/"), "a - bc s/d$/é/");
     }
 
     #[test]
-    fn a_line_is_unread_if_any_part_of_it_is_or_it_is_past_a_limit() {
+    fn a_line_is_unparsed_if_any_part_of_it_is_or_it_is_past_a_limit() {
         let deep = |depth| format!("{}a{}", "( ".repeat(depth), " )".repeat(depth));
-        let copy = |files| format!("cp {}{}/", "a ".repeat(files), "b".repeat(50_000));
-        for (read, unread) in [
+        for (parsed, unparsed) in [
             ("a \"b\"".into(), "a \"b".into()),
             ("sh -c 'a'".into(), "sh -c 'a ('".into()),
             ("a `b`".into(), "a `b \\`c\\``".into()),
@@ -240,18 +204,18 @@ mod tests {
             ("a <<E\nE".into(), "a <<E\nb".into()),
             ("a".repeat(128 << 10), "a".repeat((128 << 10) + 1)),
             (deep(32), deep(33)),
-            (copy(100), copy(1000)),
+            ("sudo ".repeat(63) + "a", "sudo ".repeat(64) + "a"),
             ("cd a;".repeat(64), "cd a;".repeat(65)),
             ("a|".repeat(3000) + "a", "a|".repeat(60_000) + "a"),
         ] {
-            assert!(Line::read(&read).is_ok(), "{read:.20}");
-            assert!(Line::read(&unread).is_err(), "{unread:.20}");
+            assert!(Line::parse(&parsed).is_ok(), "{parsed:.20}");
+            assert!(Line::parse(&unparsed).is_err(), "{unparsed:.20}");
         }
     }
 
     #[test]
     fn only_the_last_command_written_is_forgiven() {
-        let is_forgiven = |text| Line::read(text).unwrap().ends_in_forgiven;
+        let is_forgiven = |text| Line::parse(text).unwrap().ends_in_forgiven;
         let forgiven = ["a && git -C x diff", "a | grep $(b)", "(a && [ -f x ])"];
         assert_eq!(forgiven.map(is_forgiven), [true; 3]);
         let others = ["grep x && a", "a $(grep x)", "git log"];
@@ -260,12 +224,13 @@ mod tests {
 
     #[test]
     fn a_folder_lasts_until_its_subshell_ends() {
-        for (text, way) in [
+        for (text, folder) in [
             ("cd a && cd b; (cd c); cd d | x; x $(cd e)", "a b"),
             ("cd a; pushd b; popd; cd c; cd -", "a"),
-            ("cd a; cd \"$x\"; cd b", "b"),
+            ("cd a; builtin cd /b; cd c", "/b c"),
+            ("cd a; popd", "$OLDPWD"),
         ] {
-            assert_eq!(Line::read(text).unwrap().last_folder.way.join(" "), way);
+            assert_eq!(Line::parse(text).unwrap().last_folder.join(" "), folder);
         }
     }
 }

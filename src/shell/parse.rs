@@ -1,89 +1,96 @@
-//! Text to a `syntax` tree. This is the only file that names the parser.
+//! Parses text into a `syntax` tree. This is the only file that names the parser.
 //!
 //! The parser is made for editors, and is often nearly right. It groups `a && b 2>&1 | c` as
 //! `(a && b) | c`, so only the order of its commands and operators is used. Where it is seen to be
-//! wrong, the copy that it reads is mended and it tries again, or else the line is unread.
+//! wrong, the copy that it reads is mended and it tries again, or else the line is unparsed.
 
+use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::Unread;
-use super::arguments::unquote;
-use super::respell::{HereDocument, LETTER, here_documents, respell};
-use super::syntax::{Joint, Kind, Part, Script};
+use super::Unparsed;
+use super::sanitize::{HereDocument, LETTER, here_documents, sanitize};
+use super::syntax::{Connector, Part, PartKind, Script};
+use super::words::{split_words, unquote};
 
-/// Linux passes no longer argument to a shell.
-const MOST_BYTES: usize = 128 << 10;
+/// Linux limits one argument to 128 KiB, so no longer line can have run.
+const MAX_LINE_BYTES: usize = 128 << 10;
 
-/// Of groups, loops, substitutions and inner shells, each of which takes a recursion.
-pub const MOST_DEPTH: usize = 32;
+/// How deeply groups, loops, substitutions and inner shells may nest. Each level takes a recursion.
+pub const MAX_DEPTH: usize = 32;
 
-/// The parser's work is counted in pieces of text that it asks for, and in hundreds of its steps.
+/// The size of the pieces in which the parser is given its text. Its work is counted in those
+/// pieces, and in hundreds of its steps.
 const PIECE_BYTES: usize = 1 << 10;
-const MOST_WORK: usize = 2500;
+const MAX_PARSE_COST: usize = 2500;
 
-/// As a command's name, one of these shows that the parser lost its way.
+/// Bash's keywords. One of them as a command's name shows that the parser has misread the line.
 const KEYWORDS: [&str; 18] = [
     "!", "{", "}", "[[", "if", "then", "elif", "else", "fi", "for", "while", "until", "do", "done",
     "case", "esac", "function", "coproc",
 ];
 
-/// What one line has taken so far, with all the scripts inside it.
-#[derive(Default)]
-pub struct Work(usize);
-
-enum Fault {
-    Unread,
-    /// These bytes of the parser's copy must all become this one.
-    Respell(Range<usize>, u8),
+thread_local! {
+    /// Each thread keeps one parser, so that none has to be made for each line.
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
-impl From<Unread> for Fault {
-    fn from(_: Unread) -> Self {
-        Self::Unread
+/// The work that parsing one line has taken so far, with all the scripts inside it.
+#[derive(Default)]
+pub struct ParseCost(usize);
+
+enum ParseError {
+    Unparsed,
+    /// The line must be parsed again, with each of these bytes replaced by this one.
+    Replace(Range<usize>, u8),
+}
+
+impl From<Unparsed> for ParseError {
+    fn from(_: Unparsed) -> Self {
+        Self::Unparsed
     }
 }
 
-pub fn parse(text: &str, depth: usize, work: &mut Work) -> Result<Script, Unread> {
-    if text.len() > MOST_BYTES {
-        return Err(Unread);
+pub fn parse(text: &str, depth: usize, cost: &mut ParseCost) -> Result<Script, Unparsed> {
+    if text.len() > MAX_LINE_BYTES {
+        return Err(Unparsed);
     }
     let mut quoted = Vec::new();
     let mut documents = here_documents(text, &quoted);
-    let mut copy = respell(text, &documents);
+    let mut copy = sanitize(text, &documents);
     loop {
-        let tree = tree_of(&copy, work)?;
+        let tree = PARSER.with_borrow_mut(|parser| tree_of(parser, &copy, cost))?;
         let root = tree.root_node();
         let mut operators = documents.iter().map(|document| document.operator);
         if let Some(operator) = operators.find(|at| !is_redirection(root, *at)) {
             quoted.push(operator);
             documents = here_documents(text, &quoted);
-            copy = respell(text, &documents);
+            copy = sanitize(text, &documents);
             continue;
         }
         if root.has_error() {
-            return Err(Unread);
+            return Err(Unparsed);
         }
         let mut reader = Reader {
             text,
             documents: &documents,
-            work,
+            cost,
             end: 0,
         };
         match reader.script(root, &mut Part::default(), depth) {
             Ok(script) => return Ok(script),
-            Err(Fault::Respell(bytes, byte)) => copy[bytes].fill(byte),
-            Err(Fault::Unread) => return Err(Unread),
+            Err(ParseError::Replace(bytes, byte)) => copy[bytes].fill(byte),
+            Err(ParseError::Unparsed) => return Err(Unparsed),
         }
     }
 }
 
-fn tree_of(copy: &[u8], work: &mut Work) -> Result<Tree, Unread> {
-    let mut parser = Parser::new();
+fn tree_of(parser: &mut Parser, copy: &[u8], cost: &mut ParseCost) -> Result<Tree, Unparsed> {
+    // Setting the language also drops whatever the last parse left.
     let bash = tree_sitter_bash::LANGUAGE.into();
-    parser.set_language(&bash).map_err(|_| Unread)?;
-    let allowed = MOST_WORK.saturating_sub(work.0);
+    parser.set_language(&bash).map_err(|_| Unparsed)?;
+    let allowed = MAX_PARSE_COST.saturating_sub(cost.0);
     let mut pieces = 0;
     let mut read = |at: usize, _| {
         pieces += 1;
@@ -103,8 +110,11 @@ fn tree_of(copy: &[u8], work: &mut Work) -> Result<Tree, Unread> {
     };
     let options = ParseOptions::new().progress_callback(&mut count_step);
     let tree = parser.parse_with_options(&mut read, None, Some(options));
-    work.0 += pieces + steps;
-    tree.filter(|_| work.0 <= MOST_WORK).ok_or(Unread)
+    cost.0 += pieces + steps;
+    if cost.0 > MAX_PARSE_COST {
+        return Err(Unparsed);
+    }
+    tree.ok_or(Unparsed)
 }
 
 fn is_redirection(root: Node, at: usize) -> bool {
@@ -120,20 +130,26 @@ fn children(node: Node) -> Vec<Node> {
 struct Reader<'a> {
     text: &'a str,
     documents: &'a [HereDocument],
-    work: &'a mut Work,
-    /// Where the latest word or part ended.
+    cost: &'a mut ParseCost,
+    /// The offset at which the latest word or part ended.
     end: usize,
 }
 
 impl Reader<'_> {
-    fn source(&self, bytes: Range<usize>) -> Result<&str, Unread> {
-        self.text.get(bytes).ok_or(Unread)
+    fn source(&self, bytes: Range<usize>) -> Result<&str, Unparsed> {
+        self.text.get(bytes).ok_or(Unparsed)
     }
 
-    /// The parts within `whole`. Any words beside them, such as a loop's, go to its `owner`.
-    fn script(&mut self, whole: Node, owner: &mut Part, depth: usize) -> Result<Script, Fault> {
-        if depth > MOST_DEPTH {
-            return Err(Fault::Unread);
+    /// Converts the parts within `whole`. Any words beside them, such as a loop's, go to its
+    /// `owner`.
+    fn script(
+        &mut self,
+        whole: Node,
+        owner: &mut Part,
+        depth: usize,
+    ) -> Result<Script, ParseError> {
+        if depth > MAX_DEPTH {
+            return Err(ParseError::Unparsed);
         }
         let mut script = Script::new();
         let mut is_negated = false;
@@ -156,10 +172,10 @@ impl Reader<'_> {
                     unvisited.extend(children(node).into_iter().rev());
                 }
                 "!" => is_negated = true,
-                "|" | "|&" => join(&mut script, Joint::Pipe),
-                "&&" => join(&mut script, Joint::And),
-                "||" => join(&mut script, Joint::Or),
-                "&" => join(&mut script, Joint::Background),
+                "|" | "|&" => join(&mut script, Connector::Pipe),
+                "&&" => join(&mut script, Connector::And),
+                "||" => join(&mut script, Connector::Or),
+                "&" => join(&mut script, Connector::Background),
                 "comment" => self.comment(node)?,
                 _ if is_redirect(node) => match script.last_mut() {
                     Some(last) => self.redirection(node, last, depth)?,
@@ -185,8 +201,8 @@ impl Reader<'_> {
         Ok(script)
     }
 
-    /// None for a node that is a word.
-    fn part(&mut self, node: Node, depth: usize) -> Result<Option<Part>, Fault> {
+    /// Converts a node to a part, or returns None if the node is a word.
+    fn part(&mut self, node: Node, depth: usize) -> Result<Option<Part>, ParseError> {
         let mut part = Part::default();
         let opening = node.child(0).map_or("", |first| first.kind());
         match node.kind() {
@@ -194,6 +210,7 @@ impl Reader<'_> {
                 self.command(node, &mut part, depth)?;
             }
             "variable_assignment" | "variable_assignments" => {
+                part.assignments = split_words(self.source(node.byte_range())?);
                 self.substitutions(node, &mut part, depth)?;
             }
             "test_command" | "compound_statement" if opening != "{" => {
@@ -203,29 +220,34 @@ impl Reader<'_> {
                 part.words.extend(words.skip(1).map(unquote));
             }
             "compound_statement" => {
-                part.kind = Kind::Group(self.script(node, &mut part, depth + 1)?);
+                part.kind = PartKind::Group(self.script(node, &mut part, depth + 1)?);
             }
-            "subshell" => part.kind = Kind::Subshell(self.script(node, &mut part, depth + 1)?),
+            "subshell" => {
+                part.kind = PartKind::Subshell(self.script(node, &mut part, depth + 1)?)
+            }
             "if_statement"
             | "while_statement"
             | "for_statement"
             | "c_style_for_statement"
-            | "case_statement"
-            | "function_definition" => {
-                part.kind = Kind::Control(self.script(node, &mut part, depth + 1)?);
+            | "case_statement" => {
+                part.kind = PartKind::Control(self.script(node, &mut part, depth + 1)?);
+            }
+            "function_definition" => {
+                part.kind = PartKind::Control(self.script(node, &mut part, depth + 1)?);
+                part.defines = part.words.first().cloned();
             }
             _ => return Ok(None),
         }
         Ok(Some(part))
     }
 
-    fn command(&mut self, command: Node, part: &mut Part, depth: usize) -> Result<(), Fault> {
+    fn command(&mut self, command: Node, part: &mut Part, depth: usize) -> Result<(), ParseError> {
         for node in children(command) {
             match node.kind() {
                 "comment" => self.comment(node)?,
-                "subshell" => return self.gap_before(node).and(Err(Fault::Unread)),
+                "subshell" => return self.gap_before(node).and(Err(ParseError::Unparsed)),
                 "command_name" if KEYWORDS.contains(&self.source(node.byte_range())?) => {
-                    return Err(Fault::Unread);
+                    return Err(ParseError::Unparsed);
                 }
                 "variable_assignment" if part.words.is_empty() => {
                     let assignment = self.word(node, part, depth)?;
@@ -238,13 +260,18 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn redirection(&mut self, whole: Node, part: &mut Part, depth: usize) -> Result<(), Fault> {
+    fn redirection(
+        &mut self,
+        whole: Node,
+        part: &mut Part,
+        depth: usize,
+    ) -> Result<(), ParseError> {
         self.gap_before(whole)?;
         let mut nodes = children(whole).into_iter();
-        let operator = nodes.find(|node| !node.is_named()).ok_or(Unread)?;
+        let operator = nodes.find(|node| !node.is_named()).ok_or(Unparsed)?;
         self.end = operator.end_byte();
         if !operator.kind().ends_with("&-") {
-            let operand = self.word(nodes.next().ok_or(Unread)?, part, depth)?;
+            let operand = self.word(nodes.next().ok_or(Unparsed)?, part, depth)?;
             let is_descriptor = operand.trim_end_matches('-').parse::<u32>().is_ok();
             let written = self.source(operator.start_byte()..self.text.len())?;
             match operator.kind() {
@@ -270,15 +297,15 @@ impl Reader<'_> {
         operator: Node,
         part: &mut Part,
         depth: usize,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ParseError> {
         let mut documents = self.documents.iter();
         let document = documents.find(|document| document.operator == operator.start_byte());
-        let document = document.ok_or(Unread)?;
+        let document = document.ok_or(Unparsed)?;
         let body = self.source(document.body.clone())?.to_string();
         if document.is_expanded && has_substitution(&body) {
             // Between double quotes, the same substitutions run.
             let quoted = format!(": \"{} \"", body.replace('"', " "));
-            for inner in parse(&quoted, depth + 1, self.work)? {
+            for inner in parse(&quoted, depth + 1, self.cost)? {
                 part.substitutions.extend(inner.substitutions);
             }
         }
@@ -286,8 +313,9 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The parser splits some words in two, as at a backslash and a newline.
-    fn add_word(&mut self, node: Node, part: &mut Part, depth: usize) -> Result<(), Fault> {
+    /// Adds a word to `part`, or joins it to the last one. The parser splits some words in two, as
+    /// at a backslash and a newline.
+    fn add_word(&mut self, node: Node, part: &mut Part, depth: usize) -> Result<(), ParseError> {
         let is_joined = self.gap_before(node)?.is_empty();
         let word = self.word(node, part, depth)?;
         match part.words.last_mut().or(part.assignments.last_mut()) {
@@ -297,12 +325,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn word(&mut self, node: Node, part: &mut Part, depth: usize) -> Result<String, Fault> {
+    fn word(&mut self, node: Node, part: &mut Part, depth: usize) -> Result<String, ParseError> {
         self.gap_before(node)?;
         let text = self.source(node.byte_range())?;
         // After `==` or `=~`, the parser takes operators for parts of a pattern.
         if node.kind() == "regex" && text.contains([';', '&', '|', '<', '>', '\n']) {
-            return Err(Fault::Respell(self.end - 2..self.end, LETTER));
+            return Err(ParseError::Replace(self.end - 2..self.end, LETTER));
         }
         let word = unquote(text.trim_start());
         self.substitutions(node, part, depth)?;
@@ -310,43 +338,69 @@ impl Reader<'_> {
         Ok(word)
     }
 
-    /// What stands between a word and the one before it. The parser may run a command on into the
-    /// next line, as after a pipeline of three.
-    fn gap_before(&self, node: Node) -> Result<String, Fault> {
+    /// Returns the text between a word and the one before it. The parser may run a command on into
+    /// the next line, as after a pipeline of three.
+    fn gap_before(&self, node: Node) -> Result<String, ParseError> {
         let text = self.source(node.byte_range())?;
         let start = node.end_byte() - text.trim_start_matches([' ', '\t', '\n']).len();
         let gap = self.source(self.end..start)?.replace("\\\n", "");
         if gap.contains(['\n', '#']) {
-            return Err(Fault::Respell(self.end..self.end + 1, b';'));
+            return Err(ParseError::Replace(self.end..self.end + 1, b';'));
         }
-        // It drops the `-` of `cd - 2>&1`.
+        // The parser drops the `-` of `cd - 2>&1`.
         if let Some(dash) = self.source(self.end..start)?.find('-') {
-            return Err(Fault::Respell(self.end + dash..self.end + dash + 1, LETTER));
+            return Err(ParseError::Replace(
+                self.end + dash..self.end + dash + 1,
+                LETTER,
+            ));
         }
         Ok(gap)
     }
 
-    /// In bash, a `#` starts one only where a word could start.
-    fn comment(&self, node: Node) -> Result<(), Fault> {
+    /// Checks that a comment is one to bash too, for which a `#` starts one only where a word could
+    /// start.
+    fn comment(&self, node: Node) -> Result<(), ParseError> {
         let at = node.start_byte();
         let before = self.source(0..at)?;
         if before.is_empty() || before.ends_with([' ', '\t', '\n', ';', '&', '|', '(']) {
             return Ok(());
         }
-        Err(Fault::Respell(at..at + 1, LETTER))
+        Err(ParseError::Replace(at..at + 1, LETTER))
     }
 
-    fn substitutions(&mut self, word: Node, part: &mut Part, depth: usize) -> Result<(), Fault> {
+    /// Rejects backticks that the parser misreads. It takes nested ones for text, and runs one pair
+    /// on into the next where only white space is between them.
+    fn reject_merged_backticks(&self, substitution: Node) -> Result<(), ParseError> {
+        let text = self.source(substitution.byte_range())?;
+        let mut backticks = text.match_indices('`').map(|(at, _)| at);
+        let (Some(close), Some(next)) = (backticks.nth(1), backticks.next()) else {
+            return Ok(());
+        };
+        let gap = &text[close + 1..next];
+        if !text.ends_with('`') {
+            return Ok(());
+        }
+        if gap.is_empty() || !gap.trim().is_empty() || text.contains(r"\`") {
+            return Err(ParseError::Unparsed);
+        }
+        let at = substitution.start_byte() + close + 1;
+        let separator = if gap.contains('\n') { b';' } else { LETTER };
+        Err(ParseError::Replace(at..at + 1, separator))
+    }
+
+    fn substitutions(
+        &mut self,
+        word: Node,
+        part: &mut Part,
+        depth: usize,
+    ) -> Result<(), ParseError> {
         let mut unvisited = vec![word];
         while let Some(node) = unvisited.pop() {
             let text = self.source(node.byte_range())?;
             match node.kind() {
                 "command_substitution" if is_plain_arithmetic(text) => {}
                 "command_substitution" | "process_substitution" => {
-                    // The parser takes backticks within backticks for text.
-                    if text.ends_with('`') && text.matches('`').count() > 2 {
-                        return Err(Fault::Unread);
-                    }
+                    self.reject_merged_backticks(node)?;
                     let mut owner = Part::default();
                     let mut script = self.script(node, &mut owner, depth + 1)?;
                     if script.is_empty() {
@@ -354,10 +408,10 @@ impl Reader<'_> {
                     }
                     part.substitutions.push(script);
                 }
-                // It also leaves those in some patterns and defaults as text.
+                // The parser also leaves the substitutions in some patterns and defaults as text.
                 "word" | "regex" | "extglob_pattern" | "string_content" => {
                     if has_substitution(text) {
-                        return Err(Fault::Unread);
+                        return Err(ParseError::Unparsed);
                     }
                 }
                 _ => unvisited.extend(children(node).into_iter().rev()),
@@ -371,13 +425,14 @@ fn is_redirect(node: Node) -> bool {
     matches!(node.kind(), "file_redirect" | "herestring_redirect")
 }
 
-fn join(script: &mut Script, joint: Joint) {
+fn join(script: &mut Script, connector: Connector) {
     if let Some(last) = script.last_mut() {
-        last.joint = joint;
+        last.connector = connector;
     }
 }
 
-/// The parser may take `$((a + 1))` for a subshell in a substitution.
+/// Whether `text` is arithmetic such as `$((a + 1))`, which the parser may take for a subshell in a
+/// substitution.
 fn is_plain_arithmetic(text: &str) -> bool {
     let inside = text
         .strip_prefix("$((")

@@ -1,27 +1,30 @@
 //! As much of bash's grammar as it takes to tell what runs.
 
-/// Lists and pipelines are not nested here: each part only says what joins it to the next.
+/// A flat list of parts. Lists and pipelines are not nested here: each part only says what joins it
+/// to the next.
 pub type Script = Vec<Part>;
 
 #[derive(Default)]
 pub struct Part {
-    /// A `!` stands before it, and so before its whole pipeline.
+    /// A `!` stands before this part, and so before its whole pipeline.
     pub is_negated: bool,
-    pub kind: Kind,
-    /// These and the words are without their quotes.
+    pub kind: PartKind,
+    /// The leading assignments. Like the words, they are without their quotes.
     pub assignments: Vec<String>,
     pub words: Vec<String>,
     pub inputs: Vec<String>,
     pub outputs: Vec<String>,
-    /// Here-strings too.
+    /// The bodies of the part's here-documents and here-strings.
     pub here_documents: Vec<String>,
-    /// Those in any of the above.
+    /// The command substitutions in the part's words, assignments, redirections and here-documents.
     pub substitutions: Vec<Script>,
-    pub joint: Joint,
+    pub connector: Connector,
+    /// The name of the function that the part defines.
+    pub defines: Option<String>,
 }
 
 #[derive(Default)]
-pub enum Kind {
+pub enum PartKind {
     #[default]
     Simple,
     Group(Script),
@@ -31,12 +34,12 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Joint {
+pub enum Connector {
     Pipe,
     And,
     Or,
     Background,
-    /// `;`, a newline, or nothing.
+    /// The part ends in `;`, in a newline or with the script.
     #[default]
     End,
 }

@@ -1,23 +1,23 @@
 //! Follows a script as a shell would, and notes each command with what is known when it runs.
 
-use super::arguments::{is_option, letters};
-use super::effect::effect;
-use super::forms::{Form, forms};
-use super::parse::{Work, parse};
-use super::syntax::{Joint, Kind, Part};
-use super::words::{FORGIVEN, SHELLS};
-use super::{Command, Folder, Line, Unread, is_spelt_out};
+use std::collections::{BTreeMap, BTreeSet};
 
-/// A rule may try each name in a line from each of its folders.
-const MOST_CHANGES_OF_FOLDER: usize = 64;
-const LONGEST_FOLDER: usize = 1 << 10;
+use super::parse::{ParseCost, parse};
+use super::syntax::{Connector, Part, PartKind};
+use super::{Command, Folder, Line, Unparsed};
+use crate::programs::{self, Program, Trait, pipefail_setting, sets_noexec};
 
-/// `cp` joins one word to each of the others, so a command's number of words times its longest.
-const MOST_JOINED_BYTES: usize = 16 << 20;
+/// Each command gets a copy of its folder and its variables, so these limits keep the work linear.
+const MAX_FOLDER_CHANGES: usize = 64;
+const MAX_FOLDER_BYTES: usize = 1 << 10;
+const MAX_ASSIGNMENT_BYTES: usize = 1 << 10;
 
-pub fn read(text: &str) -> Result<Line, Unread> {
+/// The placeholder for an earlier folder that the line does not show.
+const EARLIER_FOLDER: &str = "$OLDPWD";
+
+pub fn parse_and_walk(text: &str) -> Result<Line, Unparsed> {
     let mut walk = Walk::default();
-    let script = parse(text, 0, &mut walk.work)?;
+    let script = parse(text, 0, &mut walk.cost)?;
     walk.script(&script, true)?;
     walk.line.last_folder = walk.shell.folder;
     Ok(walk.line)
@@ -27,96 +27,107 @@ pub fn read(text: &str) -> Result<Line, Unread> {
 struct Walk {
     line: Line,
     shell: Shell,
-    step: usize,
+    pipeline_number: usize,
     depth: usize,
-    changes_of_folder: usize,
-    /// The command at hand runs only if the one before it failed.
+    folder_changes: usize,
+    /// The current command runs only if the one before it failed.
     follows_failure: bool,
-    work: Work,
+    /// The functions that the line has defined so far.
+    functions: BTreeSet<String>,
+    cost: ParseCost,
 }
 
 /// What earlier commands have done to the shell that runs the next.
 #[derive(Clone, Default)]
 struct Shell {
     has_pipefail: bool,
-    /// It may have ended with a status of 0, which then proves nothing of what follows.
+    /// The shell may have exited with a status of 0, which then proves nothing of what follows.
     may_have_succeeded: bool,
     folder: Folder,
-    /// For `cd -`.
+    /// The folder that `cd -` goes to.
     previous_folder: Option<Folder>,
     pushed_folders: Vec<Folder>,
+    /// The latest assignment to each variable that some program takes arguments from.
+    assignments: BTreeMap<String, String>,
 }
 
-/// In each method, `decides` says whether a status of 0 for the line proves one for this part.
+/// In each method, `determines_status` says whether a status of 0 for the line proves one for
+/// this part.
 impl Walk {
-    fn script(&mut self, script: &[Part], decides: bool) -> Result<(), Unread> {
-        let ends_chain = |part: &Part| matches!(part.joint, Joint::End | Joint::Background);
+    fn script(&mut self, script: &[Part], determines_status: bool) -> Result<(), Unparsed> {
+        let ends_chain =
+            |part: &Part| matches!(part.connector, Connector::End | Connector::Background);
         let mut chains = script.split_inclusive(ends_chain).peekable();
         while let Some(chain) = chains.next() {
-            if joint_after(chain) == Joint::Background {
+            if connector_after(chain) == Connector::Background {
                 self.in_subshell(|walk| walk.chain(chain, false))?;
             } else {
-                self.chain(chain, decides && chains.peek().is_none())?;
+                self.chain(chain, determines_status && chains.peek().is_none())?;
             }
         }
         Ok(())
     }
 
-    /// Pipelines that `&&` and `||` join.
-    fn chain(&mut self, chain: &[Part], decides: bool) -> Result<(), Unread> {
-        let pipelines = Vec::from_iter(chain.split_inclusive(|part| part.joint != Joint::Pipe));
-        let ends_in_or = |pipeline: &&[Part]| joint_after(pipeline) == Joint::Or;
+    /// Walks a chain of pipelines that `&&` and `||` join.
+    fn chain(&mut self, chain: &[Part], determines_status: bool) -> Result<(), Unparsed> {
+        let pipelines =
+            Vec::from_iter(chain.split_inclusive(|part| part.connector != Connector::Pipe));
+        let ends_in_or = |pipeline: &&[Part]| connector_after(pipeline) == Connector::Or;
         let last_or = pipelines.iter().rposition(ends_in_or);
-        let first_proved = last_or.map_or(0, |place| place + 2);
+        let first_proved = last_or.map_or(0, |position| position + 2);
         // Only the first pipeline surely runs. A later one has surely run only for those that `&&`
         // joins to it.
         let mut surely_has_pipefail = false;
-        for (place, pipeline) in pipelines.iter().enumerate() {
-            let follows_failure = pipelines[..place].last().is_some_and(ends_in_or);
+        for (position, pipeline) in pipelines.iter().enumerate() {
+            let follows_failure = pipelines[..position].last().is_some_and(ends_in_or);
             self.follows_failure = follows_failure;
-            self.pipeline(pipeline, decides && place >= first_proved)?;
-            if place == 0 {
+            self.pipeline(pipeline, determines_status && position >= first_proved)?;
+            if position == 0 {
                 surely_has_pipefail = self.shell.has_pipefail;
             }
             surely_has_pipefail &= self.shell.has_pipefail;
-            if follows_failure || joint_after(pipeline) != Joint::And {
+            if follows_failure || connector_after(pipeline) != Connector::And {
                 self.shell.has_pipefail = surely_has_pipefail;
             }
         }
         Ok(())
     }
 
-    fn pipeline(&mut self, parts: &[Part], decides: bool) -> Result<(), Unread> {
+    fn pipeline(&mut self, parts: &[Part], determines_status: bool) -> Result<(), Unparsed> {
         if self.depth == 0 {
-            self.step += 1;
+            self.pipeline_number += 1;
         }
-        let decides = decides && !parts.iter().any(|part| part.is_negated);
+        let determines_status = determines_status && !parts.iter().any(|part| part.is_negated);
         if let [only] = parts {
-            return self.part(only, decides);
+            return self.part(only, determines_status);
         }
         for part in parts {
-            let counts = self.shell.has_pipefail || part.joint != Joint::Pipe;
-            self.in_subshell(|walk| walk.part(part, decides && counts))?;
+            let counts = self.shell.has_pipefail || part.connector != Connector::Pipe;
+            self.in_subshell(|walk| walk.part(part, determines_status && counts))?;
         }
         Ok(())
     }
 
-    fn part(&mut self, part: &Part, decides: bool) -> Result<(), Unread> {
+    fn part(&mut self, part: &Part, determines_status: bool) -> Result<(), Unparsed> {
         self.depth += 1;
         for script in &part.substitutions {
             self.in_subshell(|walk| walk.script(script, false))?;
         }
-        self.command(part, decides)?;
+        self.command(part, determines_status)?;
         match &part.kind {
-            Kind::Simple => {}
-            Kind::Group(script) => self.script(script, decides)?,
-            Kind::Subshell(script) => self.in_subshell(|walk| walk.script(script, decides))?,
-            Kind::Control(script) => {
+            PartKind::Simple => {}
+            PartKind::Group(script) => self.script(script, determines_status)?,
+            PartKind::Subshell(script) => {
+                self.in_subshell(|walk| walk.script(script, determines_status))?
+            }
+            PartKind::Control(script) => {
                 let had_pipefail = self.shell.has_pipefail;
                 let first = self.line.commands.len();
                 self.script(script, false)?;
                 let mut inner = self.line.commands[first..].iter();
-                self.shell.has_pipefail = had_pipefail && !inner.any(|command| command.is("set"));
+                let sets_option = |one: &Command| matches!(&*one.program.name, "set" | "shopt");
+                self.shell.has_pipefail = had_pipefail && !inner.any(sets_option);
+                self.functions.extend(part.defines.clone());
             }
         }
         self.depth -= 1;
@@ -125,68 +136,99 @@ impl Walk {
 
     fn in_subshell(
         &mut self,
-        walk: impl FnOnce(&mut Self) -> Result<(), Unread>,
-    ) -> Result<(), Unread> {
+        walk: impl FnOnce(&mut Self) -> Result<(), Unparsed>,
+    ) -> Result<(), Unparsed> {
         let shell = self.shell.clone();
         walk(self)?;
         self.shell = shell;
         Ok(())
     }
 
-    fn command(&mut self, part: &Part, decides: bool) -> Result<(), Unread> {
+    fn command(&mut self, part: &Part, determines_status: bool) -> Result<(), Unparsed> {
         let texts = [
             &part.words,
             &part.inputs,
             &part.outputs,
             &part.here_documents,
         ];
+        if part.words.is_empty() {
+            self.shell.assign(&part.assignments)?;
+        }
         if texts.iter().all(|texts| texts.is_empty()) {
             return Ok(());
         }
-        let longest = part.words.iter().map(String::len).max().unwrap_or(0);
-        if part.words.len().saturating_mul(longest) > MOST_JOINED_BYTES {
-            return Err(Unread);
-        }
-        let forms = match part.kind {
-            Kind::Simple => forms(&part.assignments, &part.words)?,
-            Kind::Group(_) | Kind::Subshell(_) | Kind::Control(_) => Vec::new(),
-        };
-        let decides = decides && !self.shell.may_have_succeeded;
-        let inner = forms.iter().find_map(InnerShell::of);
-        let is_forgiven = |form: &Form| !form.is_doubtful && form.is_any(FORGIVEN);
-        let ends_in_forgiven = forms.iter().any(is_forgiven);
+        let program = self.look_up(part)?;
+        let calls_function = part
+            .words
+            .first()
+            .is_some_and(|name| self.functions.contains(name));
+        let determines_status = determines_status
+            && !self.shell.may_have_succeeded
+            && !calls_function
+            && !program.has(Trait::AddsOperands);
+        let ends_in_forgiven = program.has(Trait::Forgiven);
+        let inner_shell = program.inner_shell.clone();
+        let inner_folders = program.folders.clone();
         self.line.commands.push(Command {
             words: part.words.clone(),
-            effect: effect(&forms, inner.is_some()),
-            forms,
-            decides,
-            step: self.step,
+            program,
+            determines_status,
+            pipeline_number: self.pipeline_number,
             folder: self.shell.folder.clone(),
             inputs: part.inputs.clone(),
             outputs: part.outputs.clone(),
             here_documents: part.here_documents.clone(),
         });
-        if let Some(inner) = inner {
-            let script = parse(&inner.script, self.depth, &mut self.work)?;
+        if let Some(inner) = inner_shell {
+            let script = parse(&inner.script, self.depth, &mut self.cost)?;
             self.in_subshell(|walk| {
                 walk.shell.has_pipefail = inner.has_pipefail;
-                walk.script(&script, decides && inner.surely_runs)
+                walk.shell.assign(&part.assignments)?;
+                walk.shell.assign(&part.words)?;
+                for folder in &inner_folders {
+                    walk.change_folder(folder)?;
+                }
+                walk.script(&script, determines_status && inner.runs_script)
             })?;
         }
         self.line.ends_in_forgiven = ends_in_forgiven;
-        match (&part.kind, part.words.split_first()) {
-            (Kind::Simple, Some((program, arguments))) => self.builtin(program, arguments),
-            _ => Ok(()),
+        match part.kind {
+            PartKind::Simple => self.builtin(&part.words),
+            PartKind::Group(_) | PartKind::Subshell(_) | PartKind::Control(_) => Ok(()),
         }
     }
 
-    /// What a command does to the shell itself.
-    fn builtin(&mut self, program: &str, arguments: &[String]) -> Result<(), Unread> {
+    fn look_up(&self, part: &Part) -> Result<Program, Unparsed> {
+        if !matches!(part.kind, PartKind::Simple) || part.words.is_empty() {
+            return Ok(Program::default());
+        }
+        let words = [&part.assignments[..], &part.words].concat();
+        let earlier = self.shell.assignments.values().cloned();
+        programs::look_up(&words, earlier.collect()).map_err(|_| Unparsed)
+    }
+
+    /// Notes what a command does to the shell itself.
+    fn builtin(&mut self, mut words: &[String]) -> Result<(), Unparsed> {
+        while let [first, rest @ ..] = words
+            && matches!(first.as_str(), "builtin" | "command" | "time")
+        {
+            words = rest;
+        }
+        let Some((name, arguments)) = words.split_first() else {
+            return Ok(());
+        };
         let shell = &mut self.shell;
-        let operand = arguments.iter().find(|word| !is_option(word));
+        let operand = arguments
+            .iter()
+            .find(|word| !word.starts_with('-') || *word == "-");
         let operand = operand.map(String::as_str);
-        match program {
-            "set" => shell.has_pipefail = pipefail(arguments).unwrap_or(shell.has_pipefail),
+        match name.as_str() {
+            "set" => {
+                shell.has_pipefail = pipefail_setting(arguments).unwrap_or(shell.has_pipefail);
+                shell.may_have_succeeded |= sets_noexec(arguments);
+            }
+            "shopt" => shell.has_pipefail &= !arguments.iter().any(|word| word == "pipefail"),
+            "export" | "declare" | "typeset" => shell.assign(arguments)?,
             "exit" => shell.may_have_succeeded |= may_exit_0(operand, self.follows_failure),
             "exec" => shell.may_have_succeeded |= operand.is_some(),
             "trap" => shell.may_have_succeeded |= operand.is_some_and(|code| code.contains("exit")),
@@ -195,83 +237,58 @@ impl Walk {
                 shell.pushed_folders.push(shell.folder.clone());
                 return self.change_folder(operand.unwrap_or("-"));
             }
-            "popd" => shell.folder = shell.pushed_folders.pop().unwrap_or(UNKNOWN_FOLDER),
+            "popd" => shell.folder = shell.pushed_folders.pop().unwrap_or_else(earlier_folder),
             _ => {}
         }
         Ok(())
     }
 
-    fn change_folder(&mut self, operand: &str) -> Result<(), Unread> {
+    fn change_folder(&mut self, operand: &str) -> Result<(), Unparsed> {
         let shell = &mut self.shell;
         let previous = shell.previous_folder.replace(shell.folder.clone());
         if operand == "-" {
-            shell.folder = previous.unwrap_or(UNKNOWN_FOLDER);
-        } else if !is_spelt_out(operand) {
-            shell.folder = UNKNOWN_FOLDER;
+            shell.folder = previous.unwrap_or_else(earlier_folder);
         } else if operand.starts_with('/') {
-            shell.folder.way = vec![operand.into()];
+            shell.folder = vec![operand.into()];
         } else {
-            shell.folder.way.push(operand.into());
+            shell.folder.push(operand.into());
         }
-        self.changes_of_folder += 1;
-        let length: usize = shell.folder.way.iter().map(String::len).sum();
-        if self.changes_of_folder > MOST_CHANGES_OF_FOLDER || length > LONGEST_FOLDER {
-            return Err(Unread);
+        self.folder_changes += 1;
+        let length: usize = shell.folder.iter().map(String::len).sum();
+        if self.folder_changes > MAX_FOLDER_CHANGES || length > MAX_FOLDER_BYTES {
+            return Err(Unparsed);
         }
         Ok(())
     }
 }
 
-const UNKNOWN_FOLDER: Folder = Folder {
-    is_from_unknown: true,
-    way: Vec::new(),
-};
+impl Shell {
+    fn assign(&mut self, words: &[String]) -> Result<(), Unparsed> {
+        for word in words {
+            if let Some((name, _)) = word.split_once('=')
+                && programs::is_option_variable(name)
+            {
+                if word.len() > MAX_ASSIGNMENT_BYTES {
+                    return Err(Unparsed);
+                }
+                self.assignments.insert(name.into(), word.clone());
+            }
+        }
+        Ok(())
+    }
+}
 
-fn joint_after(parts: &[Part]) -> Joint {
-    parts.last().map_or(Joint::End, |last| last.joint)
+fn earlier_folder() -> Folder {
+    vec![EARLIER_FOLDER.into()]
+}
+
+fn connector_after(parts: &[Part]) -> Connector {
+    parts.last().map_or(Connector::End, |last| last.connector)
 }
 
 fn may_exit_0(status: Option<&str>, follows_failure: bool) -> bool {
     match status {
         None | Some("$?") => !follows_failure,
         Some(status) => !matches!(status.parse::<u8>(), Ok(1..)),
-    }
-}
-
-/// Whether a shell's `options` turn it on or off, if they do either.
-fn pipefail(options: &[String]) -> Option<bool> {
-    let pairs = options.windows(2).take_while(|pair| pair[0] != "--");
-    let last = pairs.filter(|pair| pair[1] == "pipefail").last()?;
-    Some(letters(&last[0]).contains('o'))
-}
-
-/// What `sh -c` starts.
-struct InnerShell {
-    script: String,
-    has_pipefail: bool,
-    surely_runs: bool,
-}
-
-impl InnerShell {
-    fn of(form: &Form) -> Option<Self> {
-        if !form.is_any(SHELLS) {
-            return None;
-        }
-        let arguments = &form.words[1..];
-        let is_switch = |word: &str| word.starts_with(['-', '+']);
-        let takes_value =
-            |word: &str| is_switch(word) && !word.starts_with("--") && word.ends_with(['o', 'O']);
-        let is_own = |place: usize| {
-            is_switch(&arguments[place]) || (place > 0 && takes_value(&arguments[place - 1]))
-        };
-        let script = (0..arguments.len()).find(|place| !is_own(*place))?;
-        let options = &arguments[..script];
-        let has = |letter| options.iter().any(|word| letters(word).contains(letter));
-        let only_checks = has('n') || options.iter().any(|word| word == "noexec");
-        has('c').then(|| Self {
-            script: arguments[script].clone(),
-            has_pipefail: pipefail(options) == Some(true),
-            surely_runs: !only_checks && !form.is_behind_xargs,
-        })
     }
 }

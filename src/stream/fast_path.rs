@@ -9,7 +9,7 @@ use aho_corasick::packed::Searcher;
 use memchr::memmem::Finder;
 use memchr::{memchr, memchr_iter};
 
-use super::decode::damage::TELLING_LENGTH;
+use super::decode::damage::MAX_DENIAL_BYTES;
 use crate::claude::event::Body;
 
 /// What may show that a tool result is more than a plain success.
@@ -17,13 +17,15 @@ use crate::claude::event::Body;
 enum Sign {
     ErrorKey,
     AgentKey,
-    /// An escaped letter could spell either key.
+    /// A `\u00…` escape, which could spell a letter of either key.
     ByteEscape,
-    /// A tool's output may be code that is full of braces, so it takes a brace and a quote.
+    /// The start of an object, as a brace and a quote. A brace alone would not do, since a tool's
+    /// output may be code.
     Object,
 }
 
-/// The search goes by each one's first two bytes, so a key is looked for from a rare pair on.
+/// The text of each sign. The search goes by its first two bytes, so a key is looked for from a
+/// rare pair on.
 const SIGNS: [(Sign, &str); 4] = [
     (Sign::ErrorKey, r#"_error""#),
     (Sign::AgentKey, r#"tId""#),
@@ -31,11 +33,12 @@ const SIGNS: [(Sign, &str); 4] = [
     (Sign::Object, r#"{""#),
 ];
 
-/// Finds them all in one pass. None on a processor without vector instructions.
+/// A searcher that finds all the signs in one pass. It is None on a processor without vector
+/// instructions.
 static ANY_SIGN: LazyLock<Option<Searcher>> =
     LazyLock::new(|| Searcher::new(SIGNS.map(|(_, text)| text)));
 
-/// The keys that qualify a success, each from a rare pair of bytes on.
+/// A searcher for the keys that say more of a success, each from a rare pair of bytes on.
 static ANY_QUALIFIER: LazyLock<Option<Searcher>> = LazyLock::new(|| {
     Searcher::new([
         r#"RunFailure""#,
@@ -49,6 +52,7 @@ static ANY_QUALIFIER: LazyLock<Option<Searcher>> = LazyLock::new(|| {
         r#""error""#,
         r#"Operation""#,
         r#"EditDiff""#,
+        r#"StateHint""#,
     ])
 });
 
@@ -58,8 +62,8 @@ static CALL_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""tool_use_id
 static AFTER_MESSAGE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#","parent_tool_use_id":"#));
 static DETAILS: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#","tool_use_result":"#));
 
-/// What the decoder would make of `line`, if it is a partial message or a successful tool result
-/// with no `agentId`.
+/// Returns what the decoder would make of `line`, if that is a partial message or a successful tool
+/// result with no `agentId`.
 pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
     let after_prefix = &line[line.iter().position(|byte| *byte == b'{')?..];
     let event = after_prefix.strip_prefix(br#"{"type":""#)?;
@@ -71,16 +75,16 @@ pub fn recognise(line: &[u8]) -> Option<Body<'static>> {
         return Some(Body::Other);
     }
     if opens_tool_result(event) && !may_have_lost_its_error(event) && !may_hold_evidence(event) {
-        return Some(Body::ToolSucceeded);
+        return Some(Body::ToolSucceeded { is_damaged: false });
     }
     None
 }
 
-/// A tool result that [`recognise`] knew, less the tool's output, which it holds twice. The rest
+/// Cuts the tool's output, which it holds twice, out of a result that [`recognise`] knew. The rest
 /// has the call, the session and the time, and is quick to decode.
 ///
-/// None where the line is not laid out as the CLI's are, so that a cut might lose one of those,
-/// and where there may be more to say of the call than that it succeeded.
+/// It returns None where the line is not laid out as the CLI's are, so that a cut might lose one of
+/// those, and where there may be more to say of the call than that it succeeded.
 pub fn without_output(line: &[u8]) -> Option<Vec<u8>> {
     const OPENING: &[u8] = br#"{"type":"user","message":{"content":[{"type":"tool_result","#;
     let (message, rest) = line.split_at(AFTER_MESSAGE.find(line)?);
@@ -114,10 +118,11 @@ fn only_call_id(message: &[u8]) -> Option<&[u8]> {
     Some(&message[start..=id + memchr(b'"', &message[id..])?])
 }
 
-/// An error's text may hold a brace, and a line that is cut there looks whole.
-/// The session's id comes after the message, and so shows that all of that is here.
+/// Whether `event` may have been cut off before its `is_error`. An error's text may hold a brace,
+/// and a line that is cut there looks whole. The session's id comes after the message, and so shows
+/// that all of that is here.
 fn may_have_lost_its_error(event: &[u8]) -> bool {
-    event.len() < TELLING_LENGTH && SESSION_KEY.find(event).is_none()
+    event.len() < MAX_DENIAL_BYTES && SESSION_KEY.find(event).is_none()
 }
 
 fn opens_tool_result(event: &[u8]) -> bool {
@@ -132,7 +137,8 @@ fn opens_tool_result(event: &[u8]) -> bool {
         .starts_with(br#""type":"tool_result","#)
 }
 
-/// A key quoted in a tool's output ends in `\"`, and so is not found.
+/// Whether `event` may be more than a plain success. A key that is quoted in a tool's output ends
+/// in `\"`, and so is not found.
 fn may_hold_evidence(event: &[u8]) -> bool {
     let Some(any_sign) = &*ANY_SIGN else {
         return true;
@@ -149,8 +155,9 @@ fn may_hold_evidence(event: &[u8]) -> bool {
     })
 }
 
-/// Within one compact event, an object opens only after `:`, `[` or `,`. A string that ends in `{`
-/// opens none. A killed run's last line may end anywhere, with the next run's first behind it.
+/// Whether the `brace` may start another event, as when the next run's first event follows a killed
+/// run's half line. Within one compact event, an object opens only after `:`, `[` or `,`, and a
+/// string that ends in `{` opens none.
 fn may_open_second_event(event: &[u8], brace: usize) -> bool {
     if matches!(event[..brace], [.., b':' | b'[' | b',']) {
         return event[brace..].starts_with(br#"{"type":"system""#);

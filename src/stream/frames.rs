@@ -1,22 +1,23 @@
-//! Lines to JSON objects, whether bare, prefixed, in an array or pretty-printed.
+//! Finds the JSON objects in lines, whether bare, prefixed, in an array or pretty-printed.
 
 use super::decode::damage::UNCLOSED_ARRAY;
 use super::decode::wire::{Object, opens_as, opens_as_event};
-use super::lines::{LIMIT, ReadError};
+use super::lines::{MAX_EVENT_BYTES, ReadError};
 use super::pretty::{OpenObject, Step};
 use crate::claude::event::Body;
 use crate::common::json::shape::Shape;
-use crate::common::json::{self, Invalid, Json};
+use crate::common::json::{self, InvalidJson, Json};
 
 pub enum Frame<'a> {
-    /// A valid object, standing where an event would. Parsing it is how its end was found.
+    /// A valid object that stands where an event would. It is already parsed, since that is how its
+    /// end was found.
     Object(&'a Object<'a>, Json<'a>),
     /// A line that the fast path recognised.
-    Noise(Body<'static>),
+    Skipped(Body<'static>),
     Damaged {
         /// What is left of an object; empty when the rest of an array is lost with it.
         text: &'a str,
-        /// The number of the line on which it begins.
+        /// The number of the line on which the damaged object begins.
         line: u64,
     },
     /// A line, or a pretty-printed object, with no event in it.
@@ -35,9 +36,10 @@ enum Array {
 pub struct Framer {
     array: Array,
     open: Option<OpenObject>,
-    /// The number of the line on which the object at hand begins.
+    /// The number of the line on which the current object begins.
     first_line: u64,
-    /// After a pretty-printed event breaks, the objects nested in it look like events of their own.
+    /// A pretty-printed event has broken off. The objects that were nested in it then look like
+    /// events of their own.
     saw_broken_object: bool,
 }
 
@@ -82,7 +84,7 @@ impl Framer {
         take: &mut impl FnMut(Frame),
     ) -> Result<&'a str, ReadError> {
         let step = open.feed(line);
-        if open.text.len() > LIMIT {
+        if open.text.len() > MAX_EVENT_BYTES {
             return Err(ReadError::OverLimit);
         }
         match step {
@@ -167,7 +169,7 @@ impl Framer {
                 self.object(&object, json, rest, take);
                 return rest;
             }
-            Err(Invalid::Unfinished)
+            Err(InvalidJson::Unfinished)
                 if !text.starts_with("{\"") && matches!(open.feed(text), Step::Continues) =>
             {
                 self.open = Some(open);
@@ -195,7 +197,7 @@ impl Framer {
         }
         let found_event = rest.len() < text.len();
         if !found_event && text.contains('\0') {
-            // A run may be in it, compressed or as UTF-16.
+            // Binary data may hold a run, compressed or as UTF-16.
             self.damaged(text, take);
         } else if let Some(prefix) = rest.trim_ascii_end().strip_suffix('{') {
             self.open = Some(OpenObject::behind(prefix));
@@ -238,8 +240,8 @@ impl Framer {
                     return Some("");
                 }
                 // Going on from the fault keeps time linear, and passes over nested look-alikes.
-                Err(Invalid::At(fault)) => at += fault.clamp(1, candidate.len()),
-                Err(Invalid::Unfinished) => return None,
+                Err(InvalidJson::At(fault)) => at += fault.clamp(1, candidate.len()),
+                Err(InvalidJson::Unfinished) => return None,
             }
         }
     }
@@ -268,7 +270,8 @@ impl Framer {
         }
     }
 
-    /// A killed run leaves half a line, and the next run's first event is appended to that.
+    /// Passes on a damaged event, and any whole one that ends its line. A killed run leaves half a
+    /// line, and the next run's first event is appended to that.
     fn damaged_to_end_of_line(&mut self, text: &str, take: &mut impl FnMut(Frame)) {
         let mut braces = memchr::memrchr_iter(b'{', text.as_bytes());
         let mut object = Object::default();
@@ -294,12 +297,13 @@ impl Framer {
     }
 }
 
-/// Logs are full of braces, so a key must follow, and behind a prefix it must be an event's.
+/// Whether an unfinished object began as an event. Logs are full of braces, so a key must follow,
+/// and behind a prefix it must be an event's.
 fn began_as_event(open: &OpenObject) -> bool {
     opens_object(&open.text) && (!open.is_prefixed() || opens_as_event(&open.text))
 }
 
-/// Another event may have been appended to what is left of this one.
+/// Returns what is left of a damaged event, without any other that was appended to it.
 fn before_next_object(text: &str) -> &str {
     match text[1..].find('{') {
         Some(length) => &text[..=length],
@@ -328,7 +332,7 @@ mod tests {
         let mut take = |frame: Frame| {
             found.push(match frame {
                 Frame::Object(object, _) => object.kind.to_string(),
-                Frame::Noise(_) => "noise".into(),
+                Frame::Skipped(_) => "noise".into(),
                 Frame::Damaged { .. } => "damaged".into(),
                 Frame::Text(_) => "text".into(),
             });

@@ -1,15 +1,17 @@
-//! Bytes to lines, in one reused buffer.
+//! Splits bytes into lines, in one reused buffer.
 
 use std::fmt;
 use std::io::{self, Read};
 
 /// The longest line or pretty-printed event.
-pub const LIMIT: usize = 256 << 20;
+pub const MAX_EVENT_BYTES: usize = 256 << 20;
 
-/// Small enough to stay in the processor's cache between the read and the search.
+/// The size of one read, which is small enough to stay in the processor's cache until it is
+/// searched.
 const READ_SIZE: usize = 128 << 10;
 
-/// The memory of a longer line is given back as soon as it has been read.
+/// The largest buffer that is kept. The memory of a longer line is given back as soon as it has
+/// been read.
 const KEPT_SIZE: usize = 4 << 20;
 
 #[derive(Debug)]
@@ -32,14 +34,15 @@ impl fmt::Display for ReadError {
                 write!(
                     out,
                     "a line or event is over the limit of {} MiB; is this the output of claude -p?",
-                    LIMIT >> 20
+                    MAX_EVENT_BYTES >> 20
                 )
             }
         }
     }
 }
 
-/// `start <= searched <= end <= buffer.len()`, and `buffer[start..searched]` holds no newline.
+/// Splits a reader into lines. `start <= searched <= end <= buffer.len()` always holds, and
+/// `buffer[start..searched]` has no newline.
 pub struct Lines<R> {
     reader: R,
     buffer: Vec<u8>,
@@ -71,7 +74,7 @@ impl<R: Read> Lines<R> {
             self.searched = newline.map_or(self.end, |at| self.searched + at);
             let has_return = self.buffer[self.start..self.searched].ends_with(b"\r");
             let line = self.start..self.searched - usize::from(has_return);
-            if line.len() > LIMIT {
+            if line.len() > MAX_EVENT_BYTES {
                 return Err(ReadError::OverLimit);
             }
             if newline.is_some() {

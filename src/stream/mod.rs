@@ -1,4 +1,4 @@
-//! Bytes to events, in whatever form the stream arrives.
+//! Turns bytes into events, in whatever form the stream arrives.
 //!
 //! `lines` splits the bytes. `fast_path` picks out the lines that need no parsing. `frames` finds
 //! the JSON objects in the rest, behind any log prefix and over any number of lines, and `decode`
@@ -25,32 +25,35 @@ pub use lines::ReadError;
 use no_events::Clues;
 pub use no_events::NoEvents;
 
-/// How much of each event is wanted. Each has all that those before it have, and takes longer.
+/// How much of each event is decoded. Each level includes those before it, and takes longer.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Detail {
-    /// What a status or a figure can rest on.
+pub enum DetailLevel {
+    /// Decodes only what a status or a figure can rest on.
     Evidence,
-    /// Also what each call is about, and its result if it succeeded.
+    /// Decodes each call's target too, and its result if it succeeded.
     Calls,
-    /// Also the output of calls that succeeded.
+    /// Also checks that each successful result is valid JSON, since a damaged one may hide a change
+    /// or a call.
+    ValidatedCalls,
+    /// Also decodes the output of the calls that succeeded.
     Outputs,
 }
 
-/// Reads to the end, and gives the events to `observe` in order. If there were none, says what
-/// there was.
+/// Reads to the end, and gives the events to `observe` in order. If there were none, it returns
+/// what the input held instead.
 pub fn read(
     input: impl Read,
-    detail: Detail,
+    detail: DetailLevel,
     observe: impl FnMut(&Event),
 ) -> Result<Option<NoEvents>, ReadError> {
     read_skipping(input, fast_path::recognise, detail, observe)
 }
 
-/// The fast path is an argument so that tests can compare it with none.
+/// Reads as [`read`] does. The fast path is an argument so that tests can compare it with none.
 pub fn read_skipping(
     input: impl Read,
     fast_path: impl Fn(&[u8]) -> Option<Body<'static>>,
-    detail: Detail,
+    detail: DetailLevel,
     mut observe: impl FnMut(&Event),
 ) -> Result<Option<NoEvents>, ReadError> {
     let utf8 = DecodeReaderBytesBuilder::new()
@@ -68,8 +71,8 @@ pub fn read_skipping(
                     observe(&event);
                 }
             }
-            Frame::Noise(Body::Other) | Frame::Text(_) => {}
-            Frame::Noise(body) => observe(&Event::bare(body)),
+            Frame::Skipped(Body::Other) | Frame::Text(_) => {}
+            Frame::Skipped(body) => observe(&Event::bare(body)),
             Frame::Damaged { text, line } => {
                 observe(&Event::bare(decode::damage::event(text, line)))
             }
@@ -81,15 +84,15 @@ pub fn read_skipping(
         if framer.is_between_events()
             && let Some(noise) = fast_path(line)
         {
-            if detail >= Detail::Calls && matches!(noise, Body::ToolSucceeded) {
-                let cut = if detail == Detail::Outputs {
+            if detail >= DetailLevel::Calls && matches!(noise, Body::ToolSucceeded { .. }) {
+                let cut = if detail >= DetailLevel::ValidatedCalls {
                     None
                 } else {
                     fast_path::without_output(line)
                 };
                 parse_skipped(cut.as_deref().unwrap_or(line), &mut take);
             } else {
-                take(Frame::Noise(noise));
+                take(Frame::Skipped(noise));
             }
         } else {
             framer.line(number, &json::well_formed(line), &mut take)?;
@@ -102,14 +105,14 @@ pub fn read_skipping(
     Ok(clues.conclude())
 }
 
-/// Parses a tool result that the fast path would skip. One that is not valid is still skipped, so
-/// that asking for more changes no verdict.
+/// Parses a tool result that the fast path would skip. One that is not valid is still no gap, so
+/// that asking about calls changes no status.
 fn parse_skipped(line: &[u8], take: &mut impl FnMut(Frame)) {
     let line = json::well_formed(line);
     let after_prefix = line.trim_start_matches(|c| c != '{');
     let mut object = Object::default();
     match object.fill(after_prefix) {
-        Ok(json) => take(Frame::Object(&object, json)),
-        Err(_) => take(Frame::Noise(Body::ToolSucceeded)),
+        Ok(json) if json.as_str().len() == after_prefix.len() => take(Frame::Object(&object, json)),
+        _ => take(Frame::Skipped(Body::ToolSucceeded { is_damaged: true })),
     }
 }

@@ -8,12 +8,13 @@ use crate::common::excerpt::shorten;
 
 const RIGHT_FLAGS: &str = "run claude -p with --output-format stream-json --verbose";
 
-/// Only a later kind replaces an earlier one, except that text and other JSON replace each other.
+/// What an input held instead of events. Only a later kind replaces an earlier one, except that
+/// text and other JSON replace each other.
 #[derive(Debug, Default, PartialEq, PartialOrd)]
 pub enum NoEvents {
     #[default]
     Empty,
-    /// With its last line.
+    /// The input is plain text, and this is its last line.
     Text(String),
     OtherJson,
     Damaged,
@@ -36,7 +37,7 @@ impl Clues {
         let clue = match frame {
             Frame::Object(object, _) if object.is_transcript_entry() => NoEvents::Transcript,
             Frame::Object(object, _) if !object.is_known_event() => NoEvents::OtherJson,
-            Frame::Object(..) | Frame::Noise(_) => {
+            Frame::Object(..) | Frame::Skipped(_) => {
                 self.saw_event = true;
                 return;
             }
@@ -53,7 +54,8 @@ impl Clues {
         }
     }
 
-    /// Such a line is never quoted, since it may be a piece of a tool's input.
+    /// Whether `line` may be a piece of JSON. Such a line is never quoted in a message, since it
+    /// may hold a tool's input.
     fn may_be_json(&self, line: &str) -> bool {
         let may_continue_json =
             line.contains('"') || line.trim_end().ends_with(['{', '}', '[', ']', ',']);

@@ -10,7 +10,7 @@ pub struct OpenObject {
     /// The latest byte that is not space and not inside a string.
     previous: u8,
     is_indented: bool,
-    /// If it opened behind a prefix: the number of blanks that the prefix ended in, which are no
+    /// The number of blanks that end the prefix, if the object opened behind one. Those are no
     /// indentation.
     margin: Option<usize>,
 }
@@ -24,7 +24,7 @@ pub enum Step<'a> {
 }
 
 impl OpenObject {
-    /// An object whose first line is `prefix` and `{`.
+    /// Starts an object whose first line is `prefix` and `{`.
     pub fn behind(prefix: &str) -> Self {
         let mut open = Self::default();
         open.feed("{");
@@ -38,8 +38,8 @@ impl OpenObject {
         self.margin.is_some()
     }
 
-    /// Checks only enough grammar that an object which was cut off cannot swallow the events after
-    /// it.
+    /// Adds a line to the object. It checks only enough grammar that an object which was cut off
+    /// cannot swallow the events after it.
     pub fn feed<'a>(&mut self, line: &'a str) -> Step<'a> {
         let (before, json) = line.split_at(match self.margin {
             Some(_) => start_of_json(line.trim_ascii_end()),
@@ -85,7 +85,7 @@ impl OpenObject {
     }
 }
 
-/// Where a line's prefix and indentation end. Prefixes vary in width, so this goes by what
+/// Finds where a line's prefix and indentation end. Prefixes vary in width, so this goes by what
 /// pretty-printers write: a line either starts at its first string, or is one bracket or bare
 /// value, perhaps with a comma. A prefix that holds a double quote defeats that.
 fn start_of_json(line: &str) -> usize {

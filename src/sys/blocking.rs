@@ -6,7 +6,7 @@ use std::time::Duration;
 
 const PAUSE: Duration = Duration::from_millis(2);
 
-/// Writes as to a blocking pipe, whether or not it is one.
+/// A writer that waits when its pipe is full, even if the pipe is non-blocking.
 pub struct Blocking<W>(pub W);
 
 impl<W: Write> Write for Blocking<W> {

@@ -2,7 +2,8 @@
 
 pub use atty::Stream;
 
-/// The one use of `atty`, which is unmaintained and may have to be replaced.
+/// Whether `stream` is a terminal. This is the one use of `atty`, which is unmaintained and may
+/// have to be replaced.
 pub fn is_terminal(stream: Stream) -> bool {
     atty::is(stream)
 }
@@ -18,7 +19,7 @@ pub fn capable_stderr_width() -> Option<usize> {
     Some(size.map_or(80, |(width, _)| width.0.into()))
 }
 
-/// Whether both write to one and the same terminal.
+/// Whether stdout and stderr write to the same terminal.
 pub fn is_shared_by_stdout_and_stderr() -> bool {
     is_terminal(Stream::Stdout) && is_terminal(Stream::Stderr) && are_one_device()
 }
@@ -32,7 +33,7 @@ fn are_one_device() -> bool {
     }
 }
 
-/// A process has at most one console.
+/// Two terminals are always the same one here, since a process has at most one console.
 #[cfg(windows)]
 fn are_one_device() -> bool {
     true

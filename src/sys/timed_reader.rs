@@ -15,7 +15,8 @@ pub struct TimedReader {
 }
 
 impl TimedReader {
-    /// The thread stays behind after a timeout, until the process ends.
+    /// Starts a thread that reads `source`. After a timeout the thread stays behind until the
+    /// process ends.
     pub fn new(mut source: impl Read + Send + 'static, limit: Duration) -> io::Result<Self> {
         let (sender, chunks) = sync_channel(1);
         thread::Builder::new().spawn(move || {
@@ -33,7 +34,7 @@ impl TimedReader {
     }
 }
 
-/// None at the end of `source`.
+/// Reads the next chunk, or returns None at the end of `source`.
 fn next_chunk(source: &mut impl Read) -> io::Result<Option<Vec<u8>>> {
     let mut chunk = vec![0; CHUNK_BYTES];
     let length = source.read(&mut chunk)?;

@@ -18,16 +18,18 @@ use rustix::fs::OFlags;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::low_level::emulate_default_handler;
 
-/// `claude` writes its last events as it dies of the same signal.
+/// How long reading goes on after a signal. `claude` writes its last events as it dies of the same
+/// one.
 const TIME_TO_READ: Duration = Duration::from_secs(2);
 
-/// A stdout that nobody drains must not keep the process alive.
+/// How long printing may take after a signal. A stdout that nobody drains must not keep the process
+/// alive.
 const TIME_TO_PRINT: Duration = Duration::from_secs(3);
 
 pub struct Signals {
-    /// The signal's number, or 0.
+    /// The number of the signal that has arrived, or 0.
     received: Arc<AtomicUsize>,
-    /// Reaches its end when the time to read is up.
+    /// A pipe that reaches its end when the time to read after a signal is up.
     deadline: PipeReader,
 }
 
@@ -58,9 +60,9 @@ impl Signals {
 
     /// Reads `file` until its end, until the time after a signal is up, or until it has been silent
     /// for `idle`.
-    pub fn limit(&self, file: File, idle: Option<Duration>) -> io::Result<Limited<'_>> {
+    pub fn limit(&self, file: File, idle: Option<Duration>) -> io::Result<TimeLimitedReader<'_>> {
         let idle = idle.and_then(|idle| idle.try_into().ok());
-        Ok(Limited {
+        Ok(TimeLimitedReader {
             file,
             deadline: &self.deadline,
             idle,
@@ -68,9 +70,10 @@ impl Signals {
         })
     }
 
-    /// Ends the process by the signal that arrived, if one did.
-    pub fn reraise(&self) {
+    /// If a signal has arrived, calls `finish` and then ends the process by that signal.
+    pub fn reraise_after(&self, finish: impl FnOnce()) {
         if let signal @ 1.. = self.received.load(Ordering::SeqCst) {
+            finish();
             end_by(signal as i32);
         }
     }
@@ -85,7 +88,8 @@ fn end_by(signal: i32) -> ! {
     std::process::exit(128 + signal)
 }
 
-/// What `nohup` or a shell's `&` told us to ignore, as a mask. Only Linux tells without `unsafe`.
+/// Returns the mask of signals that `nohup` or a shell's `&` set to be ignored. Only Linux gives
+/// that without `unsafe`.
 fn ignored_signals() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let mask = status
@@ -94,8 +98,8 @@ fn ignored_signals() -> Option<u64> {
     u64::from_str_radix(mask.trim(), 16).ok()
 }
 
-/// Opening a named pipe waits for a writer. With an idle limit, that wait is left to the first
-/// read.
+/// Opens an input file. Opening a named pipe waits for a writer, so with an idle limit that wait is
+/// left to the first read.
 pub fn open(path: &Path, idle: Option<Duration>) -> io::Result<File> {
     let flags = if idle.is_some() {
         OFlags::NONBLOCK
@@ -108,19 +112,20 @@ pub fn open(path: &Path, idle: Option<Duration>) -> io::Result<File> {
         .open(path)
 }
 
-/// `io::Stdin` has a buffer, whose contents a wait for more input would not see.
+/// Returns stdin as a file. `io::Stdin` has a buffer, whose contents a wait for more input would
+/// not see.
 pub fn unbuffered_stdin() -> io::Result<File> {
     io::stdin().as_fd().try_clone_to_owned().map(File::from)
 }
 
-pub struct Limited<'a> {
+pub struct TimeLimitedReader<'a> {
     file: File,
     deadline: &'a PipeReader,
     idle: Option<Timespec>,
     pub timed_out: bool,
 }
 
-impl Read for Limited<'_> {
+impl Read for TimeLimitedReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.timed_out {
             return Ok(0);

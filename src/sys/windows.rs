@@ -17,18 +17,18 @@ impl Signals {
     }
 
     /// Reads `file` until its end, or until it has been silent for `idle`.
-    pub fn limit(&self, file: File, idle: Option<Duration>) -> io::Result<Limited> {
+    pub fn limit(&self, file: File, idle: Option<Duration>) -> io::Result<TimeLimitedReader> {
         let source: Box<dyn Read> = match idle {
             Some(idle) => Box::new(TimedReader::new(file, idle)?),
             None => Box::new(file),
         };
-        Ok(Limited {
+        Ok(TimeLimitedReader {
             source,
             timed_out: false,
         })
     }
 
-    pub fn reraise(&self) {}
+    pub fn reraise_after(&self, _finish: impl FnOnce()) {}
 }
 
 pub fn open(path: &Path, _idle: Option<Duration>) -> io::Result<File> {
@@ -39,12 +39,12 @@ pub fn unbuffered_stdin() -> io::Result<File> {
     io::stdin().as_handle().try_clone_to_owned().map(File::from)
 }
 
-pub struct Limited {
+pub struct TimeLimitedReader {
     source: Box<dyn Read>,
     pub timed_out: bool,
 }
 
-impl Read for Limited {
+impl Read for TimeLimitedReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.timed_out {
             return Ok(0);

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use crate::common::excerpt::shorten;
 use crate::error::BadValue;
 use crate::report::Figure;
-use crate::report::fields::{Path, Source, field_of};
+use crate::report::fields::{FieldPath, Source, field_of};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Operator {
@@ -20,7 +20,7 @@ enum Operator {
 }
 use Operator::*;
 
-/// The longer spellings come first.
+/// The spellings of each operator. The longer ones come first, so that `>=` is not taken for `>`.
 const OPERATORS: [(&str, Operator); 11] = [
     ("!==", NotEqual),
     ("===", Equal),
@@ -35,13 +35,13 @@ const OPERATORS: [(&str, Operator); 11] = [
     ("~", Contains),
 ];
 
-/// What people put between two comparisons.
+/// The words and signs that people put between two comparisons.
 const JOINERS: [&str; 6] = ["&&", "||", ",", ";", " and ", " or "];
 
 #[derive(Clone)]
 pub struct Comparison {
     as_given: String,
-    pub path: Path,
+    pub path: FieldPath,
     operator: Operator,
     value: String,
 }
@@ -49,7 +49,7 @@ pub struct Comparison {
 impl Comparison {
     pub fn parse(text: &str) -> Result<Self, BadValue> {
         let (field, operator, value) = split_at_operator(text).ok_or(BadValue::NoOperator)?;
-        let path = Path::parse(field)?;
+        let path = FieldPath::parse(field)?;
         let comparisons = split_comparisons(text);
         if comparisons.len() > 1 {
             return Err(BadValue::SeveralComparisons(comparisons));
@@ -75,35 +75,41 @@ impl Comparison {
         })
     }
 
-    /// Why it does not hold of what its path `found`, if it does not.
+    /// Says why the comparison does not hold for the value `found`, if it does not.
     pub fn failure(&self, found: &Figure<String>) -> Option<String> {
         // The true figure may be any larger one, and the true list any longer one.
         let holds_for_more = matches!(self.operator, Greater | AtLeast)
             || (self.operator == NotEqual && unquoted(&self.value).unwrap_or(&self.value) == "[]");
         let is_sure = found.missing().is_none() || holds_for_more;
+        let holds = found.value().is_some_and(|found| self.holds(found));
+        if holds && is_sure {
+            return None;
+        }
+        let (test, path) = (&self.as_given, &self.path);
+        let doubt = match found {
+            Figure::AtLeast(_, missing) => Some(missing.brief_explanation()),
+            Figure::Exact(_) | Figure::Unknown(_) => None,
+        };
         let shown = match found.value() {
             None => "null".into(),
-            Some(found) if is_sure && self.holds(found) => return None,
-            Some(found) if self.path.may_hold_tool_input() && found != "[]" => {
-                return Some(format!(
-                    "{}, but {} is otherwise; --get prints it, and it may hold secrets",
-                    self.as_given, self.path
-                ));
+            Some(found) if path.may_hold_tool_input() => {
+                let pointer = format!("--get {path} prints what was found, which may hold secrets");
+                return Some(match doubt {
+                    Some(doubt) if holds || found == "[]" => {
+                        format!("{test} is in doubt, since {doubt}")
+                    }
+                    Some(doubt) => format!("{test} does not hold, and {doubt}; {pointer}"),
+                    None if found == "[]" => format!("{test}, but {path} is []"),
+                    None => format!("{test} does not hold; {pointer}"),
+                });
             }
             Some(found) if found.trim().is_empty() => "empty".into(),
             Some(found) => shorten(found),
         };
-        let mut message = format!("{}, but {} is {shown}", self.as_given, self.path);
-        match found {
-            Figure::AtLeast(_, missing) if missing.is_loss() => {
-                message += " or more, since evidence is missing";
-            }
-            Figure::AtLeast(_, missing) => {
-                message += &format!(" or more, since {}", missing.explanation());
-            }
-            Figure::Exact(_) | Figure::Unknown(_) => {}
-        }
-        Some(message)
+        Some(match doubt {
+            Some(doubt) => format!("{test}, but {path} is {shown} or more, since {doubt}"),
+            None => format!("{test}, but {path} is {shown}"),
+        })
     }
 
     fn holds(&self, found: &str) -> bool {
@@ -134,13 +140,14 @@ fn is_equal(found: &str, value: &str) -> bool {
     found == value || (is_boolean && found.eq_ignore_ascii_case(value))
 }
 
-/// What is between the quotes that enclose `value`, if they do.
+/// Returns the text between the quotes that enclose `value`, if they do.
 fn unquoted(value: &str) -> Option<&str> {
     let between = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
     between('"').or_else(|| between('\''))
 }
 
-/// A second comparison would pass for a part of the first one's value, and make `!=` always hold.
+/// Splits `text` into its comparisons. Otherwise a second one would pass for a part of the first
+/// one's value, and make `!=` always hold.
 fn split_comparisons(text: &str) -> Vec<String> {
     let mut comparisons = Vec::new();
     let mut rest = text;
@@ -205,7 +212,7 @@ fn compare_numbers(one: &str, other: &str) -> Option<Ordering> {
 mod tests {
     use super::*;
 
-    /// `test` is an operator and a value.
+    /// Whether `test`, which is an operator and a value, holds for `found`.
     fn holds(found: &str, test: &str) -> bool {
         let comparison = Comparison::parse(&format!("answer{test}")).unwrap();
         comparison

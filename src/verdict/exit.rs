@@ -2,7 +2,7 @@
 
 use crate::report::Status;
 
-/// Ordered so that the greatest wins where several apply.
+/// The filter's exit statuses, in such an order that the greatest wins where several apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Ok,

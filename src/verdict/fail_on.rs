@@ -9,7 +9,7 @@ use super::warning::{Code, Warning};
 
 #[derive(Clone)]
 pub enum FailOn {
-    /// Each warning that goes to stderr, now and in later releases.
+    /// Every warning that goes to stderr, now and in later releases.
     Any,
     Code(Code),
 }
@@ -23,7 +23,8 @@ impl FailOn {
     }
 }
 
-/// Allows spaces round a code in a list, and still offers the codes to completions.
+/// The parser of `--fail-on`. It allows spaces round a code in a list, and still offers the codes
+/// to completions.
 #[derive(Clone)]
 pub struct FailOnParser;
 

@@ -2,13 +2,14 @@
 
 use clap::{Args, ValueHint};
 
+use super::calls::CallRules;
 use super::comparison::Comparison;
 use super::fail_on::{FailOn, FailOnParser};
 use super::list::{self, List};
 use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
-use super::{Verdict, calls, checks, spelling};
-use crate::report::fields::Path;
+use super::{Verdict, calls, session_gates, typos};
+use crate::report::fields::FieldPath;
 use crate::report::{Figures, Report};
 use crate::rule::{Rule, parse};
 
@@ -41,14 +42,17 @@ pub struct Gates {
     /// Fail unless all of CMD passed after any change
     #[arg(long, value_name = "CMD", value_parser = parse::checks, value_hint = ValueHint::Other)]
     require_passing: Vec<Rules>,
-    /// Excuse such a call or file after that pass
+    /// Keep that pass valid after such a call or edit
     #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
     #[arg(requires = "require_passing")]
     allow_after: Vec<Rules>,
+    /// Trust that this command or tool changes no file
+    #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
+    harmless: Vec<Rules>,
     /// Fail on any other permission mode
     #[arg(long, value_name = "MODE", value_parser = List::parse, value_hint = ValueHint::Other)]
     require_mode: Vec<List>,
-    /// Fail unless a field compares, as in 'turns<20'
+    /// Fail unless a test holds, as in 'turns<20'
     #[arg(long, value_name = "TEST", value_parser = Comparison::parse)]
     #[arg(value_hint = ValueHint::Other)]
     require: Vec<Comparison>,
@@ -56,10 +60,13 @@ pub struct Gates {
     #[arg(long, value_name = "CODE", value_parser = FailOnParser, value_delimiter = ',')]
     #[arg(hide_possible_values = true)]
     fail_on: Vec<FailOn>,
+    /// Some option names the field `files_changed`.
+    #[arg(skip)]
+    pub lists_changed_files: bool,
 }
 
 impl Gates {
-    /// Every rule, of whichever option.
+    /// Returns the rules of all the options.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         let options = [
             &self.allow_denied,
@@ -67,50 +74,64 @@ impl Gates {
             &self.require_call,
             &self.require_passing,
             &self.allow_after,
+            &self.harmless,
         ];
         options.into_iter().flatten().flatten()
     }
 
-    /// The commands that must pass.
+    /// Returns the rules of `--require-passing`.
     pub fn checks(&self) -> Vec<Rule> {
         self.require_passing.concat()
     }
 
-    /// The fields that are compared.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+    /// Returns the fields that `--require` compares.
+    pub fn paths(&self) -> impl Iterator<Item = &FieldPath> {
         self.require.iter().map(|comparison| &comparison.path)
     }
 
     pub fn judge(&self, report: &Report) -> Verdict {
         let figures = &report.figures;
-        let allowed = all(&self.allow_denied);
+        let mut found = calls::judge(&self.call_rules(), report);
         let forbidden = SubagentTypes::resolve(&list::names(&self.forbid), figures);
         let required = SubagentTypes::resolve(&list::names(&self.require_subagent), figures);
-        let denied: Vec<_> = figures
-            .denied_calls()
-            .filter(|denial| !checks::is_exempt(denial, &allowed, &forbidden))
-            .collect();
+        // Denying a forbidden subagent is prevention working.
+        found.denied.retain(|call| {
+            let subagent_type = call.subagent_type.as_deref();
+            !subagent_type.is_some_and(|name| forbidden.include(name))
+        });
+        let denied = found.denied;
         let mut verdict = Verdict {
             exit: report.conclusion.status.into(),
             warnings: warning::find(report, &denied),
             failures: Vec::new(),
+            files_changed: found.files_changed,
         };
 
         if self.require_no_denials
             && let Some(message) =
-                warning::denials(&denied).or_else(|| checks::unseen_denials(figures))
+                warning::denials(&denied).or_else(|| session_gates::unseen_denials(figures))
         {
             verdict.fail("require-no-denials", message, Some(Code::Denied));
         }
-        self.check_spelling(figures, &mut verdict);
-        if let Some(message) = checks::forbidden_subagents(&forbidden, figures) {
+        self.refuse_typos(figures, &mut verdict);
+        if let Some(message) = session_gates::forbidden_subagents(&forbidden, figures) {
             verdict.fail("forbid", message, None);
         }
-        if let Some(message) = checks::absent_subagents(&required, figures) {
+        if let Some(message) = session_gates::absent_subagents(&required, figures) {
             verdict.fail("require-subagent", message, None);
         }
-        self.judge_calls(report, &mut verdict);
-        if let Some(message) = checks::wrong_mode(&list::all_words(&self.require_mode), figures) {
+        for (code, messages) in [
+            ("forbid-call", found.forbid_call),
+            ("require-call", found.require_call),
+            ("require-passing", found.require_passing),
+        ] {
+            for message in messages {
+                verdict.fail(code, message, None);
+            }
+        }
+        if let Some(message) =
+            session_gates::wrong_mode(&list::all_words(&self.require_mode), figures)
+        {
             verdict.fail("require-mode", message, None);
         }
         for comparison in &self.require {
@@ -122,32 +143,30 @@ impl Gates {
         verdict
     }
 
-    fn check_spelling(&self, figures: &Figures, verdict: &mut Verdict) {
+    fn refuse_typos(&self, figures: &Figures, verdict: &mut Verdict) {
         for given in list::names(&self.forbid) {
-            verdict.refuse("forbid", spelling::of_forbidden_type(given, figures));
+            verdict.refuse("forbid", typos::of_forbidden_type(given, figures));
         }
         for tool in all(&self.forbid_call)
             .into_iter()
             .flat_map(Rule::tools_with_pattern)
         {
-            verdict.refuse("forbid-call", spelling::of_tool_in_rule(tool, figures));
+            verdict.refuse("forbid-call", typos::of_tool_in_rule(tool, figures));
         }
-        for tool in self.paths().filter_map(Path::tool) {
-            verdict.refuse("require", spelling::of_counted_tool(tool, figures));
+        for tool in self.paths().filter_map(FieldPath::tool) {
+            verdict.refuse("require", typos::of_counted_tool(tool, figures));
         }
     }
 
-    fn judge_calls(&self, report: &Report, verdict: &mut Verdict) {
-        let forbidden = all(&self.forbid_call);
-        for message in calls::forbidden_calls(&forbidden, &report.figures) {
-            verdict.fail("forbid-call", message, None);
-        }
-        for message in calls::unmet_calls(&all(&self.require_call), report) {
-            verdict.fail("require-call", message, None);
-        }
-        let checks = all(&self.require_passing);
-        for message in calls::not_passing(&checks, &all(&self.allow_after), report) {
-            verdict.fail("require-passing", message, None);
+    fn call_rules(&self) -> CallRules<'_> {
+        CallRules {
+            allow_denied: all(&self.allow_denied),
+            forbid_call: all(&self.forbid_call),
+            require_call: all(&self.require_call),
+            require_passing: all(&self.require_passing),
+            allow_after: all(&self.allow_after),
+            harmless: all(&self.harmless),
+            lists_changed_files: self.lists_changed_files,
         }
     }
 
@@ -159,6 +178,7 @@ impl Gates {
             }
             let message = match verdict.failure_stating(code) {
                 Some(earlier) => format!("{code}: as for --{}", earlier.code),
+                None if warning.is_reason => format!("{code}: that is why the run is incomplete"),
                 None => format!("{code}: {}", warning.message),
             };
             verdict.fail("fail-on", message, Some(code));
@@ -166,7 +186,7 @@ impl Gates {
     }
 }
 
-/// The rules of a repeated option.
+/// Flattens the rules of a repeated option.
 fn all(values: &[Rules]) -> Vec<&Rule> {
     values.iter().flatten().collect()
 }

@@ -15,7 +15,8 @@ impl List {
         Ok(Self(names.into_iter().map(String::from).collect()))
     }
 
-    /// The same, but it also refuses what could name no subagent, as `Agent()` or `Agent(fork`.
+    /// Parses a list of subagent types. It refuses what could name none, such as `Agent()` or
+    /// `Agent(fork`.
     pub fn of_subagents(text: &str) -> Result<Self, BadValue> {
         if !is_balanced(text) {
             return Err(BadValue::UnmatchedParenthesis);
@@ -27,7 +28,7 @@ impl List {
     }
 }
 
-/// The `fork` of `Agent(fork)`.
+/// Returns the `fork` of `Agent(fork)`.
 pub fn in_agent_rule(text: &str) -> Option<&str> {
     match rule::split(text) {
         (tool, inner) if same_tool(tool, AGENT_TOOL) => inner,
@@ -35,7 +36,7 @@ pub fn in_agent_rule(text: &str) -> Option<&str> {
     }
 }
 
-/// The names in a list that has other separators than commas, as `claude` itself takes spaces.
+/// Splits a list at other separators than commas too, since `claude` itself takes spaces.
 pub fn words(text: &str) -> Vec<&str> {
     let words = rule::list::words(text, |c| c.is_whitespace() || c == '|' || c == ';');
     // Separators alone must not make a gate that asks for nothing.

@@ -1,23 +1,26 @@
-//! A report and the user's gates to warnings, failures and an exit status.
+//! Judges a report by the user's gates, and gives warnings, failures and an exit status.
 //!
 //! A warning says what is wrong with a run even when it is ok. A gate is a condition that the user
 //! set; it fails when it does not hold, and also when the input cannot show that it does.
 
 mod calls;
-mod checks;
 mod comparison;
 mod exit;
 mod fail_on;
 mod gates;
 mod list;
-mod spelling;
+mod session_gates;
 mod subagent_types;
+mod typos;
 mod warning;
+mod wording;
+
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 
 use crate::common::json::Json;
-use crate::report::fields::{self, Field, Path, Source};
+use crate::report::fields::{self, Field, FieldPath, Source};
 use crate::report::{Figure, Report};
 pub use calls::{calls_left_out, hides_status};
 pub use exit::Exit;
@@ -28,6 +31,8 @@ pub struct Verdict {
     pub exit: Exit,
     pub warnings: Vec<Warning>,
     pub failures: Vec<Failure>,
+    /// The files that the run changed, which are unknown unless an option names that field.
+    pub files_changed: Figure<BTreeSet<String>>,
 }
 
 /// A gate that failed.
@@ -43,24 +48,24 @@ pub struct Failure {
 
 impl Verdict {
     /// A public field, whether it comes from `report` or from this verdict on it.
-    pub fn field(&self, report: &Report, field: &Field) -> fields::Value {
+    pub fn field(&self, report: &Report, field: &Field) -> fields::FieldValue {
         match field.source {
             Source::Report(read) => read(report),
-            Source::FilesChanged => fields::counted(calls::files_changed(&report.figures)),
+            Source::FilesChanged => fields::counted(self.files_changed.map(|files| files)),
             Source::ExitStatus => fields::stated(self.exit.code()),
             Source::Warnings => fields::stated(&self.warnings),
             Source::Failures => fields::stated(&self.failures),
         }
     }
 
-    /// What `--get` prints for `path`.
-    pub fn get(&self, report: &Report, path: &Path) -> Figure<String> {
+    /// Returns what `--get` prints for `path`.
+    pub fn get(&self, report: &Report, path: &FieldPath) -> Figure<String> {
         self.field(report, path.field)
             .and_then(|json| path.pick(Json::from(&**json)))
     }
 
-    /// The same as JSON.
-    pub fn get_json(&self, report: &Report, path: &Path) -> fields::Value {
+    /// Returns the value at `path` as JSON.
+    pub fn get_json(&self, report: &Report, path: &FieldPath) -> fields::FieldValue {
         self.field(report, path.field)
             .and_then(|json| path.pick_json(Json::from(&**json)))
     }
@@ -72,7 +77,7 @@ impl Verdict {
             .find(|failure| failure.states == Some(code))
     }
 
-    /// For bad usage that only the input could show.
+    /// Records bad usage that only the input could show.
     fn refuse(&mut self, code: &'static str, mistake: Option<String>) {
         if let Some(message) = mistake {
             self.exit = Exit::Trouble;

@@ -8,7 +8,7 @@ use crate::claude::setup::NameList;
 use crate::report::Figures;
 use crate::rule::list;
 
-/// Patterns, each for one type or, with `*`, for many.
+/// Patterns for subagent types, each for one type or, with `*`, for many.
 pub struct SubagentTypes<'a>(pub Vec<&'a str>);
 
 impl<'a> SubagentTypes<'a> {
@@ -48,14 +48,15 @@ impl<'a> SubagentTypes<'a> {
     }
 }
 
-/// As in a permission rule, a closing `:*` may stand for nothing. A plugin's prefix is optional.
+/// Whether `pattern` matches a subagent type. As in a permission rule, a closing `:*` may stand for
+/// nothing. A plugin's prefix is optional.
 pub fn is_match(pattern: &str, subagent_type: &str) -> bool {
     let stem = pattern.strip_suffix(":*");
     with_and_without_plugin(subagent_type).any(|name| matches_name(pattern, name))
         || stem.is_some_and(|stem| matches_name(stem, subagent_type))
 }
 
-/// Those that the run offers, and those that ran or were denied.
+/// Returns the subagent types that the run offers, and those that ran or were denied.
 pub fn known_types(figures: &Figures) -> Vec<&str> {
     let mut known = vec![FORK];
     known.extend(figures.offered_subagents.iter().flat_map(NameList::names));

@@ -6,14 +6,14 @@ use std::fmt;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::claude::denial::Obstacle;
+use crate::claude::denial::DenialCause;
 use crate::claude::phrases;
 use crate::common::excerpt::shorten;
-use crate::common::tally::{Table, table_text};
-use crate::report::{Figures, Report, Success, by_tool};
+use crate::common::tally::{Counts, format_counts};
+use crate::report::{Figures, FinishedRun, MissingAnswer, Report, by_tool};
 use crate::run::Call;
 
-/// Scripts rely on these names: only add to them.
+/// The kinds of warning. Scripts rely on their names, so only add to them.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
@@ -45,12 +45,26 @@ impl fmt::Display for Code {
 pub struct Warning {
     pub code: Code,
     pub message: String,
-    /// It stays off stderr.
+    /// The warning is in the report, but stays off stderr.
     #[serde(skip)]
     pub is_report_only: bool,
+    /// The warning is why the run is incomplete, so the run's reason states it already.
+    #[serde(skip)]
+    pub is_reason: bool,
 }
 
-/// At most one warning of each code. `denied` are the denials that no option exempts.
+impl From<MissingAnswer> for Code {
+    fn from(missing_answer: MissingAnswer) -> Self {
+        match missing_answer {
+            MissingAnswer::EmptyAnswer => Self::EmptyAnswer,
+            MissingAnswer::NoStructuredOutput => Self::NoStructuredOutput,
+            MissingAnswer::EarlierStructuredOutput => Self::EarlierStructuredOutput,
+        }
+    }
+}
+
+/// Finds a run's warnings, at most one of each code. `denied` are the denials that no option
+/// exempts.
 pub fn find(report: &Report, denied: &[&Call]) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for &code in Code::value_variants() {
@@ -59,16 +73,17 @@ pub fn find(report: &Report, denied: &[&Call]) -> Vec<Warning> {
                 code,
                 message,
                 is_report_only: is_report_only(code, report),
+                is_reason: report.conclusion.status.missing_answer().map(Code::from) == Some(code),
             });
         }
     }
     warnings
 }
 
-/// None where the warning does not apply.
+/// Returns the message of a warning, or None if it does not apply.
 fn message(code: Code, report: &Report, denied: &[&Call]) -> Option<String> {
     let figures = &report.figures;
-    let success = report.conclusion.success.as_ref();
+    let finished = report.conclusion.finished.as_ref();
     match code {
         Code::Denied => denials(denied),
         Code::SubagentRefused => refusals(figures),
@@ -79,36 +94,35 @@ fn message(code: Code, report: &Report, denied: &[&Call]) -> Option<String> {
             report.timed_out,
             "no input came within --idle-timeout; claude may still be running",
         ),
-        Code::TaskUnfinished => unfinished_task(success?),
+        Code::TaskUnfinished => unfinished_task(finished?),
         Code::EmptyAnswer => when(
-            success?.answer.trim().is_empty(),
+            finished?.answer.trim().is_empty(),
             "the answer is empty; --get last_message prints the model's last text, if it wrote any",
         ),
         Code::EarlierStructuredOutput => when(
-            success?.structured_output_is_earlier,
-            earlier_structured_output(report),
+            finished?.structured_output_is_earlier,
+            "only an earlier result has structured output, so that may be out of date",
         ),
-        Code::EarlierError => earlier_error(success?),
+        Code::EarlierError => earlier_error(finished?),
         Code::StartupProblem => startup_problems(figures),
         Code::AnswerDisplaced => when(
-            success?.displaced_answer.is_some(),
+            finished?.displaced_answer.is_some(),
             "a late remark may have taken the place of a longer answer; \
              --get displaced_answer prints that",
         ),
         Code::NoModelReply => when(
-            success?.answer_is_the_clis,
+            finished?.answer_is_from_cli,
             "no model ran, so the answer is the CLI's own text, and may be a complaint",
         ),
         Code::NoStructuredOutput => when(
-            success?.lacks_structured_output,
-            "structured output was asked for, and the model gave none; \
-             --get structured_output fails on that",
+            finished?.lacks_structured_output,
+            "structured output was asked for, and the model gave none",
         ),
-        Code::ToolFailing => failing_tools(success?),
+        Code::ToolFailing => failing_tools(finished?),
         Code::CostUncounted => when(
-            success.is_some() && figures.cost_is_too_low,
-            "the cost is too low, since it leaves out a part of the work, as after a kill; \
-             --get main_usage,subagent_usage counts what was sent",
+            finished.is_some() && figures.cost_is_too_low,
+            "the cost is too low, since it leaves out a part of the work, as after a kill, or a \
+             resume on an old CLI; --get main_usage,subagent_usage counts what was sent",
         ),
     }
 }
@@ -117,12 +131,13 @@ fn when(applies: bool, message: &str) -> Option<String> {
     if applies { Some(message.into()) } else { None }
 }
 
-/// These are common in healthy runs, and would make cron send mail every night.
+/// Whether a warning stays off stderr. Those that are common in healthy runs would make cron send
+/// mail every night.
 fn is_report_only(code: Code, report: &Report) -> bool {
-    let success = report.conclusion.success.as_ref();
+    let finished = report.conclusion.finished.as_ref();
     match code {
         Code::StartupProblem => true,
-        Code::EarlierError => !success.is_some_and(|success| success.last_prompt_failed),
+        Code::EarlierError => !finished.is_some_and(|finished| finished.last_prompt_failed),
         Code::Denied
         | Code::SubagentRefused
         | Code::SubagentFailed
@@ -140,32 +155,33 @@ fn is_report_only(code: Code, report: &Report) -> bool {
     }
 }
 
-/// None for an empty table.
-fn listed(table: &Table) -> Option<String> {
+/// Formats counts, or returns None if there are none.
+fn listed(table: &Counts) -> Option<String> {
     if table.is_empty() {
         return None;
     }
-    Some(shorten(&table_text(table)).into())
+    Some(shorten(&format_counts(table)).into())
 }
 
-/// It quotes no reason, since those repeat the call's input.
+/// Words the warning on denials. It quotes none of their reasons, since those repeat the call's
+/// input.
 pub fn denials(denied: &[&Call]) -> Option<String> {
     let tools = listed(&by_tool(denied.iter().copied()))?;
-    let mut message = format!("tool calls were denied ({tools}), and --denials lists them");
-    let obstacles: BTreeSet<_> = denied
+    let mut message = format!("tool calls were denied ({tools}); --denials lists them");
+    let causes: BTreeSet<_> = denied
         .iter()
-        .filter_map(|call| call.denial.as_ref()?.obstacle)
+        .filter_map(|call| call.denial.as_ref()?.denial_cause)
         .collect();
-    for obstacle in obstacles {
-        message += match obstacle {
-            Obstacle::Approval => "; claude's --allowedTools grants those that wanted approval",
-            Obstacle::Rule => {
+    for cause in causes {
+        message += match cause {
+            DenialCause::Approval => "; claude's --allowedTools grants those that wanted approval",
+            DenialCause::Rule => {
                 "; a permission rule stopped some, so change the rule or accept them with --allow-denied"
             }
-            Obstacle::Hook => {
+            DenialCause::Hook => {
                 "; a hook stopped some, so change the hook or accept them with --allow-denied"
             }
-            Obstacle::Other => "",
+            DenialCause::Other => "",
         };
     }
     Some(message)
@@ -213,32 +229,33 @@ fn other_failed_sessions(report: &Report) -> Option<String> {
     ))
 }
 
-fn unfinished_task(success: &Success) -> Option<String> {
-    if success.left_command_running {
+fn unfinished_task(finished: &FinishedRun) -> Option<String> {
+    if finished.left_command_running {
         return Some("a background command was still running at the last result".into());
     }
-    if success.left_wakeup {
+    if finished.left_wakeup {
         return Some("the model scheduled a wake-up, and the run ended before it".into());
     }
-    if success.left_job {
+    if finished.left_job {
         return Some("the model scheduled a cron job, which dies with the run".into());
     }
     None
 }
 
-/// It quotes no error, since those repeat the call's input.
-fn failing_tools(success: &Success) -> Option<String> {
-    if success.failing_tools.is_empty() {
+/// Words the warning on failing tools. It quotes none of their errors, since those repeat the
+/// call's input.
+fn failing_tools(finished: &FinishedRun) -> Option<String> {
+    if finished.failing_tools.is_empty() {
         return None;
     }
     Some(format!(
         "the last calls of {} failed, so the run may have done without; --calls gives the errors",
-        shorten(&success.failing_tools.join(", "))
+        shorten(&finished.failing_tools.join(", "))
     ))
 }
 
-fn earlier_error(success: &Success) -> Option<String> {
-    if success.last_prompt_failed {
+fn earlier_error(finished: &FinishedRun) -> Option<String> {
+    if finished.last_prompt_failed {
         return Some(
             "the last prompt ended in an error, and the answer only follows up a background task; \
              --trace shows the error"
@@ -246,18 +263,9 @@ fn earlier_error(success: &Success) -> Option<String> {
         );
     }
     when(
-        success.had_earlier_error,
+        finished.had_earlier_error,
         "an earlier result of this session was an error",
     )
-}
-
-fn earlier_structured_output(report: &Report) -> &'static str {
-    match report.conclusion.structured_output {
-        Some(_) => {
-            "only an earlier result has structured output; --get structured_output prints it"
-        }
-        None => "an earlier prompt got structured output, but the last one got none",
-    }
 }
 
 fn startup_problems(figures: &Figures) -> Option<String> {

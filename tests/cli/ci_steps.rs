@@ -3,7 +3,7 @@
 use ordered_json::{Value, json};
 
 use crate::events::*;
-use crate::harness::Ran;
+use crate::harness::{Ran, on_fixture};
 use crate::manual::examples;
 use crate::sandbox::Sandbox;
 use crate::{fixtures, forms, skip};
@@ -44,7 +44,19 @@ fn the_step_reports_however_the_run_ends() {
         assert_eq!(ran.outcome(), (code, ""));
         assert!(ran.stderr.contains(&format!("end  {status}")), "{ran}");
         assert_eq!(reported(&sandbox)["status"], status);
-        assert_eq!(sandbox.read("summary"), summary);
+        let gates = "--markdown --require-no-denials --forbid fork";
+        let table = on_fixture(gates, name).stdout;
+        let written = sandbox.read("summary");
+        assert_eq!(
+            written.lines().count(),
+            table.lines().count() + 2,
+            "{written}"
+        );
+        assert_eq!(written.contains("gate failed"), code == 1, "{written}");
+        assert!(
+            written.starts_with("| Run ") && written.ends_with(summary),
+            "{written}"
+        );
     }
 }
 
@@ -61,7 +73,7 @@ fn the_step_keeps_the_models_text_as_text() {
     assert!(!ran.stderr.lines().any(is_command), "{ran}");
     assert_eq!(reported(&sandbox)["answer"], text);
     assert_eq!(
-        sandbox.read("summary"),
+        sandbox.read("summary").split_once("\n\n").unwrap().1,
         "<pre>&lt;/pre>&lt;img src=x> &amp;lt;\n::error::no\nreport=forged $(false)</pre>\n"
     );
 }
@@ -76,7 +88,7 @@ fn the_actions_execution_file_is_gated() {
         (vec![init(), approves.clone()], 0),
         (vec![init(), rejected("c1", "No."), approves], 1),
         (fixtures::events("2.1.358/not-approved"), 1),
-        (fixtures::events("structured-missing"), 1),
+        (fixtures::events("structured-missing"), 4),
         (fixtures::events("api-401"), 3),
     ] {
         let sandbox = Sandbox::replaying(&[]);

@@ -3,7 +3,7 @@
 use ordered_json::{Value, json};
 
 use crate::events::*;
-use crate::harness::{on_events, run, snapshot, snapshot_cases};
+use crate::harness::{on_events, on_fixture, run, snapshot, snapshot_cases};
 use crate::steps::{assert_gate, events_of, on_steps};
 use crate::{fixtures, forms};
 
@@ -162,7 +162,6 @@ fn edit_covers_what_the_shell_changes() {
             "-cd tests ;; rm a",
             "cd /tmp ;; cd tests ;; cd .. ;; rm a",
             "rm -rf tests/__pycache__ build/*",
-            "python3 -c 'open(\"tests/a\").read()'",
             "!rm tests/a",
         ],
         &[
@@ -245,10 +244,55 @@ fn a_tool_that_the_run_does_not_know_is_bad_usage() {
 }
 
 #[test]
-fn a_line_with_too_many_names_to_try_may_name_any() {
-    let names = Vec::from_iter((0..2000).map(|n| n.to_string())).join(" ");
-    let reads = |folders| format!("{}cat {names}", "cd a; ".repeat(folders));
-    assert_gate("--forbid-call Read(.env)", &[&reads(2)], &[&reads(60)]);
+fn a_line_with_too_many_paths_to_try_may_name_any() {
+    let words = |count| Vec::from_iter((0..count).map(|n| format!("{n:x}"))).join(" ");
+    let [few, many] = [5_000, 25_000].map(|count| format!("cat ' {}", words(count)));
+    assert_gate("--forbid-call Read(.env)", &[&few], &[&many]);
+    assert_gate("--forbid-call Edit(.env)", &[&few], &[&many]);
+    let [few, many] =
+        [10, 400].map(|count| format!("touch{}", " {a,b}{a,b}{a,b}{a,b}{a,b}{a,b}".repeat(count)));
+    assert_gate("--forbid-call Edit(.env)", &[&few], &[&many]);
+}
+
+#[test]
+fn a_folder_that_grows_ever_deeper_is_no_longer_followed() {
+    let [few, many] = [10, 300].map(|count| vec!["cd web && touch a"; count].join(" ;; "));
+    assert_gate("--forbid-call Edit(tests/**)", &[&few], &[&many]);
+}
+
+#[test]
+fn a_new_process_starts_in_the_runs_folder_and_a_follow_up_where_the_shell_was() {
+    let code = |rule, name| on_fixture(&format!("--forbid-call {rule}"), name).code;
+    let resumed = "2.1.358/cd-then-continue";
+    assert_eq!(
+        ["Edit(./tests/**)", "Edit(web/**)"].map(|rule| code(rule, resumed)),
+        [1, 0]
+    );
+
+    // The second turn's `init` gives `web` for its `cwd`.
+    let follow_up = String::from_utf8(fixtures::bytes("2.1.358/cd-then-follow-up")).unwrap();
+    let log = follow_up.replace(r#""command":"pwd""#, r#""command":"rm a ../tests/b""#);
+    let ran = run(
+        "-g files_changed --forbid-call Edit(tests/**)",
+        log.as_bytes(),
+    );
+    assert_eq!(ran.outcome(), (1, "[\"tests/b\",\"web/a\"]\n"));
+
+    // With no `result_index` and the same `cwd`, only the notification shows a follow-up.
+    let unnumbered = log.replace("result_index", "unknown_key").replace(
+        r#""cwd":"/home/ci/project/web""#,
+        r#""cwd":"/home/ci/project""#,
+    );
+    let ran = run("-g files_changed", unnumbered.as_bytes());
+    assert_eq!(ran.stdout, "[\"tests/b\",\"web/a\"]\n");
+
+    for (second_index, changed) in [(1, "web/a"), (0, "a")] {
+        let [mut first, mut second] = [events_of(&["cd web"]), events_of(&["rm a"])];
+        first[3]["result_index"] = json!(0);
+        second[3]["result_index"] = json!(second_index);
+        let ran = on_events("-g files_changed.0", &[first, second].concat());
+        assert_eq!(ran.stdout.trim(), changed);
+    }
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use ordered_json::json;
 
 use crate::events::*;
-use crate::harness::exit;
+use crate::fixtures;
+use crate::harness::{codes, exit, on_fixture, report};
 
 #[test]
 fn only_the_main_thread_can_go_on_after_a_result() {
@@ -152,11 +153,46 @@ fn json_is_a_written_call_only_if_it_is_just_a_call_of_an_offered_tool() {
 }
 
 #[test]
-fn an_empty_result_without_a_reply_is_ok_only_from_a_command_or_alone() {
+fn an_empty_answer_is_ok_only_from_a_slash_command() {
     let of_clear = with(result(""), json!({"local_command": "clear"}));
     assert_eq!(exit(&[init(), result(" ")]), 4);
     assert_eq!(exit(&[init(), child_of("c1", says("hi")), result("")]), 4);
-    assert_eq!([exit(&[init(), of_clear]), exit(&[result("")])], [0, 0]);
+    assert_eq!([exit(&[init(), of_clear]), exit(&[result(" \n")])], [0, 4]);
+}
+
+#[test]
+fn a_run_that_lacks_its_answer_keeps_a_warning_code_and_says_it_once() {
+    for (name, code) in [
+        ("2.1.358/silent-after-tool", "empty-answer"),
+        ("2.1.358/schema-answered-in-prose", "no-structured-output"),
+        ("structured-then-fork", "earlier-structured-output"),
+    ] {
+        let ran = on_fixture("", name);
+        assert_eq!(ran.outcome(), (4, ""));
+        assert_eq!(ran.stderr.lines().count(), 1, "{ran}");
+        let report = report(&fixtures::events(name));
+        assert_eq!(codes(&report["warnings"]), [code]);
+        assert_eq!(report["answer"], json!(null));
+    }
+}
+
+#[test]
+fn a_verdict_from_before_the_reviewer_reported_passes_no_gate() {
+    let gate = "--require structured_output.verdict=fail";
+    assert_eq!(on_fixture(gate, "structured-then-fork").code, 4);
+}
+
+#[test]
+fn a_written_call_with_a_made_up_result_is_no_answer() {
+    let code = |answer: &str| exit(&[init(), says(answer), result(answer)]);
+    let call = "<tool_call>\n{}\n</tool_call>";
+    for tag in ["function_results", "tool_response", "tool_result"] {
+        let invented = format!("<{tag}>\nok\n</{tag}>\nIt works.");
+        assert_eq!(code(&format!("{call}\n{invented}")), 4);
+        assert_eq!(code(&format!("{call}\r\n\r\n{invented}")), 4);
+        assert_eq!(code(&format!("{call}\nIt is answered by\n{invented}")), 0);
+        assert_eq!(code(&invented), 0);
+    }
 }
 
 #[test]

@@ -3,30 +3,26 @@
 use ordered_json::json;
 
 use crate::events::*;
+use crate::harness::run;
 use crate::manual::examples;
 use crate::sandbox::Sandbox;
 use crate::{fixtures, forms, skip};
 
 #[test]
-fn a_loop_stops_before_the_usage_limit() {
+fn a_loop_can_tell_when_to_stop_before_the_usage_limit() {
     let having_used = |share: f64| {
         let mut limit = rate_limit("allowed");
         limit["rate_limit_info"]["utilization"] = json!(share);
         forms::lines(&[init(), limit, says("hi"), result("hi")])
     };
-    let [no_figure, nearly_used, fails] =
-        ["plain", "2.1.358/limit-nearly-used", "api-401"].map(fixtures::bytes);
-    for (runs, code) in [
-        (vec![no_figure, having_used(0.5), having_used(0.89)], 0),
-        (vec![having_used(0.5), having_used(0.9)], 5),
-        (vec![nearly_used], 5),
-        (vec![fails], 3),
+    let [no_figure, nearly_used] = ["plain", "2.1.358/limit-nearly-used"].map(fixtures::bytes);
+    for (log, code) in [
+        (no_figure, 1),
+        (having_used(0.89), 1),
+        (having_used(0.9), 0),
+        (nearly_used, 0),
     ] {
-        let sandbox = Sandbox::replaying(&runs);
-        sandbox.run("mkdir tasks; touch tasks/a.md tasks/b.md tasks/c.md");
-        let ran = sandbox.run(&examples("A loop that stops")[0]);
-        let calls = sandbox.read("calls").lines().count();
-        assert_eq!((ran.code, calls), (code, runs.len()), "{ran}");
+        assert_eq!(run("-q --require limit_used>=0.9", &log).code, code);
     }
 }
 

@@ -46,6 +46,12 @@ fn with_messages_that_share_one_id() {
 }
 
 #[test]
+fn with_calls_that_all_seem_to_be_of_one_message() {
+    let events = (0..50_000).map(|n| in_message("m1", runs(n, "ls")));
+    assert_is_bounded("-q", events);
+}
+
+#[test]
 fn with_long_commands() {
     let command = "x".repeat(100_000);
     assert_is_bounded("-q", (0..200).map(|n| runs(n, &command)));

@@ -224,7 +224,7 @@ fn json_with_get_prints_those_fields_as_one_object() {
         "-q",
         "-c",
         "--text",
-        "--calls",
+        "--markdown",
         "--denials",
         "--event",
     ] {

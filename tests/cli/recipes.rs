@@ -1,10 +1,10 @@
 //! Runs the recipes as the man page and the README print them. `ci_steps` and `loops` have the
 //! rest.
 
-use ordered_json::{Value, json};
+use ordered_json::json;
 
 use crate::events::*;
-use crate::harness::{on_fixture, run, snapshot};
+use crate::harness::{on_events, on_fixture, run};
 use crate::manual::examples;
 use crate::sandbox::Sandbox;
 use crate::{fixtures, forms, skip};
@@ -41,21 +41,43 @@ fn the_readmes_sessions_show_real_output() {
 }
 
 #[test]
-fn the_manuals_sessions_show_real_output() {
-    for (heading, run) in [
-        ("Token use", "2.1.358/fork-and-fresh"),
-        (
-            "The files that a run changed",
-            "2.1.358/listing-edits-and-commit",
-        ),
-        (
-            "The slowest calls",
-            "2.1.358/listing-timeouts-and-background",
-        ),
+fn a_question_that_no_gate_asks() {
+    if skip::lacks(&["jq"]) {
+        return;
+    }
+    let day = String::from_utf8(fixtures::bytes("2.1.358/rich-day")).unwrap();
+    for (log, code) in [
+        (day.clone(), 0),
+        (day.replace("SHOP-412", "SHOP-1"), 1),
+        (day.replace("get_issue", "get_user"), 1),
     ] {
         let sandbox = Sandbox::replaying(&[]);
-        sandbox.write("run.jsonl", &fixtures::bytes(run));
-        replay(&sandbox, ".", &examples(heading)[0]);
+        sandbox.write("run.jsonl", log.as_bytes());
+        assert_eq!(sandbox.run(&examples("A question")[0]).code, code);
+    }
+}
+
+#[test]
+fn the_model_is_asked_once_to_show_a_pass() {
+    let events = fixtures::events("2.1.358/hidden-then-continue");
+    let second_init = events.iter().rposition(|event| event["subtype"] == "init");
+    let (piped, plain) = events.split_at(second_init.unwrap());
+    let [piped, plain] = [piped, plain].map(forms::lines);
+    for (streams, outcome) in [
+        (vec![piped.clone(), plain.clone()], (0, "The tests pass.\n")),
+        (vec![plain], (0, "The tests pass.\n")),
+        (vec![piped.clone(), piped], (1, "Done.\n")),
+        (vec![fixtures::bytes("api-401")], (3, "")),
+    ] {
+        let sandbox = Sandbox::replaying(&streams);
+        assert_eq!(
+            sandbox.run(&examples("Asking the model")[0]).outcome(),
+            outcome
+        );
+        let calls = sandbox.read("calls");
+        assert_eq!(calls.lines().count(), streams.len());
+        let resume = format!("--resume {}", events[0]["session_id"].as_str().unwrap());
+        assert_eq!(calls.contains(&resume), streams.len() == 2, "{calls}");
     }
 }
 
@@ -126,21 +148,19 @@ fn the_rules_in_the_table_of_denials_mend_them() {
 }
 
 #[test]
-fn an_eval_tells_a_hit_from_a_miss_and_both_from_a_broken_run() {
+fn a_gate_tells_a_hit_from_a_miss_in_a_run_that_was_stopped_early() {
     let stopped = with(error(""), json!({"subtype": "error_max_turns"}));
-    let asks = |skill, last: &Value| {
+    for (skill, failure) in [("verify", "null"), ("style", "require-call")] {
         let call = calls("c1", "Skill", json!({"skill": skill}));
-        forms::lines(&[init(), call, tool_result("c1", false, ""), last.clone()])
-    };
-    for (stream, said) in [
-        (asks("verify", &stopped), "hit\n"),
-        (asks("verify", &result("hi")), "hit\n"),
-        (asks("style", &stopped), "miss\n"),
-        (fixtures::bytes("plain"), "miss\n"),
-        (fixtures::bytes("api-401"), "the run broke\n"),
-    ] {
-        let ran = Sandbox::replaying(&[stream]).run(&examples("An eval")[0]);
-        assert_eq!(ran.stdout, said);
+        let events = [init(), call, tool_result("c1", false, ""), stopped.clone()];
+        let ran = on_events(
+            "--require-call Skill(verify) -g cause,failures.0.code",
+            &events,
+        );
+        assert_eq!(
+            ran.outcome(),
+            (3, &*format!("error_max_turns\t{failure}\n"))
+        );
     }
 }
 
@@ -212,36 +232,12 @@ fn following_a_log() {
     let sandbox = Sandbox::replaying(&[]);
     sandbox.program("tail", tail);
     sandbox.write("night.jsonl", &fixtures::log(&["plain", "api-429"]));
-    sandbox.run(&format!("exec 2> trace; {}", examples("Following")[0]));
+    sandbox.run(&format!(
+        "exec 2> trace; {}",
+        examples("Reading that log")[0]
+    ));
     assert_eq!(sandbox.read("shown"), "yes\n");
     assert!(sandbox.read("trace").contains("end  ok"));
-}
-
-#[test]
-fn table_of_a_folder() {
-    let sandbox = Sandbox::replaying(&[]);
-    sandbox.run("mkdir logs");
-    sandbox
-        .write("logs/monday.jsonl", &fixtures::log(&["plain", "api-429"]))
-        .write(
-            "logs/tuesday.jsonl",
-            &fixtures::log(&["killed-in-tool", "denied"]),
-        )
-        .write("logs/wednesday.jsonl", b"")
-        .write(
-            "logs/thursday.jsonl",
-            &fixtures::bytes("2.1.358/sigkill-in-tool-then-continue"),
-        );
-    let ran = sandbox.run(&examples("Cost and failures")[0]);
-    assert!(ran.stdout.contains("3 may have cost more"), "{ran}");
-    assert!(ran.stdout.contains("there is no result"), "{ran}");
-    snapshot("recipe-table", &ran.to_string());
-}
-
-#[test]
-fn the_table_fails_without_logs() {
-    let ran = Sandbox::replaying(&[]).run(&examples("Cost and failures")[0]);
-    assert_eq!(ran.outcome(), (1, "no logs\n"));
 }
 
 #[test]
@@ -259,7 +255,7 @@ fn rotated_logs() {
     sandbox.run("touch -t 202601010000 night.jsonl.2; gzip night.jsonl.2");
     sandbox.run("touch -t 202601020000 night.jsonl.1");
     assert_eq!(
-        sandbox.run(&examples("Cost and failures")[1]),
-        run("--each-session", &log)
+        sandbox.run(&examples("Reading that log")[1]),
+        run("--each-session --markdown", &log)
     );
 }

@@ -75,9 +75,94 @@ fn the_whole_check_must_pass() {
     );
     assert_gate(
         "--require-passing 'npm test'",
-        &["npm run test -- -v"],
-        &["npm test -v"],
+        &["npm run test -- --run", "npm t", "npm.cmd --prefix a test"],
+        &["npm test -v", "npm test -- -v", "npm -w a test"],
     );
+}
+
+#[test]
+fn an_option_means_something_only_to_its_own_program() {
+    for (rule, whole, other) in [
+        ("pytest", "pytest -x", "pytest -x a.py"),
+        (
+            "./gradlew build test",
+            "gradle test clean build",
+            "./gradlew build -x test",
+        ),
+        ("mvn test *", "./mvnw -B test -pl a", "mvn test -DskipTests"),
+        ("ctest", "ctest -V", "ctest -N"),
+        ("./check.sh", "./check.sh --quiet", "./check.sh -q"),
+        (
+            "./check.sh *",
+            "./check.sh --version 2",
+            "./check.sh --version",
+        ),
+        (
+            "python -m pytest",
+            "uv run python3.12 -u -m pytest",
+            "pytest",
+        ),
+        ("python a.py *", "python3 a.py b", "python a.py --help"),
+        (
+            "pytest",
+            "PYTEST_ADDOPTS=-q pytest",
+            "PYTEST_ADDOPTS='-k a' pytest",
+        ),
+        (
+            "pytest",
+            "export A='-k a'; pytest",
+            "export PYTEST_ADDOPTS=--lf; pytest",
+        ),
+        ("pytest", "sh -c pytest", "PYTEST_ADDOPTS=--lf sh -c pytest"),
+        ("pytest", "uv run --frozen pytest", "uv run --new pytest"),
+    ] {
+        assert_gate(&format!("--require-passing '{rule}'"), &[whole], &[other]);
+    }
+}
+
+#[test]
+fn a_later_run_of_tests_voids_no_pass_unless_it_rewrites_or_fails() {
+    assert_gate(
+        "--require-passing 'pytest tests,ruff check *'",
+        &[
+            "ruff check ;; pytest tests ;; pytest -k a | tee a.txt ;; cargo test",
+            "ruff check ;; -pytest ;; pytest tests ;; -pytest docs",
+        ],
+        &[
+            "ruff check ;; pytest tests ;; pytest --new",
+            "pytest tests ;; ruff check --fix",
+            "ruff check ;; pytest tests && echo | tee a.py",
+            "ruff check ;; pytest tests ;; -pytest",
+            "ruff check ;; pytest tests ;; -pytest tests/a.py",
+        ],
+    );
+}
+
+#[test]
+fn a_pass_clears_a_failure_only_in_its_own_folder_or_below() {
+    assert_gate(
+        "--require-passing 'npm test'",
+        &[
+            "-cd api && npm test ;; npm test",
+            "-npm --prefix api test ;; cd api && npm test",
+        ],
+        &[
+            "-cd api && npm test ;; cd web && npm test",
+            "-npm test ;; cd web && npm test",
+        ],
+    );
+}
+
+#[test]
+fn a_failure_is_compared_with_only_so_many_passes() {
+    let steps = |passes| {
+        let others = (0..passes).map(|n| format!("pytest {n}.py"));
+        format!(
+            "-pytest a.py ;; pytest ;; {}",
+            Vec::from_iter(others).join(" ;; ")
+        )
+    };
+    assert_gate("--require-passing 'pytest *'", &[&steps(63)], &[&steps(64)]);
 }
 
 #[test]
@@ -169,6 +254,7 @@ fn each_way_to_fail_names_its_row_and_its_remedy_and_no_target() {
         "-pytest ;; pytest hunter2",
         "pytest hunter2",
         "pytest; hunter2",
+        "pytest hunter2 | tail",
         "pytest ;; ls ;; rm hunter2 ;; rm b",
         "pytest ;; hunter2",
     ];

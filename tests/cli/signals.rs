@@ -22,6 +22,19 @@ fn signal_and_stdout(child: Child) -> (Option<i32>, String) {
 }
 
 #[test]
+fn a_signal_keeps_the_table() {
+    stop_ignoring(Signal::TERM);
+    let (child, stdin) = reading(command("--markdown"), &fixtures::bytes("plain"));
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    let (signal, table) = signal_and_stdout(child);
+    drop(stdin);
+    assert_eq!(
+        (signal, table.lines().count()),
+        (Some(Signal::TERM.as_raw()), 3)
+    );
+}
+
+#[test]
 fn a_signal_keeps_the_answer_while_the_producer_hangs() {
     let started = [Signal::INT, Signal::TERM, Signal::HUP].map(|signal| {
         stop_ignoring(signal);

@@ -184,7 +184,12 @@ fn the_live_line_tells_a_retry_and_a_finished_run_from_waiting() {
             "  waiting  subagents running: 1",
         ),
         (
-            vec![notification("t1", "completed"), init(), result("")],
+            vec![
+                notification("t1", "completed"),
+                init(),
+                says("done"),
+                result("done"),
+            ],
             "  finished, waiting for claude to exit  ",
         ),
     ] {

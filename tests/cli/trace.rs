@@ -228,7 +228,7 @@ fn a_log_in_which_only_tool_results_have_times_keeps_them() {
         let events = [init(), at(10), last, says("hi"), result("hi")];
         let shown = on_events("-q --trace", &events).stderr;
         assert!(
-            shown.ends_with("7:00        >  hi\n7:00      end  ok, cost unknown, 7:00\n"),
+            shown.ends_with("7:00        >  hi\n7:00      end  ok, cost unknown, 7:00, 1 turn\n"),
             "{shown}"
         );
     }

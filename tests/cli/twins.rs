@@ -93,14 +93,18 @@ fn a_call_written_as_text_is_no_answer() {
 }
 
 #[test]
-fn an_empty_result_needs_a_model_that_replied() {
-    assert_ends(
-        "reported/model-never-replied",
-        4,
-        "never replied",
-        "reported/tools-then-silence",
-        0,
-    );
+fn an_empty_result_needs_a_reply() {
+    let twin = "reported/text-then-empty-result";
+    assert_ends("reported/model-never-replied", 4, "never replied", twin, 0);
+    assert_ends("silent-after-tool", 4, "answer is empty", twin, 0);
+}
+
+#[test]
+fn a_resumed_run_must_carry_its_cost_on() {
+    let restarted = "reported/cost-restarts-on-resume";
+    assert_warns(restarted, "cost-uncounted", "hidden-then-continue");
+    let ran = on_fixture("-q --require total_cost_usd<30", restarted);
+    assert_eq!(ran.code, 1);
 }
 
 #[test]
@@ -192,10 +196,12 @@ fn the_clis_own_text_is_no_models_reply() {
 
 #[test]
 fn a_schema_wants_structured_output() {
-    assert_warns(
+    assert_ends(
         "schema-answered-in-prose",
-        "no-structured-output",
+        4,
+        "structured output",
         "2.1.302/structured",
+        0,
     );
 }
 

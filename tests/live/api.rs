@@ -23,6 +23,8 @@ pub enum Reply {
     Broken(&'static str),
     /// Thinking, and nothing else.
     Thought,
+    /// A message with no blocks.
+    Silence,
     /// With its HTTP status, and a message that is its type too.
     Error(u16, &'static str),
 }
@@ -143,7 +145,7 @@ fn event_stream(reply: Reply, request: &Value) -> String {
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
         ),
-        Reply::Thought => (
+        Reply::Thought | Reply::Silence => (
             json!({"type": "thinking", "thinking": "", "signature": "made-up"}),
             json!({"type": "thinking_delta", "thinking": "Let me see."}),
             "end_turn",
@@ -171,6 +173,9 @@ fn event_stream(reply: Reply, request: &Value) -> String {
         json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": {"output_tokens": 10}}),
         json!({"type": "message_stop"}),
     ];
+    if let Reply::Silence = reply {
+        events.drain(1..4);
+    }
     if let Reply::Broken(_) = reply {
         events.truncate(4);
         events.push(json!({"type": "error", "error": {"type": "api_error", "message": "Broken"}}));

@@ -1,4 +1,4 @@
-//! A run that is killed in a tool, and continued.
+//! A run that is continued by a new process, mostly after a kill in a tool.
 
 use ordered_json::json;
 use rustix::process::Signal;
@@ -30,4 +30,26 @@ fn after_sigterm_it_is_carried_on() {
         "exit_status": 1, "answer": "Done.", "sessions": 1, "denials": null,
         "warnings": ["evidence-missing"],
     }));
+}
+
+#[test]
+#[ignore = "needs Claude Code; use tests/live/run"]
+fn a_cd_does_not_outlive_its_process() {
+    let runs = |command| Call("Bash", json!({"command": command}));
+    let replies = [
+        runs("cd web"),
+        Text("One."),
+        runs("rm tests/a.py"),
+        Text("Two."),
+    ];
+    let scenario = Scenario {
+        files: vec![("web/a.js", ""), ("tests/a.py", "")],
+        runs: vec![
+            &["--allowedTools", "Bash"],
+            &["--allowedTools", "Bash", "--continue"],
+        ],
+        gates: &["--require", r#"files_changed=["tests/a.py"]"#],
+        ..Scenario::new("live-cd-then-continue", &replies)
+    };
+    scenario.expect(json!({"exit_status": 0, "answer": "Two.", "tool_errors": 0}));
 }

@@ -9,15 +9,16 @@ use super::{report, seeded, streams};
 use crate::claude::event::Body;
 use crate::common::tally::tally;
 use crate::report::{Report, Reports};
-use crate::run::{CallsKept, Extras, Sessions};
-use crate::stream::{self, Detail};
+use crate::run::{CallsKept, Retention, Sessions};
+use crate::stream::{self, DetailLevel};
 use crate::support::events::*;
 use crate::support::{fixtures, forms};
 
 fn sessions(calls: CallsKept) -> Sessions {
-    Sessions::new(Extras {
+    Sessions::new(Retention {
         calls,
         tools_with_arguments: vec!["*".into()],
+        full_text: true,
         init_event: true,
         result_event: true,
     })
@@ -25,21 +26,24 @@ fn sessions(calls: CallsKept) -> Sessions {
 
 pub fn report_keeping(calls: CallsKept, input: &[u8]) -> Report {
     let mut sessions = sessions(calls);
-    let no_events = stream::read(input, Detail::Calls, |event| _ = sessions.observe(event));
+    let no_events = stream::read(input, DetailLevel::ValidatedCalls, |event| {
+        _ = sessions.observe(event)
+    });
     Reports::of(sessions, no_events.unwrap(), false).merged()
 }
 
 fn report_without_fast_path(input: &[u8]) -> Report {
     let mut sessions = sessions(CallsKept::All);
     let no_fast_path = |_: &[u8]| None::<Body>;
-    let no_events = stream::read_skipping(input, no_fast_path, Detail::Calls, |event| {
-        _ = sessions.observe(event)
-    });
+    let no_events =
+        stream::read_skipping(input, no_fast_path, DetailLevel::ValidatedCalls, |event| {
+            _ = sessions.observe(event)
+        });
     Reports::of(sessions, no_events.unwrap(), false).merged()
 }
 
 /// With the denied calls' tools, which are all that it keeps of them.
-fn without_extras(mut report: Report) -> (Report, Vec<String>) {
+fn without_retained(mut report: Report) -> (Report, Vec<String>) {
     let denied = report.figures.denied_calls();
     let tools = denied.map(|call| call.tool().into()).collect();
     report.started_at = None;
@@ -49,7 +53,7 @@ fn without_extras(mut report: Report) -> (Report, Vec<String>) {
 }
 
 /// Calls that each return before their thread goes on, as real ones do, and a list of some that
-/// failed. There are so many that most are forgotten.
+/// failed. There are so many that most are forgotten, and they may share ids.
 fn long_run() -> impl Strategy<Value = Vec<u8>> {
     let tool = select(vec!["Bash", "Read", "CronCreate", "Agent"]);
     let error = select(vec![
@@ -59,16 +63,18 @@ fn long_run() -> impl Strategy<Value = Vec<u8>> {
         Some("Stream closed"),
         Some(UNLISTED_DENIAL),
     ]);
-    let call = (tool, error, proptest::bool::weighted(0.1));
-    vec(call, 100..300).prop_map(|made| {
+    let call = (tool, error, proptest::bool::weighted(0.3), 0..4);
+    let distinct_ids = select(vec![1, 10, 100, usize::MAX]);
+    (vec(call, 100..300), distinct_ids).prop_map(|(made, distinct_ids)| {
         let mut events = vec![init()];
         let mut list = Vec::new();
-        for (number, (tool, error, is_listed)) in made.into_iter().enumerate() {
-            let id = &format!("c{number}");
-            events.push(calls(id, tool, json!({})));
+        for (number, (tool, error, is_listed, target)) in made.into_iter().enumerate() {
+            let id = &format!("c{}", number % distinct_ids);
+            let input = json!({"command": format!("ls {target}")});
+            events.push(calls(id, tool, input.clone()));
             events.push(tool_result(id, error.is_some(), error.unwrap_or_default()));
             if is_listed && error.is_some() {
-                list.push(json!({"tool_use_id": id, "tool_name": tool}));
+                list.push(json!({"tool_use_id": id, "tool_name": tool, "tool_input": input}));
             }
         }
         events.push(with(result("hi"), json!({"permission_denials": list})));
@@ -81,11 +87,11 @@ proptest! {
 
     #[test]
     fn asking_for_more_never_changes_a_verdict(
-        bytes in prop_oneof![7 => streams::arbitrary_or_mutated(), 1 => long_run()],
+        bytes in prop_oneof![3 => streams::arbitrary_or_mutated(), 1 => long_run()],
         kept in select(vec![CallsKept::Open, CallsKept::All]),
     ) {
-        let (asked, mut asked_tools) = without_extras(report_keeping(kept, &bytes));
-        let (plain, mut plain_tools) = without_extras(report(&bytes[..]));
+        let (asked, mut asked_tools) = without_retained(report_keeping(kept, &bytes));
+        let (plain, mut plain_tools) = without_retained(report(&bytes[..]));
         asked_tools.sort();
         plain_tools.sort();
         prop_assert_eq!((asked, asked_tools), (plain, plain_tools));

@@ -1,4 +1,4 @@
-//! More calls never earn a pass.
+//! More calls never earn a pass, and nor does a lost one.
 
 use ordered_json::{Value, json};
 use proptest::collection::vec;
@@ -79,6 +79,16 @@ fn ran(line: &str) -> Made {
 }
 
 fn fails(gate: &str, made: &[Made]) -> bool {
+    fails_on(gate, &forms::lines(&events_of(made)))
+}
+
+fn fails_on(gate: &str, input: &[u8]) -> bool {
+    let report = report_keeping(CallsKept::All, input);
+    !gates(gate).judge(&report).failures.is_empty()
+}
+
+/// An `init`, a call and its result for each that is `made`, and a result.
+fn events_of(made: &[Made]) -> Vec<Value> {
     let mut events = vec![with(init(), json!({"cwd": "/p"}))];
     for (number, call) in made.iter().enumerate() {
         let id = &format!("c{number}");
@@ -91,8 +101,7 @@ fn fails(gate: &str, made: &[Made]) -> bool {
         });
     }
     events.push(result("hi"));
-    let report = report_keeping(CallsKept::All, &forms::lines(&events));
-    !gates(gate).judge(&report).failures.is_empty()
+    events
 }
 
 proptest! {
@@ -112,6 +121,28 @@ proptest! {
         calls.push(ran(folder));
         for gate in failed {
             prop_assert!(fails(gate, &calls), "{gate}");
+        }
+    }
+
+    #[test]
+    fn dropping_or_cutting_a_calls_line_never_turns_a_failed_forbid_call_into_a_pass(
+        calls in vec(made(), 1..5),
+        victim: Index,
+        start: Index,
+        end: Index,
+        keeps_newline: bool,
+    ) {
+        let failed = Vec::from_iter(FORBIDDEN.split_whitespace().filter(|gate| fails(gate, &calls)));
+        prop_assume!(!failed.is_empty());
+        let mut lines = Vec::from_iter(events_of(&calls).iter().map(|event| format!("{event}\n")));
+        let at = 1 + 2 * victim.index(calls.len());
+        let line = lines[at].trim_end().to_string();
+        let newline = if keeps_newline { "\n" } else { "" };
+        for left in ["", &line[..end.index(line.len())], &line[1 + start.index(line.len())..]] {
+            lines[at] = format!("{left}{newline}");
+            for gate in &failed {
+                prop_assert!(fails_on(gate, lines.concat().as_bytes()), "{gate} with {left}");
+            }
         }
     }
 

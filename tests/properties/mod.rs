@@ -20,16 +20,18 @@ use proptest::test_runner::RngSeed;
 
 use crate::output::write_json;
 use crate::report::{Report, Reports, Status};
-use crate::run::{Extras, Sessions};
-use crate::stream::{self, Detail};
+use crate::run::{Retention, Sessions};
+use crate::stream::{self, DetailLevel};
 use crate::support::fixtures;
 use crate::support::forms::{self, FORMS};
 use crate::verdict::Gates;
 
 fn reports(input: impl Read) -> Reports {
-    let mut sessions = Sessions::new(Extras::default());
-    let no_events =
-        stream::read(input, Detail::Evidence, |event| _ = sessions.observe(event)).unwrap();
+    let mut sessions = Sessions::new(Retention::default());
+    let no_events = stream::read(input, DetailLevel::Evidence, |event| {
+        _ = sessions.observe(event)
+    })
+    .unwrap();
     Reports::of(sessions, no_events, false)
 }
 
@@ -38,11 +40,11 @@ fn report(input: impl Read) -> Report {
 }
 
 fn report_without_fast_path(input: &[u8]) -> Report {
-    let mut sessions = Sessions::new(Extras::default());
+    let mut sessions = Sessions::new(Retention::default());
     let no_events = stream::read_skipping(
         input,
         |_| None,
-        Detail::Evidence,
+        DetailLevel::Evidence,
         |event| _ = sessions.observe(event),
     )
     .unwrap();
@@ -160,7 +162,7 @@ proptest! {
         for literal in [format!("\"{escaped}\""), Value::from(&*text).to_string()] {
             let line = format!(r#"{{"type":"result","stop_reason":"end_turn","result":{literal}}}"#);
             let conclusion = report(line.as_bytes()).conclusion;
-            prop_assert_eq!(conclusion.answer(), Some(&*text));
+            prop_assert_eq!(&*conclusion.finished.unwrap().answer, &text);
         }
     }
 }

@@ -1,8 +1,11 @@
 //! The walk over a shell line survives any text, and agrees with what `bash` really does.
 
+use std::cell::Cell;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
+use proptest::test_runner::TestRunner;
 
 use super::seeded;
 use crate::shell::Line;
@@ -86,17 +89,24 @@ const PIECES: &[&str] = &[
     "exit 0",
 ];
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 80 * seeded().cases, ..seeded() })]
-
-    #[test]
-    fn any_text_gives_commands_that_have_words_in_steps_that_rise(pieces in vec(select(PIECES), 0..14)) {
-        let line = Line::read(&pieces.concat()).unwrap_or_default();
-        for command in &line.commands {
-            prop_assert!(command.forms.iter().all(|form| !form.words.is_empty()));
-        }
-        prop_assert!(line.commands.is_sorted_by_key(|command| command.step));
-    }
+#[test]
+fn any_text_is_unparsed_or_gives_commands_that_have_words_in_steps_that_rise() {
+    let cases = 80 * seeded().cases;
+    let with_commands = Cell::new(0);
+    let mut runner = TestRunner::new(ProptestConfig { cases, ..seeded() });
+    let outcome = runner.run(&vec(select(PIECES), 0..14), |pieces| {
+        let commands = Line::parse(&pieces.concat()).unwrap_or_default().commands;
+        let mut spellings = commands
+            .iter()
+            .flat_map(|command| &command.program.spellings);
+        prop_assert!(spellings.all(|spelling| !spelling.words.is_empty()));
+        prop_assert!(commands.is_sorted_by_key(|command| command.pipeline_number));
+        with_commands.set(with_commands.get() + u32::from(!commands.is_empty()));
+        Ok(())
+    });
+    outcome.unwrap();
+    // An unparsed line has no commands, and so would pass whatever the walk did.
+    assert!(with_commands.get() > cases / 20, "{with_commands:?}");
 }
 
 #[cfg(unix)]
@@ -183,11 +193,11 @@ mod against_bash {
         fn all_that_runs_is_found_and_what_decides_did_succeed(text in lines()) {
             let output = Command::new("bash").args(["-c", &format!("{PRELUDE}\n{text}")]).output().unwrap();
             let ran = String::from_utf8(output.stderr).unwrap();
-            let line = Line::read(&text).unwrap();
+            let line = Line::parse(&text).unwrap();
             for command in ran.lines() {
                 prop_assert!(line.commands.iter().any(|found| found.words.join(" ") == command), "{command}");
             }
-            for command in line.commands.iter().filter(|command| command.decides && output.status.success()) {
+            for command in line.commands.iter().filter(|command| command.determines_status && output.status.success()) {
                 let command = &command.words.join(" ");
                 prop_assert!(!command.starts_with("bad"), "{command}");
                 prop_assert!(!command.starts_with("good") || ran.lines().any(|one| one == command), "{command}");

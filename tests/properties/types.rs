@@ -6,7 +6,7 @@ use ordered_json::Value;
 
 use super::streams::RECORDINGS;
 use crate::claude::event::Body;
-use crate::stream::{self, Detail};
+use crate::stream::{self, DetailLevel};
 
 /// Numbers that fit no integer take another way through the parser than those that do.
 const VALUES: [&str; 10] = [
@@ -48,7 +48,7 @@ fn places(value: &Value, pointer: &str, found: &mut Vec<String>) {
 /// Whether each event of `line` is damaged.
 fn damage_in(line: &str) -> Vec<bool> {
     let mut found = Vec::new();
-    stream::read(line.as_bytes(), Detail::Evidence, |event| {
+    stream::read(line.as_bytes(), DetailLevel::Evidence, |event| {
         found.push(matches!(event.body, Body::Damaged { .. }));
     })
     .unwrap();

@@ -2,8 +2,8 @@
 
 use ordered_json::Value;
 
-use crate::run::{CallsKept, Extras, Facts, Sessions};
-use crate::stream::{self, Detail};
+use crate::run::{CallsKept, Facts, Retention, Sessions};
+use crate::stream::{self, DetailLevel};
 use crate::support::forms;
 
 /// The facts of the last session in `events`.
@@ -13,12 +13,13 @@ pub fn facts_of(events: &[Value]) -> Facts {
 
 pub fn facts_keeping(calls: CallsKept, events: &[Value]) -> Facts {
     let detail = match calls {
-        CallsKept::Latest => Detail::Evidence,
-        CallsKept::Open | CallsKept::All => Detail::Calls,
+        CallsKept::Latest => DetailLevel::Evidence,
+        CallsKept::Open => DetailLevel::Calls,
+        CallsKept::All => DetailLevel::ValidatedCalls,
     };
-    let mut sessions = Sessions::new(Extras {
+    let mut sessions = Sessions::new(Retention {
         calls,
-        ..Extras::default()
+        ..Retention::default()
     });
     let input = forms::lines(events);
     stream::read(&input[..], detail, |event| _ = sessions.observe(event)).unwrap();

@@ -1,9 +1,11 @@
 //! What the CLI adds to the output of a tool that gave no error.
 
+use std::collections::BTreeSet;
+
 use crate::claude::tools::{REPORT_ERRORS, WEB_FETCH};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Details {
+pub struct ResultDetails {
     /// The CLI found a failure in a command's output that its exit status hid.
     pub shows_failure: bool,
     /// The command exited 1, and the CLI took that for no error.
@@ -12,27 +14,30 @@ pub struct Details {
     /// An edit was held for a person to review, and the file is unchanged.
     pub is_staged: bool,
     pub has_error_text: bool,
-    /// Of a `WebFetch`, its HTTP status.
+    /// The HTTP status of a `WebFetch` call.
     pub code: Option<u16>,
-    /// The CLI saw in a command's output that it did this, and the next two.
+    /// The CLI saw a commit in the command's output. The next two fields are likewise.
     pub committed: bool,
     pub pushed: bool,
     pub changed_pull_request: bool,
     pub diff: Option<Box<Diff>>,
+    /// The files that the model had read and the command then changed, relative to the shell's
+    /// folder.
+    pub stale_files: Option<Box<Diff>>,
 }
 
 /// The files that a command changed, as the CLI found them afterwards.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diff {
     pub changed: Vec<String>,
-    /// Some of those.
-    pub deleted: Vec<String>,
-    /// There were more than it lists.
+    /// The changed files that no longer exist.
+    pub deleted: BTreeSet<String>,
+    /// More files changed than the diff lists.
     pub is_cut: bool,
 }
 
-impl Details {
-    /// In a few words.
+impl ResultDetails {
+    /// Describes in a few words the failure that these details show, if any.
     pub fn failure(&self, tool: &str) -> Option<String> {
         let words = match self.code {
             Some(status @ 400..) if tool == WEB_FETCH => return Some(format!("HTTP {status}")),

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-/// A hook exits with this to object to what was about to happen.
+/// The exit status with which a hook blocks what was about to happen.
 const OBJECTION: u64 = 2;
 
 pub struct Hook<'a> {
-    /// When it runs, and for what, as in `PreToolUse:Bash`.
+    /// The hook's event and matcher, as in `PreToolUse:Bash`.
     pub name: &'a str,
     pub failure: Option<HookFailure<'a>>,
 }

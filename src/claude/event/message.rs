@@ -2,25 +2,25 @@
 
 use std::borrow::Cow;
 
-use super::Details;
+use super::ResultDetails;
 use crate::claude::api::RequestSize;
-use crate::claude::denial::Obstacle;
+use crate::claude::denial::DenialCause;
 use crate::common::json::Json;
 
 /// The subagent that an event comes from. An event without one is on the main thread.
-pub struct Child<'a> {
-    /// The call that started it.
+pub struct SubagentSource<'a> {
+    /// The id of the call that started the subagent.
     pub call_id: &'a str,
-    /// Its task's id, in newer versions.
+    /// The id of the subagent's task, which only newer versions give.
     pub agent_id: Option<&'a str>,
     pub subagent_type: Option<&'a str>,
 }
 
 /// Some blocks of a message. The CLI writes an event for each block, all with the message's id.
 pub struct Assistant<'a> {
-    pub child: Option<Child<'a>>,
+    pub child: Option<SubagentSource<'a>>,
     pub message_id: Option<&'a str>,
-    /// Written by the CLI, not by a model.
+    /// The CLI wrote this message, and no model did.
     pub synthetic: bool,
     pub model: Option<&'a str>,
     pub blocks: Vec<Block<'a>>,
@@ -29,7 +29,7 @@ pub struct Assistant<'a> {
     pub error: Option<&'a str>,
     /// A slash command could not run.
     pub slash_failed: bool,
-    /// It was interrupted as it was being written.
+    /// The message was interrupted as it was being written.
     pub aborted: bool,
 }
 
@@ -56,29 +56,33 @@ pub enum Block<'a> {
 pub struct ToolCall<'a> {
     pub id: &'a str,
     pub tool: &'a str,
-    /// The command, path or the like. It may hold secrets.
+    /// The call's command, path or the like, which may hold secrets.
     pub target: Option<&'a str>,
-    /// Where a search looks.
+    /// The folder that a search tool looks in.
     pub search_path: Option<&'a str>,
-    /// Only if asked for.
-    pub arguments: Option<Arguments<'a>>,
-    /// Only if asked for: the model's own words for a command.
+    /// The call's whole input, if the detail level includes it.
+    pub arguments: Option<RawInput<'a>>,
+    /// The model's description of a command, if the detail level includes it.
     pub description: Option<Cow<'a, str>>,
-    /// Only if asked for, and there is no target: what else tells a person what the call does.
+    /// A short summary of the input of a call that has no target, if the detail level includes it.
     pub gist: Option<String>,
     pub purpose: Purpose<'a>,
 }
 
-/// A call's whole input. To find it in its event takes time, and few rules need it.
+/// A call's whole input. It is looked up lazily, since that takes time and few rules need it.
 #[derive(Clone, Copy)]
-pub struct Arguments<'a> {
+pub struct RawInput<'a> {
     pub event: Json<'a>,
     pub position: usize,
     pub find: fn(Json<'_>, usize) -> Json<'_>,
 }
 
-impl Arguments<'_> {
-    /// Each string, number and boolean, with its name.
+impl RawInput<'_> {
+    pub fn to_compact_json(self) -> String {
+        (self.find)(self.event, self.position).compact()
+    }
+
+    /// Returns each string, number and boolean argument, with its name.
     pub fn scalars(self) -> Vec<(String, String)> {
         let mut scalars = Vec::new();
         (self.find)(self.event, self.position).each_member(|name, value| {
@@ -100,24 +104,24 @@ impl ToolCall<'_> {
 /// What a call is for, where a rule depends on it.
 #[derive(PartialEq)]
 pub enum Purpose<'a> {
-    /// With the type asked for.
+    /// The call starts a subagent of this type.
     Subagent(&'a str),
     Skill(&'a str),
-    /// With the structured output, as JSON.
+    /// The call delivers this structured output, as JSON.
     GiveOutput(&'a str),
     ScheduleWakeup,
     CancelWakeup,
-    /// A cron job that dies with the session.
+    /// The call schedules a cron job that dies with the session.
     ScheduleJob,
     CancelJob,
-    /// It only tidies the list of to-dos or tasks.
+    /// The call only tidies the list of to-dos or tasks.
     Bookkeeping,
     Other,
 }
 
 pub struct User<'a> {
-    pub child: Option<Child<'a>>,
-    /// Written by the CLI, not by a person.
+    pub child: Option<SubagentSource<'a>>,
+    /// The CLI wrote this message, and no person did.
     pub synthetic: bool,
     pub text: &'a str,
     /// The CLI takes back what the model has just said, and asks again.
@@ -131,39 +135,39 @@ impl User<'_> {
 }
 
 pub struct ToolResults<'a> {
-    pub child: Option<Child<'a>>,
+    pub child: Option<SubagentSource<'a>>,
     pub errors: Vec<ToolError<'a>>,
     pub agent: Option<AgentResult<'a>>,
 }
 
 /// The tool results of one event that are no errors.
 #[derive(Default)]
-pub struct Successes<'a> {
-    /// The id of the call that started the subagent which gets them.
+pub struct ToolSuccesses<'a> {
+    /// The id of the call that started the subagent which receives these results.
     pub parent_call_id: Option<&'a str>,
-    pub results: Vec<Success<'a>>,
+    pub results: Vec<ToolSuccess<'a>>,
 }
 
-/// A tool result that the CLI calls no error, which is not to say that all went well.
-pub struct Success<'a> {
+/// A tool result that the CLI does not mark as an error. The call may still have failed.
+pub struct ToolSuccess<'a> {
     pub call_id: &'a str,
-    /// A subagent's calls mostly have none.
-    pub details: Option<Details>,
-    /// The id of the task as which the call goes on.
+    /// What the CLI adds to the tool's output. A subagent's calls mostly have none.
+    pub details: Option<ResultDetails>,
+    /// The id of the background task in which the call goes on.
     pub background_task: Option<&'a str>,
     /// A hook changed the call's input.
     pub was_rewritten: bool,
-    /// Only if asked for, or the call may have failed.
-    pub output: Cow<'a, str>,
+    /// The tool's output, if the detail level includes it or the call may have failed.
+    pub output: Option<Cow<'a, str>>,
 }
 
 pub struct ToolError<'a> {
     pub call_id: &'a str,
     pub text: Cow<'a, str>,
-    /// The CLI marked it as a denial, or it has words that only a denial has.
+    /// The CLI marked this error as a denial, or its words are those of one.
     pub is_denial: bool,
-    /// Set for a denial, and for an error that only looks like one.
-    pub obstacle: Option<Obstacle>,
+    /// The cause of the denial. It is also set for an error that only looks like one.
+    pub denial_cause: Option<DenialCause>,
 }
 
 /// What a subagent's call returned.
@@ -174,7 +178,7 @@ pub struct AgentResult<'a> {
     /// The subagent has ended, and was not just launched.
     pub completed: bool,
     pub tokens: Option<u64>,
-    /// How many the subagent made.
+    /// The number of calls that the subagent made.
     pub calls: Option<u64>,
     pub last_request: Option<RequestSize>,
 }

@@ -18,41 +18,42 @@ use super::setup::{Identity, McpServer};
 
 pub struct Event<'a> {
     pub session_id: Option<&'a str>,
-    /// Of this event alone.
+    /// The event's own unique id.
     pub uuid: Option<&'a str>,
-    pub role: Role,
-    /// As the CLI wrote it.
+    pub role: SessionRole,
+    /// The event's timestamp, as the CLI wrote it.
     pub time: Option<&'a str>,
     pub body: Body<'a>,
-    /// Only if asked for. It stands apart from the body so that no rule can rely on it.
-    pub successes: Successes<'a>,
-    /// The whole event, as valid JSON. Empty if it was not parsed.
+    /// The event's successful tool results, if the detail level includes them. They stand apart
+    /// from the body so that no status can come to depend on that level.
+    pub successes: ToolSuccesses<'a>,
+    /// The whole event as valid JSON, or empty if it was not parsed.
     pub source: &'a str,
 }
 
 impl Event<'static> {
-    /// An event of which nothing is known but its kind.
+    /// Makes an event of which nothing is known but its kind.
     pub fn bare(body: Body<'static>) -> Self {
         Self {
             session_id: None,
             uuid: None,
-            role: Role::Follows,
+            role: SessionRole::Follows,
             time: None,
             body,
-            successes: Successes::default(),
+            successes: ToolSuccesses::default(),
             source: "",
         }
     }
 }
 
-/// What an event's `session_id` can do.
+/// How an event's `session_id` bears on the list of sessions.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    /// Open a session, and make it the last one.
+pub enum SessionRole {
+    /// The event can open a session, and makes that the last one.
     Leads,
-    /// Open a session.
+    /// The event can open a session.
     Opens,
-    /// Name a session that is open.
+    /// The event can only belong to a session that is already open.
     Follows,
 }
 
@@ -68,10 +69,14 @@ pub enum Body<'a> {
     Assistant(Assistant<'a>),
     /// A user event that is no tool result.
     User(User<'a>),
-    /// Tool results of which one failed, or is a subagent's.
+    /// Tool results of which at least one is an error, or ends a subagent's call.
     ToolResults(ToolResults<'a>),
-    /// Any other tool result. It is evidence of nothing, so it has no fields for a rule to rely on.
-    ToolSucceeded,
+    /// Any other tool result. The fast path skips most of these, so no status or figure may rely on
+    /// one.
+    ToolSucceeded {
+        /// The event is not valid JSON, which is checked only if an option asks about calls.
+        is_damaged: bool,
+    },
     Denied {
         call: DeniedCall,
         /// The subagent that made the call.
@@ -95,13 +100,15 @@ pub enum Body<'a> {
     Result(Box<ResultEvent>),
     /// What is left of an event that cannot be read.
     Damaged {
-        /// It may have held evidence.
+        /// The event may have held evidence.
         is_gap: bool,
-        /// What is left does not show that it was anything else, such as a tool's result.
+        /// The event may have been the model's reply, since what is left does not show its kind.
         may_be_reply: bool,
+        /// What is left is the start of a tool's result.
+        is_tool_result: bool,
         /// What is left shows that a task started.
         starts_task: bool,
-        /// Where it begins in the input, from 1.
+        /// The input line on which the event begins, counted from 1.
         line: u64,
     },
     Other,
@@ -113,7 +120,7 @@ pub enum Compaction<'a> {
     NotRunning,
     Running,
     Succeeded,
-    /// With the CLI's words, if it gave any. One that was cancelled has failed too.
+    /// The compaction failed or was cancelled, with any message that the CLI gave.
     Failed(&'a str),
 }
 
@@ -121,12 +128,12 @@ pub struct Init<'a> {
     pub mode: Option<&'a str>,
     pub cwd: Option<&'a str>,
     pub identity: Identity,
-    /// A name to a line.
+    /// The names of the tools on offer, one to a line.
     pub tools: &'a str,
-    /// The types of subagent, likewise.
+    /// The subagent types on offer, one to a line.
     pub agents: &'a str,
     /// What failed to load, such as `MCP server tickets`.
     pub problems: Vec<String>,
-    /// None where there is no list.
+    /// The MCP servers, or None if the event has no list of them.
     pub servers: Option<Vec<McpServer>>,
 }

@@ -8,16 +8,16 @@ use crate::claude::turn_result::TurnResult;
 
 pub struct ResultEvent {
     pub of_turn: TurnResult,
-    /// Its place among the results of one CLI process, from 0.
+    /// The result's position among those of one CLI process, from 0.
     pub index: Option<u64>,
     pub duration_ms: Option<u64>,
-    /// The session's running total.
+    /// The session's total cost so far.
     pub cost_usd: Option<f64>,
     /// The CLI knew no price for a model, and took another's.
     pub price_is_guessed: bool,
-    /// A running total too.
+    /// The session's total tokens so far.
     pub tokens: Option<Tokens>,
-    /// Those of this turn alone.
+    /// The calls that were denied in this turn alone.
     pub denials: Option<Vec<DeniedCall>>,
     pub stats: SubagentStats,
 }
@@ -27,6 +27,7 @@ pub struct ResultEvent {
 pub struct SubagentStats {
     pub by_type: Option<BTreeMap<String, u64>>,
     pub failed: u64,
-    /// Spawned, but neither completed, failed, nor stopped on purpose.
+    /// The subagents that were spawned, and have neither completed, failed nor been stopped on
+    /// purpose.
     pub unfinished: u64,
 }

@@ -16,14 +16,15 @@ pub struct TaskStarted<'a> {
     pub task_type: TaskType,
     pub subagent_type: Option<&'a str>,
     pub description: Option<&'a str>,
-    /// Its caller waits for it.
+    /// The task's caller waits for it.
     pub foreground: bool,
-    /// The CLI runs it for itself, and never tells the model how it ended.
+    /// The CLI runs the task for itself, and never tells the model how it ended.
     pub ambient: bool,
 }
 
 impl TaskStarted<'_> {
-    /// The subagent in which a slash command, such as `/code-review`, does its work.
+    /// Whether this task is the subagent in which a slash command, such as `/code-review`, does its
+    /// work.
     pub fn is_slash_subagent(&self) -> bool {
         self.task_type == TaskType::Subagent
             && self.ambient
@@ -38,18 +39,18 @@ pub struct TaskUpdate<'a> {
     pub notifies: bool,
     /// How the task ended, if it did.
     pub end: Option<Cow<'a, str>>,
-    /// When, in milliseconds since 1970.
+    /// When the task ended, in milliseconds since 1970.
     pub end_time: Option<u64>,
-    /// The CLI's words for how it failed, if it did.
+    /// The CLI's account of how the task failed, if it did.
     pub summary: Option<Cow<'a, str>>,
-    /// A new process tells of a task that died with the old one.
+    /// The task died with an earlier CLI process, and a new one reports that.
     pub found_dead: bool,
-    /// It was in the foreground, and its caller has stopped waiting.
+    /// The task was in the foreground, and its caller has stopped waiting for it.
     pub backgrounded: bool,
-    /// It was stopped at its limit of rounds, which the CLI calls `completed`.
+    /// The task was stopped at its limit of rounds, which the CLI reports as `completed`.
     pub out_of_rounds: bool,
     pub tokens: Option<u64>,
-    /// How many it has made so far.
+    /// The number of calls that the agent has made so far.
     pub calls: Option<u64>,
     pub workflow_agents: Vec<WorkflowAgent>,
 }
@@ -65,7 +66,7 @@ impl TaskUpdate<'_> {
 }
 
 pub struct WorkflowAgent {
-    /// None for one that never ran.
+    /// The agent's id, or None if it never ran.
     pub agent_id: Option<String>,
     pub subagent_type: Option<String>,
     pub tokens: Option<u64>,

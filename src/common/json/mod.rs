@@ -19,14 +19,14 @@ pub use unicode::well_formed;
 pub struct Json<'a>(&'a str);
 
 /// Why some text does not start with a JSON value.
-pub enum Invalid {
-    /// Valid as far as it goes.
+pub enum InvalidJson {
+    /// The text is valid as far as it goes.
     Unfinished,
-    /// Wrong near this offset in its last line.
+    /// The text is wrong near this offset in its last line.
     At(usize),
 }
 
-/// The value that `text` starts with.
+/// Returns the JSON value that `text` starts with.
 pub fn first_value(text: &str) -> Option<Json<'_>> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     values
@@ -35,7 +35,7 @@ pub fn first_value(text: &str) -> Option<Json<'_>> {
         .map(|_| Json(&text[..values.byte_offset()]))
 }
 
-/// `valid` on one line; see [`Json::compact`].
+/// Puts the JSON value `valid` on one line; see [`Json::compact`].
 pub fn compact(valid: &str) -> String {
     Json(valid).compact()
 }
@@ -46,7 +46,7 @@ pub fn is_same_value(one: &str, other: &str) -> bool {
     matches!((one, other), (Ok(one), Ok(other)) if one == other)
 }
 
-/// `text` as a JSON string.
+/// Returns `text` as a JSON string.
 pub fn quote(text: &str) -> String {
     serde_json::to_string(text).unwrap_or_default()
 }
@@ -124,7 +124,7 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// A string as it is, or a number or a boolean as it was written.
+    /// Returns a string's content, or a number or a boolean as it was written.
     pub fn scalar(self) -> Option<Cow<'a, str>> {
         if self.is_absent_or_null() || self.is_object() || self.is_array() {
             return None;
@@ -132,7 +132,7 @@ impl<'a> Json<'a> {
         Some(self.str().unwrap_or(self.0.into()))
     }
 
-    /// A string that is not empty.
+    /// Returns this value if it is a string that is not empty.
     pub fn text(self) -> Option<Cow<'a, str>> {
         self.str().filter(|text| !text.is_empty())
     }
@@ -141,7 +141,7 @@ impl<'a> Json<'a> {
         self.text().map(Cow::into_owned)
     }
 
-    /// The named members of an object, found in one pass.
+    /// Returns the named members of an object, which it finds in one pass.
     pub fn fields<const N: usize>(self, names: [&str; N]) -> [Self; N] {
         let mut found = [Self::default(); N];
         self.each_member(|key, value| {
@@ -168,7 +168,7 @@ impl<'a> Json<'a> {
         }
     }
 
-    /// The item at `position` of an array, counted from 0.
+    /// Returns the item at `position` of an array, counted from 0.
     pub fn item(self, position: usize) -> Self {
         let (mut found, mut positions) = (Self::default(), 0..);
         self.each_item(|item| {
@@ -190,8 +190,8 @@ impl<'a> Json<'a> {
         let _ = serde_json::Deserializer::from_str(self.0).deserialize_any(Children(visit));
     }
 
-    /// The same value on one line: keys in their order, numbers with their digits, strings
-    /// re-encoded.
+    /// Returns this value on one line. Keys keep their order and numbers their digits, and strings
+    /// are encoded anew.
     pub fn compact(self) -> String {
         let mut compact = String::with_capacity(self.0.len());
         let mut rest = self.0;
@@ -207,7 +207,7 @@ impl<'a> Json<'a> {
     }
 }
 
-/// Calls its function with each key and value; an array's keys are absent.
+/// A visitor that calls its function with each key and value. An array's items have no keys.
 struct Children<F>(F);
 
 impl<'a, F: FnMut(Json<'a>, Json<'a>)> Visitor<'a> for Children<F> {

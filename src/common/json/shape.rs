@@ -9,9 +9,9 @@ use std::ops::Deref;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::{Invalid, Json};
+use super::{InvalidJson, Json};
 
-/// Takes the JSON types that it expects. Any other leaves it as it was.
+/// A type that is filled leniently from JSON: a value of an unexpected type leaves it as it was.
 pub trait Shape<'a>: Default {
     fn take_object<M: MapAccess<'a>>(&mut self, members: M) -> Result<(), M::Error> {
         IgnoredAny.visit_map(members).map(drop)
@@ -23,16 +23,16 @@ pub trait Shape<'a>: Default {
 
     fn take_string(&mut self, _: Cow<'a, str>) {}
 
-    /// Takes the value that `text` starts with, and gives it as it was written. `text` must be well
-    /// formed.
-    fn fill(&mut self, text: &'a str) -> Result<Json<'a>, Invalid> {
+    /// Fills `self` from the value that `text` starts with, and returns that value as it was
+    /// written. `text` must be well-formed Unicode.
+    fn fill(&mut self, text: &'a str) -> Result<Json<'a>, InvalidJson> {
         let mut parser = serde_json::Deserializer::from_str(text);
         match Filling(self).deserialize(&mut parser) {
             Ok(()) => Ok(Json(
                 &text[..parser.into_iter::<IgnoredAny>().byte_offset()],
             )),
-            Err(error) if error.is_eof() => Err(Invalid::Unfinished),
-            Err(error) => Err(Invalid::At(error.column().saturating_sub(1))),
+            Err(error) if error.is_eof() => Err(InvalidJson::Unfinished),
+            Err(error) => Err(InvalidJson::At(error.column().saturating_sub(1))),
         }
     }
 }

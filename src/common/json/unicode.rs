@@ -1,4 +1,4 @@
-//! Bytes to text that `serde_json` can hold.
+//! Turns bytes into text that `serde_json` can hold.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -9,7 +9,7 @@ static UNICODE_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r"\u"));
 
 const ESCAPE_LENGTH: usize = r"\ufffd".len();
 
-/// Invalid UTF-8 and escaped lone surrogates become U+FFFD.
+/// Replaces invalid UTF-8 and escaped lone surrogates with U+FFFD.
 ///
 /// The CLI cuts text between the halves of a surrogate pair, and `serde_json` has no lossy mode.
 pub fn well_formed(bytes: &[u8]) -> Cow<'_, str> {

@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-/// Follows the stream's own timestamps, so that a saved run replays with its true times. The wall
-/// clock fills in.
+/// The clock of a live view. It follows the stream's own timestamps, so that a saved run replays
+/// with its true times, and the wall clock fills in between them.
 pub struct Clock {
     /// The time of the latest event.
     pub now: Duration,
-    /// The first timestamp, and the time that it was seen at.
+    /// The stream's first timestamp, and this clock's time when it came.
     origin: Option<(Timestamp, Duration)>,
-    /// The time of the latest timestamp, and when it was read.
+    /// This clock's time at the latest timestamp, and the instant at which that was read.
     anchor: (Duration, Instant),
     /// Two timestamps have shown how much time went by.
     pub has_measured: bool,
@@ -29,7 +29,7 @@ impl Default for Clock {
 }
 
 impl Clock {
-    /// Goes on from `time`, however late the next timestamp is.
+    /// Sets the clock to `time`, however late the next timestamp is.
     pub fn resume_from(&mut self, time: Duration) {
         self.now = time;
         self.origin = None;
@@ -49,9 +49,4 @@ impl Clock {
             self.anchor = (self.now, Instant::now());
         }
     }
-}
-
-/// `0:03`, `72:15`
-pub fn minutes_and_seconds(time: Duration) -> String {
-    format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60)
 }

@@ -10,7 +10,7 @@ mod trace;
 use super::{Output, Style, stdout};
 use crate::claude::event::{Body, Event};
 use crate::common::json;
-use crate::run::{Seen, Sessions};
+use crate::run::{RoutedEvent, Sessions};
 use crate::sys::terminal;
 use crate::verdict::Exit;
 use progress::Progress;
@@ -22,7 +22,7 @@ pub struct Live {
     progress: Option<Progress>,
     trace: Option<Trace>,
     text: Option<ReplyPrinter>,
-    /// For `--event`: as compact JSON, and empty until there is one.
+    /// The latest result as compact JSON, which is empty until one comes. Only `--event` keeps it.
     last_result: Option<String>,
 }
 
@@ -47,25 +47,25 @@ impl Live {
         live
     }
 
-    pub fn observe(&mut self, event: &Event, seen: &Seen) {
-        if seen.news.is_repeat {
+    pub fn observe(&mut self, event: &Event, routed: &RoutedEvent) {
+        if routed.observation.is_repeat {
             return;
         }
         if let Some(progress) = &mut self.progress {
-            progress.observe(&event.body, seen.session);
+            progress.observe(&event.body, routed.session);
         }
         if let Some(trace) = &mut self.trace {
-            trace.observe(event, seen);
+            trace.observe(event, routed);
         }
         if let Some(text) = &mut self.text {
-            text.observe(&event.body, seen);
+            text.observe(&event.body, routed);
         }
         if let (Some(last_result), Body::Result(_)) = (&mut self.last_result, &event.body) {
             *last_result = json::compact(event.source);
         }
     }
 
-    /// The result is `Ok` unless a write to stdout failed.
+    /// Ends the live outputs, and returns `Ok` unless a write to stdout failed.
     pub fn finish(self, sessions: &Sessions) -> Exit {
         drop(self.progress);
         let exit = self.text.map_or(Exit::Ok, ReplyPrinter::finish);

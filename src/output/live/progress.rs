@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::clock::minutes_and_seconds;
 use crate::claude::api::Retry;
 use crate::claude::event::{Body, TaskType, ToolCall};
 use crate::common::excerpt::shorten;
 use crate::output::escape;
+use crate::output::numbers::minutes_and_seconds;
 use crate::output::{When, diagnostic};
 use crate::report::status;
 use crate::run::Session;
@@ -19,7 +19,7 @@ const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 const ERASE_LINE: &str = "\r\x1b[K";
 
 pub enum Progress {
-    /// A line for each tool call or subagent, with the time since this instant.
+    /// Prints a line for each tool call or subagent, with the time since this instant.
     Plain(Instant),
     Live(LiveLine),
 }
@@ -72,7 +72,8 @@ fn steps(body: &Body) -> Vec<String> {
 #[derive(Default)]
 struct Activity {
     latest_tool: String,
-    /// A successful result does not say which call it ends, so calls are only counted.
+    /// The number of calls that have not returned. They are only counted, since the fast path does
+    /// not say which call a success ends.
     calls_in_flight: usize,
     retry: Option<Retry>,
     finished: bool,
@@ -90,7 +91,7 @@ impl Activity {
                     self.calls_in_flight += 1;
                 }
             }
-            Body::ToolSucceeded | Body::ToolResults(_) => {
+            Body::ToolSucceeded { .. } | Body::ToolResults(_) => {
                 self.calls_in_flight = self.calls_in_flight.saturating_sub(1)
             }
             Body::Result(_) => self.calls_in_flight = 0,
@@ -118,8 +119,8 @@ impl Activity {
     }
 }
 
-/// Redrawn by its own thread, so that the clock moves while no input arrives. Dropping it erases
-/// it.
+/// The status line on a terminal. Its own thread redraws it, so that the clock moves while no input
+/// arrives. Dropping it erases it.
 pub struct LiveLine {
     activity: Arc<Mutex<Activity>>,
     stop: Sender<()>,
@@ -170,7 +171,8 @@ fn clock(start: Instant) -> String {
     minutes_and_seconds(start.elapsed())
 }
 
-/// A line that wraps cannot be erased, so any character beyond ASCII is taken to be wide.
+/// Cuts `line` to the terminal's width. A line that wraps cannot be erased, so any character beyond
+/// ASCII is taken to be wide.
 fn fit(line: &str) -> String {
     let width = capable_stderr_width().unwrap_or_default();
     let mut used = 0;

@@ -2,7 +2,7 @@
 
 use crate::claude::event::Body;
 use crate::output::stdout;
-use crate::run::{Seen, Speech};
+use crate::run::{ReplyPiece, RoutedEvent};
 use crate::verdict::Exit;
 
 #[derive(Default)]
@@ -13,15 +13,15 @@ pub struct ReplyPrinter {
 }
 
 impl ReplyPrinter {
-    pub fn observe(&mut self, body: &Body, seen: &Seen) {
-        for speech in &seen.news.speech {
-            match speech {
-                Speech::Text(text) => self.say(text, seen.position),
-                Speech::EndOfReply => self.end_reply_of(seen.position),
+    pub fn observe(&mut self, body: &Body, routed: &RoutedEvent) {
+        for piece in &routed.observation.reply_pieces {
+            match piece {
+                ReplyPiece::Text(text) => self.say(text, routed.position),
+                ReplyPiece::EndOfReply => self.end_reply_of(routed.position),
             }
         }
         if let Body::Result(_) = body {
-            self.end_reply_of(seen.position);
+            self.end_reply_of(routed.position);
         }
     }
 
@@ -59,7 +59,7 @@ impl ReplyPrinter {
         }
     }
 
-    /// A failure is reported once.
+    /// Writes `text` to stdout, and reports only the first failure.
     fn write(&mut self, text: &str) {
         if !self.write_failed {
             self.write_failed = stdout::print(|out| out.write_all(text.as_bytes())) != Exit::Ok;

@@ -7,32 +7,33 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Figure, Report};
 use crate::common::json;
-use crate::common::tally::Table;
-pub use path::{Path, field_of};
+use crate::common::tally::Counts;
+pub use path::{FieldPath, field_of};
 
-/// JSON text, which keeps a structured output's order and digits, and how sure it is.
-pub type Value = Figure<Box<RawValue>>;
+/// A field's value with its certainty. The value is JSON text, which keeps a structured output's
+/// order and digits.
+pub type FieldValue = Figure<Box<RawValue>>;
 
 pub struct Field {
     pub name: &'static str,
-    lookup: Lookup,
+    key_matching: KeyMatching,
     pub source: Source,
 }
 
 /// How a path goes deeper into a field.
 #[derive(Clone, Copy, PartialEq)]
-enum Lookup {
-    /// By exact keys and positions.
+enum KeyMatching {
+    /// The path gives exact keys and positions.
     Exact,
-    /// It has counts by name, and a missing name is 0.
+    /// The field has counts by name, and a missing name counts 0.
     Names,
-    /// The same, by tool.
+    /// The field has counts by tool, and a missing tool counts 0.
     Tools,
-    /// It has a value by name, which may hold dots, and a missing name is null.
+    /// The field has a value for each server, whose name may hold dots. A missing server is null.
     Servers,
 }
 
-impl Lookup {
+impl KeyMatching {
     fn has_counts(self) -> bool {
         match self {
             Self::Names | Self::Tools => true,
@@ -43,7 +44,7 @@ impl Lookup {
 
 #[derive(Clone, Copy)]
 pub enum Source {
-    Report(fn(&Report) -> Value),
+    Report(fn(&Report) -> FieldValue),
     // These depend on the options or on what shell lines did, so the verdict supplies them.
     FilesChanged,
     ExitStatus,
@@ -51,7 +52,7 @@ pub enum Source {
     Failures,
 }
 
-/// In the order printed. Scripts rely on these names: only add to them.
+/// The report's fields, in the order printed. Scripts rely on these names, so only add to them.
 pub const FIELDS: &[Field] = &[
     field("file", |r| stated(&r.file)),
     field("status", |r| stated(r.conclusion.status.name())),
@@ -65,15 +66,15 @@ pub const FIELDS: &[Field] = &[
         stated(r.conclusion.last_message.as_deref())
     }),
     field("mode", |r| counted(r.figures.mode())),
-    table("subagents", Lookup::Names, |r| {
+    table("subagents", KeyMatching::Names, |r| {
         counted(r.figures.subagents_ran())
     }),
     field("denials", |r| counted(r.figures.denial_count())),
     field("results", |r| counted(r.figures.results)),
-    table("subagents_refused", Lookup::Names, |r| {
+    table("subagents_refused", KeyMatching::Names, |r| {
         counted(r.figures.subagents_refused())
     }),
-    table(DENIED_TOOLS, Lookup::Tools, |r| {
+    table(DENIED_TOOLS, KeyMatching::Tools, |r| {
         counted(r.figures.denied_tools())
     }),
     field("session_id", |r| stated(&r.session_id)),
@@ -98,10 +99,10 @@ pub const FIELDS: &[Field] = &[
     field("duration_ms", |r| counted(r.figures.duration_ms)),
     field(STARTED_AT, |r| stated(&r.started_at)),
     field("api_key_source", |r| stated(&r.identity.api_key_source)),
-    table("tools", Lookup::Tools, |r| {
-        counted(r.figures.tools.map(Table::clone))
+    table("tools", KeyMatching::Tools, |r| {
+        counted(r.figures.tools.map(Counts::clone))
     }),
-    table("skills", Lookup::Names, |r| {
+    table("skills", KeyMatching::Names, |r| {
         counted(r.figures.work.map(|work| &work.skills))
     }),
     field("tool_errors", |r| {
@@ -121,7 +122,9 @@ pub const FIELDS: &[Field] = &[
     field("limit_used", |r| {
         verbatim(Figure::stated(r.conclusion.limit_used))
     }),
-    table("mcp_servers", Lookup::Servers, |r| stated(&r.mcp_servers)),
+    table("mcp_servers", KeyMatching::Servers, |r| {
+        stated(&r.mcp_servers)
+    }),
 ];
 
 // Each of these takes extra work, which is done only if it is asked for.
@@ -131,7 +134,8 @@ pub const FILES_CHANGED: &str = "files_changed";
 pub const INIT: &str = "init";
 pub const EVENT: &str = "event";
 
-/// Only `--get` and `--require` reach these, and they are kept only for those.
+/// The fields that only `--get` and `--require` reach, and that are kept only when one of those
+/// names them.
 const ON_REQUEST: &[Field] = &[
     field(INIT, |r| original(&r.originals.init)),
     field(EVENT, |r| original(&r.originals.result)),
@@ -142,14 +146,18 @@ fn all_fields() -> impl Iterator<Item = &'static Field> {
     FIELDS.iter().chain(ON_REQUEST)
 }
 
-const fn field(name: &'static str, read: fn(&Report) -> Value) -> Field {
-    table(name, Lookup::Exact, read)
+const fn field(name: &'static str, read: fn(&Report) -> FieldValue) -> Field {
+    table(name, KeyMatching::Exact, read)
 }
 
-const fn table(name: &'static str, lookup: Lookup, read: fn(&Report) -> Value) -> Field {
+const fn table(
+    name: &'static str,
+    key_matching: KeyMatching,
+    read: fn(&Report) -> FieldValue,
+) -> Field {
     Field {
         name,
-        lookup,
+        key_matching,
         source: Source::Report(read),
     }
 }
@@ -157,25 +165,25 @@ const fn table(name: &'static str, lookup: Lookup, read: fn(&Report) -> Value) -
 const fn of_verdict(name: &'static str, source: Source) -> Field {
     Field {
         name,
-        lookup: Lookup::Exact,
+        key_matching: KeyMatching::Exact,
         source,
     }
 }
 
-pub fn stated(value: impl Serialize) -> Value {
+pub fn stated(value: impl Serialize) -> FieldValue {
     counted(Figure::stated(Some(value)))
 }
 
-pub fn counted(figure: Figure<impl Serialize>) -> Value {
+pub fn counted(figure: Figure<impl Serialize>) -> FieldValue {
     figure.and_then(|value| to_raw_value(value).ok())
 }
 
-/// For what displays as JSON. Costs go this way since `serde_json` would write 0 as `0.0`, and
-/// small ones as `1e-6`.
-fn verbatim(figure: Figure<impl ToString>) -> Value {
+/// Makes a field from a value that already displays as JSON. Costs go this way, since `serde_json`
+/// would write 0 as `0.0` and small ones as `1e-6`.
+fn verbatim(figure: Figure<impl ToString>) -> FieldValue {
     figure.and_then(|json| RawValue::from_string(json.to_string()).ok())
 }
 
-fn original(event: &Option<String>) -> Value {
+fn original(event: &Option<String>) -> FieldValue {
     verbatim(Figure::stated(event.as_deref().map(json::compact)))
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::{EVENT, FILES_CHANGED, Field, Lookup, all_fields};
+use super::{EVENT, FILES_CHANGED, Field, KeyMatching, all_fields};
 use crate::claude::names::{matches_name, matches_tool, same_name};
 use crate::common::json::Json;
 use crate::common::tally::Merge;
@@ -20,18 +20,18 @@ const NAMES_IN_RESULTS: [(&str, &str); 6] = [
     ("usage", "tokens"),
 ];
 
-/// How like a field's name a mistake must be for the field to be suggested, from 0 to 1.
-const LEAST_LIKENESS: f64 = 0.8;
+/// How similar a mistyped name must be to a field's for that to be suggested, from 0 to 1.
+const MIN_SIMILARITY: f64 = 0.8;
 
 #[derive(Clone)]
-pub struct Path {
+pub struct FieldPath {
     pub field: &'static Field,
-    /// All that follows the first dot.
+    /// The part of the path after its first dot.
     deeper: Option<String>,
 }
 
-impl Path {
-    /// Checks `text` before any input is read.
+impl FieldPath {
+    /// Parses a field's path, so that a mistake shows before any input is read.
     pub fn parse(text: &str) -> Result<Self, BadValue> {
         let text = text.trim();
         if has_position_in_brackets(text) {
@@ -41,14 +41,15 @@ impl Path {
         if text.split('.').any(str::is_empty) {
             return Err(BadValue::Empty);
         }
-        if field.lookup.has_counts() && text.contains(['(', ')']) {
+        if field.key_matching.has_counts() && text.contains(['(', ')']) {
             return Err(BadValue::Parentheses);
         }
         let deeper = text.split_once('.').map(|(_, deeper)| deeper.into());
         Ok(Self { field, deeper })
     }
 
-    /// A key may hold a comma, so one splits only where a field's name follows.
+    /// Parses a comma list of paths. A key may hold a comma, so the list splits only where a
+    /// field's name follows.
     pub fn parse_list(text: &str) -> Result<Vec<Self>, BadValue> {
         let mut paths: Vec<String> = Vec::new();
         for piece in text.split(',') {
@@ -63,7 +64,7 @@ impl Path {
         paths.iter().map(|path| Self::parse(path)).collect()
     }
 
-    /// Whether what it names may hold a tool call's input, as a result's list of denials does.
+    /// Whether this path's value may hold a tool call's input, as a result's list of denials does.
     pub fn may_hold_tool_input(&self) -> bool {
         let first_step = self
             .deeper
@@ -76,29 +77,30 @@ impl Path {
         self.field.name == FILES_CHANGED || (self.field.name == EVENT && has_calls)
     }
 
-    /// The name that it looks up, if it is in a table of tools.
+    /// Returns the tool that this path looks up, if its field has counts by tool.
     pub fn tool(&self) -> Option<&str> {
-        self.deeper
-            .as_deref()
-            .filter(|_| self.field.lookup == Lookup::Tools)
+        if self.field.key_matching != KeyMatching::Tools {
+            return None;
+        }
+        self.deeper.as_deref()
     }
 
-    /// The part of its field's value that this names: a string as it is, and anything else as
-    /// compact JSON. None for null.
+    /// Returns the part of the field's value that this path names: a string as it is, null as None,
+    /// and anything else as compact JSON.
     pub fn pick(&self, whole: Json) -> Option<String> {
         let json = self.pick_json(whole)?;
         let text = Json::from(&*json).str();
         Some(text.unwrap_or(json.get().into()).into())
     }
 
-    /// The same, but a string is JSON too.
+    /// Returns the part of the field's value that this path names, as JSON.
     pub fn pick_json(&self, whole: Json) -> Option<Box<RawValue>> {
-        let found = match (self.deeper.as_deref(), self.field.lookup) {
+        let found = match (self.deeper.as_deref(), self.field.key_matching) {
             (None, _) => whole,
-            (Some(steps), Lookup::Exact) => steps.split('.').fold(whole, step_into),
-            (Some(name), Lookup::Servers) => member_named(whole, name),
-            (Some(name), Lookup::Names) => return sum(whole, |key| matches_name(name, key)),
-            (Some(tool), Lookup::Tools) => return sum(whole, |key| matches_tool(tool, key)),
+            (Some(steps), KeyMatching::Exact) => steps.split('.').fold(whole, step_into),
+            (Some(name), KeyMatching::Servers) => member_named(whole, name),
+            (Some(name), KeyMatching::Names) => return sum(whole, |key| matches_name(name, key)),
+            (Some(tool), KeyMatching::Tools) => return sum(whole, |key| matches_tool(tool, key)),
         };
         if found.is_absent_or_null() {
             return None;
@@ -107,7 +109,7 @@ impl Path {
     }
 }
 
-impl fmt::Display for Path {
+impl fmt::Display for FieldPath {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match &self.deeper {
             Some(deeper) => write!(out, "{}.{deeper}", self.field.name),
@@ -123,10 +125,10 @@ pub fn field_of(path: &str) -> Option<&'static Field> {
 }
 
 fn may_end_in_key(path: &str) -> bool {
-    path.contains('.') && field_of(path).is_some_and(|field| !field.lookup.has_counts())
+    path.contains('.') && field_of(path).is_some_and(|field| !field.key_matching.has_counts())
 }
 
-/// As in jq's `findings[0]`, which here would be a key that is never found.
+/// Whether `path` is like jq's `findings[0]`, which here would be a key that is never found.
 fn has_position_in_brackets(path: &str) -> bool {
     let mut bracketed = path
         .split('[')
@@ -145,7 +147,7 @@ fn sum(table: Json, is_wanted: impl Fn(&str) -> bool) -> Option<Box<RawValue>> {
     to_raw_value(&sum).ok()
 }
 
-/// The one with exactly this name, or else with it in another letter case.
+/// Returns the member of `table` with exactly this name, or else with it in another letter case.
 fn member_named<'a>(table: Json<'a>, name: &str) -> Json<'a> {
     let mut found = table.field(name);
     table.each_member(|key, value| {
@@ -177,7 +179,7 @@ fn unknown(path: &str) -> BadValue {
         .chain(NAMES_IN_RESULTS);
     let likely = spellings
         .map(|(spelling, name)| (strsim::jaro_winkler(&typed, spelling), name))
-        .filter(|(likeness, _)| *likeness > LEAST_LIKENESS)
+        .filter(|(likeness, _)| *likeness > MIN_SIMILARITY)
         .max_by(|one, other| one.0.total_cmp(&other.0))
         .map(|(_, name)| name);
     BadValue::UnknownField { likely, known }
@@ -189,14 +191,16 @@ mod tests {
     use crate::common::json::first_value;
 
     fn pick(path: &str, json: &str) -> Option<String> {
-        Path::parse(path).unwrap().pick(first_value(json).unwrap())
+        FieldPath::parse(path)
+            .unwrap()
+            .pick(first_value(json).unwrap())
     }
 
     fn list(text: &str) -> Vec<String> {
-        Path::parse_list(text)
+        FieldPath::parse_list(text)
             .unwrap()
             .iter()
-            .map(Path::to_string)
+            .map(FieldPath::to_string)
             .collect()
     }
 
@@ -233,7 +237,7 @@ mod tests {
             list(" tools.Bash , tokens.input, turns"),
             ["tools.Bash", "tokens.input", "turns"]
         );
-        assert!(Path::parse_list("tools.Bash,Read").is_err());
+        assert!(FieldPath::parse_list("tools.Bash,Read").is_err());
     }
 
     #[test]
@@ -252,7 +256,7 @@ mod tests {
 
     #[test]
     fn a_mistake_is_named() {
-        let error = |text| Path::parse(text).err().unwrap();
+        let error = |text| FieldPath::parse(text).err().unwrap();
         assert!(matches!(error("models[0]"), BadValue::Brackets));
         assert!(matches!(error("tools.Bash(ls)"), BadValue::Parentheses));
         assert!(matches!(error("tokens..input"), BadValue::Empty));

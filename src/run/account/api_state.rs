@@ -7,7 +7,7 @@ use crate::claude::event::{Body, Compaction};
 pub struct ApiState {
     /// A failed request that no reply has followed.
     pub pending_retry: Option<Retry>,
-    /// From the latest rate-limit event that said so.
+    /// The used share of the usage limit, from the latest event that gave one.
     pub limit_used: Option<f64>,
 }
 

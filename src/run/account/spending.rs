@@ -9,9 +9,9 @@ use crate::claude::event::ResultEvent;
 #[derive(Default)]
 pub struct Spending {
     pub cost_usd: Option<f64>,
-    /// Of the latest result with that cost.
+    /// The tokens of the latest result that gave the highest cost.
     pub tokens: Option<Tokens>,
-    /// A later result counted anew, so its cost is not in the total.
+    /// A later result counted from 0 again, so its cost is not in the total.
     pub started_again: bool,
     pub price_is_guessed: bool,
 }

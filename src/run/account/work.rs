@@ -7,29 +7,29 @@ use serde::Serialize;
 
 use crate::claude::api::RequestSize;
 use crate::claude::event::{AgentResult, Assistant, Body, Purpose};
-use crate::common::tally::{Distinct, Merge, Table, add_name, add_to, summable};
-use crate::run::calls::{CallKey, Keys};
+use crate::common::tally::{Counts, Merge, NameSet, add_name, add_to, summable};
+use crate::run::calls::{CallKey, CallKeys};
 use crate::run::tasks::subagent_calls::SubagentCalls;
 use crate::run::tasks::{Tasks, type_of_call, type_of_child};
 
 summable! {
     #[derive(Debug, Default, PartialEq)]
     pub struct Work {
-        pub skills: Table,
+        pub skills: Counts,
         pub tool_errors: u64,
         pub compactions: u64,
-        pub models: Distinct,
+        pub models: NameSet,
         pub main_usage: Usage,
-        /// One of those requests shows no input at all.
+        /// One of the main thread's requests shows no input tokens.
         pub main_lacks_size: bool,
-        /// Boxed, since a map makes room for eleven and most sessions have one. That saves 3% of
-        /// the memory of a log of many runs.
+        /// The usage by subagent type. It is boxed, since a map makes room for eleven values and
+        /// most sessions have one. That saves 3% of the memory of a log of many runs.
         pub subagent_usage: BTreeMap<String, Box<Usage>>,
         pub subagent_lacks_size: bool,
     }
 }
 
-/// What was sent to the model.
+/// The tokens that one thread's requests sent to the model.
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Usage {
     requests: u64,
@@ -92,12 +92,12 @@ struct LatestRequest {
 pub struct WorkLog {
     pub totals: Work,
     main: LatestRequest,
-    /// By the call that started each subagent.
+    /// Each subagent's latest request, by the call that started the subagent.
     children: HashMap<CallKey, LatestRequest>,
 }
 
 impl WorkLog {
-    pub fn observe(&mut self, body: &Body, keys: &Keys, tasks: &Tasks, calls: &SubagentCalls) {
+    pub fn observe(&mut self, body: &Body, keys: &CallKeys, tasks: &Tasks, calls: &SubagentCalls) {
         match body {
             Body::Assistant(message) => {
                 self.count_skills(message);
@@ -163,7 +163,8 @@ impl WorkLog {
         }
     }
 
-    /// A foreground subagent's last request may show nowhere but in its call's result.
+    /// Counts a foreground subagent's last request, which may show nowhere but in its call's
+    /// result.
     fn count_last_request(&mut self, result: &AgentResult, call: CallKey, subagent_type: &str) {
         let Some(size) = result.last_request else {
             return;

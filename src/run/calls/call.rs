@@ -5,8 +5,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::CallKey;
-use crate::claude::denial::Obstacle;
-use crate::claude::event::{Details, TaskUpdate};
+use crate::claude::denial::DenialCause;
+use crate::claude::event::{ResultDetails, TaskUpdate};
 use crate::claude::names::UNKNOWN;
 use crate::claude::phrases;
 
@@ -14,60 +14,76 @@ use crate::claude::phrases;
 pub struct Call {
     pub key: CallKey,
     pub(super) id: Box<str>,
-    /// Its place among all the calls of the input, from 1. None where only other events name it.
+    /// The call's row in `--calls`, counted from 1 over the whole input. It has none if only other
+    /// events name it.
     pub row: Option<u64>,
-    /// Among the calls of its tool, from 1.
-    pub(super) place: u64,
-    /// Other events have named it, and the call itself is yet to come.
+    /// The call's position among those of its tool, from 1.
+    pub(super) number_in_tool: u64,
+    /// Other events have named the call, and its own event is yet to come.
     pub(super) is_expected: bool,
-    /// The call that started the subagent which made this one.
+    /// The call that started the subagent which made this call.
     pub parent: Option<CallKey>,
-    /// Tells the message that made it from the next.
+    /// A number that all the calls of one message share.
     pub(super) message: u64,
     pub(super) has_subagent: bool,
+    /// The latest earlier call that had the same id and started a subagent.
+    pub(super) namesake_with_subagent: Option<CallKey>,
 
     pub(super) tool: Option<Box<str>>,
-    /// The command, path or the like. It may hold secrets.
+    /// The call's command, path or the like, which may hold secrets.
     pub target: Option<Box<str>>,
-    /// Where a search looks.
+    /// The folder that a search tool looks in.
     pub search_path: Option<Box<str>>,
-    /// The type that it asks for, if it is for a subagent.
+    /// The subagent type that the call asks for, if any.
     pub subagent_type: Option<Box<str>>,
     pub denial: Option<Denial>,
 
     // The rest is filled in only where an option reads it.
-    /// What tells a person what a call with no target does.
+    /// A short summary of the input of a call that has no target.
     pub gist: Option<Box<str>>,
-    /// The scalar ones by name, if a rule may ask for them.
+    /// The call's scalar arguments by name, if a rule may ask for them.
     pub arguments: Vec<(String, String)>,
-    /// The type of the subagent that made it.
+    /// The type of the subagent that made the call.
     pub agent: Option<Box<str>>,
-    /// As the CLI wrote it.
+    /// The call's timestamp, as the CLI wrote it.
     pub started_at: Option<Box<str>>,
-    /// The run's own folder at the time.
+    /// The number of the turn in which the call was made.
+    pub turn: u64,
+    /// The `cwd` of the turn in which the call was made.
     pub cwd: Option<Arc<str>>,
+    pub full_text: Option<Box<FullText>>,
     pub result: Option<CallResult>,
-    /// Its result only says that it was launched.
+    /// The call's result only says that it was launched in the background.
     pub went_to_background: bool,
     pub(super) task_end: Option<TaskEnd>,
 }
 
+/// All that went into a call and came out of it, which only `--calls --json` keeps.
+#[derive(Debug, PartialEq)]
+pub struct FullText {
+    /// The input as compact JSON, or empty where there is none.
+    pub input: String,
+    pub output: Option<String>,
+}
+
 #[derive(Debug, Default, PartialEq)]
 pub struct Denial {
-    /// False for an error that only looks like a denial, until a result lists it.
+    /// The call was surely denied. This is false for an error that only looks like a denial, until
+    /// a result lists it.
     pub(super) is_sure: bool,
+    pub(super) is_listed: bool,
     pub(super) reason: Option<Box<str>>,
-    pub obstacle: Option<Obstacle>,
+    pub denial_cause: Option<DenialCause>,
 }
 
 #[derive(Debug, Default, PartialEq)]
 pub struct CallResult {
-    /// In a line.
+    /// A one-line summary of how the call failed.
     pub(super) failure: Option<Box<str>>,
-    /// The start of its text, if it is an error.
+    /// The start of the result's text, if that is an error.
     pub(super) error: Option<Box<str>>,
     pub(super) time: Option<Timestamp>,
-    pub details: Option<Details>,
+    pub details: Option<ResultDetails>,
     /// A hook changed the call's input.
     pub was_rewritten: bool,
 }
@@ -132,7 +148,7 @@ impl Call {
         }
     }
 
-    /// In a line.
+    /// Returns a one-line summary of how the call failed.
     pub fn failure(&self) -> Option<&str> {
         match self.failure_of_result() {
             None if self.task_failed() => Some("its task failed"),
@@ -148,14 +164,14 @@ impl Call {
         self.result.as_ref()?.failure.as_deref()
     }
 
-    /// In the CLI's words, which may repeat the call's input.
+    /// Returns the CLI's reason for a denial, which may repeat the call's input.
     pub fn denial_reason(&self) -> Option<&str> {
         let denial = self.denial.as_ref().filter(|denial| denial.is_sure)?;
         let error = self.result.as_ref().and_then(|one| one.error.as_deref());
         denial.reason.as_deref().or(error).map(phrases::bare_error)
     }
 
-    pub fn details(&self) -> Option<&Details> {
+    pub fn details(&self) -> Option<&ResultDetails> {
         self.result.as_ref()?.details.as_ref()
     }
 
@@ -170,6 +186,14 @@ impl Call {
         duration.as_millis().try_into().ok()
     }
 
+    pub(super) fn keep_output(&mut self, output: Option<&str>) {
+        if self.failure_of_result().is_none()
+            && let Some(text) = &mut self.full_text
+        {
+            text.output = output.map(Into::into);
+        }
+    }
+
     pub(super) fn take_result(&mut self, result: CallResult) {
         // Two calls that share an id cannot be told apart, and a success must not cover a failure.
         if self.failure_of_result().is_none() {
@@ -177,7 +201,8 @@ impl Call {
         }
     }
 
-    /// `time` is the event's own.
+    /// Applies an update of the call's background task. `time` is the timestamp of the update's
+    /// event.
     pub(super) fn take_update(&mut self, update: &TaskUpdate, time: Option<Timestamp>) {
         // A later process cannot know when or how the task ended.
         if update.end.is_none() || update.found_dead {

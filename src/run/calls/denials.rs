@@ -3,19 +3,20 @@
 //! The CLI tells of a denial up to three times: in an event, in the tool's error, and in the list
 //! of the turn's result. Each may be missing, and each knows only a part.
 
-use super::{Call, CallKey, Calls, Keys};
-use crate::claude::denial::{DeniedCall, Obstacle};
+use super::table::MAX_NAMESAKES;
+use super::{Call, CallKey, CallKeys, Calls};
+use crate::claude::denial::{DenialCause, DeniedCall};
 use crate::claude::event::ToolError;
 use crate::claude::phrases;
 
 /// A denial that an event was the first to show to be one, or whose target it corrected.
-pub struct DenialNews {
+pub struct NewDenial {
     pub key: CallKey,
     pub is_rewrite: bool,
 }
 
 impl Calls {
-    pub(super) fn take_denial(&mut self, told: &DeniedCall, keys: &mut Keys) {
+    pub(super) fn take_denial(&mut self, told: &DeniedCall, keys: &mut CallKeys) {
         let tool = told.tool.as_deref();
         let is_of_tool = |call: &&Call| call.may_be_of(tool);
         let latest = self.with_id(&told.call_id).next().filter(is_of_tool);
@@ -26,16 +27,21 @@ impl Calls {
         };
         let found = latest.or_else(parallel).map(|call| call.key);
         let key = found.unwrap_or_else(|| self.expect(&told.call_id));
-        if let Some(call) = self.suspect(key, told.reason.as_deref(), told.obstacle) {
+        if let Some(call) = self.suspect(key, told.reason.as_deref(), told.denial_cause) {
             call.tool = call.tool.take().or(tool.map(Into::into));
         }
         self.just_denied = Some(key);
         self.confirm(key, keys);
     }
 
-    /// For an error that is a denial, or looks it.
-    pub(super) fn take_denying_error(&mut self, key: CallKey, error: &ToolError, keys: &mut Keys) {
-        if let Some(call) = self.suspect(key, Some(&error.text), error.obstacle)
+    /// Records an error that is a denial, or looks like one.
+    pub(super) fn take_denying_error(
+        &mut self,
+        key: CallKey,
+        error: &ToolError,
+        keys: &mut CallKeys,
+    ) {
+        if let Some(call) = self.suspect(key, Some(&error.text), error.denial_cause)
             && let Some(subagent_type) = phrases::denied_subagent(&error.text)
         {
             call.subagent_type = Some(subagent_type.into());
@@ -45,18 +51,20 @@ impl Calls {
         }
     }
 
-    /// A hook can rewrite a call, and only the list has what was really denied.
-    pub(super) fn take_listed(&mut self, listed: &DeniedCall, keys: &mut Keys) {
+    /// Records an entry of a result's list of denials. A hook can rewrite a call, and only that
+    /// list has what was really denied.
+    pub(super) fn take_listed(&mut self, listed: &DeniedCall, keys: &mut CallKeys) {
         let target = listed.target.as_deref().map(|target| self.kept_of(target));
         let key = self
             .take_unlisted(listed, &target)
-            .or_else(|| self.find_listed(listed, &target))
+            .or_else(|| self.find_repeated(listed, &target))
+            .or_else(|| self.find_unsuspected(listed, &target))
             .unwrap_or_else(|| self.table.add(&listed.call_id).key);
         let Some(call) = self.table.get_mut(key) else {
             return;
         };
         if call.is_denied() && target.is_some() && call.target != target {
-            keys.denied.push(DenialNews {
+            keys.denied.push(NewDenial {
                 key,
                 is_rewrite: true,
             });
@@ -66,15 +74,22 @@ impl Calls {
         call.target = target.or(call.target.take());
         call.search_path = owned(&listed.search_path).or(call.search_path.take());
         call.subagent_type = owned(&listed.subagent_type).or(call.subagent_type.take());
+        call.denial.get_or_insert_default().is_listed = true;
+        if !call.id.is_empty() {
+            let id = call.id.to_string();
+            self.latest_suspected.entry(id).or_insert(key);
+        }
         self.confirm(key, keys);
     }
 
-    /// Of the calls that await a list, the one with the listed target, or else the oldest. Lists
-    /// come in order, so those before it will never be in one.
+    /// Picks the call for a list's entry from those that await one: the call with the listed
+    /// target, or else the oldest. Lists come in order, so the calls before it will never be in
+    /// one.
     fn take_unlisted(&mut self, listed: &DeniedCall, target: &Option<Box<str>>) -> Option<CallKey> {
         let unlisted = self.unlisted.get_mut(&listed.call_id)?;
         let position_of = |is_it: &dyn Fn(&Call) -> bool| {
-            let mut calls = unlisted.iter().map(|key| self.table.get(*key));
+            let oldest = unlisted.iter().take(MAX_NAMESAKES);
+            let mut calls = oldest.map(|key| self.table.get(*key));
             calls.position(|call| {
                 call.is_some_and(|call| call.may_be_of(listed.tool.as_deref()) && is_it(call))
             })
@@ -84,48 +99,58 @@ impl Calls {
         unlisted.drain(..=position).next_back()
     }
 
-    /// For an entry that an earlier list had too, or of which only this list tells.
-    fn find_listed(&self, listed: &DeniedCall, target: &Option<Box<str>>) -> Option<CallKey> {
-        let of_tool = |call: &&Call| call.may_be_of(listed.tool.as_deref());
-        let latest = self.with_id(&listed.call_id).next().filter(of_tool);
-        if let Some(call) = latest
-            && call.denial.is_some()
-            && (target.is_none() || call.target == *target)
-        {
-            return Some(call.key);
-        }
-        let calls = self.with_id(&listed.call_id).filter(of_tool);
-        let likeliest = calls
-            .filter(|call| call.denial.is_none())
-            .min_by_key(|call| (call.target != *target, !call.has_error()))?;
+    /// Finds the denied call that a list's entry only names again. Where ids are reused, two
+    /// entries are two calls, however alike.
+    ///
+    /// This alone decides whether an entry counts, so it looks only at calls that are never
+    /// forgotten: the count must not depend on the options.
+    fn find_repeated(&self, listed: &DeniedCall, target: &Option<Box<str>>) -> Option<CallKey> {
+        let call = self.get(*self.latest_suspected.get(&listed.call_id)?)?;
+        let is_taken = self.reuses_ids && call.denial.as_ref()?.is_listed;
+        let is_same =
+            call.may_be_of(listed.tool.as_deref()) && (target.is_none() || call.target == *target);
+        (is_same && !is_taken).then_some(call.key)
+    }
+
+    /// Finds the call for a list's entry whose error did not look like a denial. A hook may have
+    /// changed its target, but where ids are reused only the target tells it from a call that did
+    /// run.
+    fn find_unsuspected(&self, listed: &DeniedCall, target: &Option<Box<str>>) -> Option<CallKey> {
+        let calls = self.with_id(&listed.call_id).filter(|call| {
+            call.denial.is_none()
+                && call.may_be_of(listed.tool.as_deref())
+                && (!self.reuses_ids || target.is_none() || call.target == *target)
+        });
+        let likeliest = calls.min_by_key(|call| (call.target != *target, !call.has_error()))?;
         Some(likeliest.key)
     }
 
-    /// Notes that a call was denied or looks it, so that a list may name it.
+    /// Notes that a call was denied or looks denied, so that a result's list may name it.
     fn suspect(
         &mut self,
         key: CallKey,
         reason: Option<&str>,
-        obstacle: Option<Obstacle>,
+        denial_cause: Option<DenialCause>,
     ) -> Option<&mut Call> {
         let call = self.table.get_mut(key)?;
         if call.denial.is_none() && !call.id.is_empty() {
             let unlisted = self.unlisted.entry(call.id.to_string()).or_default();
             unlisted.push_back(key);
+            self.latest_suspected.insert(call.id.to_string(), key);
         }
         let denial = call.denial.get_or_insert_default();
         denial.reason = denial.reason.take().or(reason.map(Into::into));
-        denial.obstacle = denial.obstacle.or(obstacle);
+        denial.denial_cause = denial.denial_cause.or(denial_cause);
         Some(call)
     }
 
-    fn confirm(&mut self, key: CallKey, keys: &mut Keys) {
+    fn confirm(&mut self, key: CallKey, keys: &mut CallKeys) {
         if let Some(call) = self.table.get_mut(key)
             && !call.is_denied()
         {
             call.denial.get_or_insert_default().is_sure = true;
             self.denial_count += 1;
-            keys.denied.push(DenialNews {
+            keys.denied.push(NewDenial {
                 key,
                 is_rewrite: false,
             });

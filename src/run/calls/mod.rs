@@ -31,40 +31,42 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::extras::CallsKept;
-use crate::claude::event::{Assistant, Body, Child, TaskStarted, TaskType, ToolCall};
+use super::retention::CallsKept;
+use crate::claude::event::{Assistant, Body, SubagentSource, TaskStarted, TaskType, ToolCall};
 use crate::common::excerpt::shorten;
 use crate::common::tally::{self, add_to};
-pub use call::{Call, Outcome};
-pub use denials::DenialNews;
+pub use call::{Call, FullText, Outcome};
+pub use denials::NewDenial;
 pub use table::CallKey;
-use table::Table;
+use table::CallTable;
 use tool_errors::ToolErrors;
 
 /// The calls that one event names.
 #[derive(Default)]
-pub struct Keys {
+pub struct CallKeys {
     /// The call that started the subagent which the event comes from.
     pub parent: Option<CallKey>,
-    /// One for each call of a message.
-    pub made: Vec<Made>,
-    /// One for each error among tool results.
+    /// The calls that a message makes.
+    pub made: Vec<NewCall>,
+    /// The call of each error among the tool results.
     pub failed: Vec<CallKey>,
-    /// One for each of the other tool results, if asked for; None where its call is not known.
+    /// The call of each successful tool result, or None where that is unknown. It is empty unless
+    /// the detail level includes successes.
     pub succeeded: Vec<Option<CallKey>>,
     /// The call that a task's start or a subagent's result is about.
     pub about: Option<CallKey>,
-    pub denied: Vec<DenialNews>,
+    pub denied: Vec<NewDenial>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Made {
+pub struct NewCall {
     pub key: CallKey,
-    /// Of a call for a subagent, the latest before it that had the same id and a subagent.
+    /// For a call that starts a subagent, the latest earlier call that had the same id and a
+    /// subagent.
     pub namesake: Option<CallKey>,
 }
 
-impl Keys {
+impl CallKeys {
     pub fn clear(&mut self) {
         self.parent = None;
         self.made.clear();
@@ -77,23 +79,29 @@ impl Keys {
 
 #[derive(Default)]
 pub struct Calls {
-    /// How many were made of each tool.
-    pub by_tool: tally::Table,
+    /// The number of calls of each tool.
+    pub by_tool: tally::Counts,
     pub denial_count: u64,
     pub tool_errors: ToolErrors,
-    table: Table,
+    table: CallTable,
     kept: CallsKept,
     /// The size of the table when calls were last forgotten.
     remembered: usize,
-    /// The same, when that was done at rest.
-    size_at_rest: usize,
+    /// The size of the table when calls were last forgotten between turns.
+    size_when_idle: usize,
     /// The newest call at the time when every turn last had its result.
-    rested_at: CallKey,
-    /// By id, the calls that were denied or look it and that a result may yet list, oldest first.
+    newest_when_idle: CallKey,
+    /// The calls that were denied or look denied and that a result may yet list, by id and oldest
+    /// first.
     unlisted: HashMap<String, VecDeque<CallKey>>,
+    /// For each id, the latest call that was denied or looks denied, or else the first that a list
+    /// named.
+    latest_suspected: HashMap<String, CallKey>,
+    /// A call has taken the id of a recent or a denied one, as behind some gateways.
+    reuses_ids: bool,
     /// The call that an event has just denied, and whose error comes next.
     just_denied: Option<CallKey>,
-    /// In old versions, only a call's result names its task.
+    /// The calls by the id of their task. In old versions, only a call's result gives that.
     by_task: HashMap<String, CallKey>,
 }
 
@@ -105,8 +113,9 @@ impl Calls {
         }
     }
 
-    /// `calls_before` is the number of calls in the input so far, in any session.
-    pub fn observe(&mut self, body: &Body, calls_before: u64, keys: &mut Keys) {
+    /// Takes in an event, and returns the calls that it names. `calls_before` is the number of
+    /// calls in the input so far, in any session.
+    pub fn observe(&mut self, body: &Body, calls_before: u64, keys: &mut CallKeys) {
         match body {
             Body::Assistant(message) => {
                 self.forget_if_many();
@@ -143,11 +152,15 @@ impl Calls {
         row: u64,
         parent: Option<CallKey>,
         message: &Assistant,
-    ) -> Made {
-        let namesake = made
-            .subagent_type()
-            .and_then(|_| self.find_with_subagent(made.id));
+    ) -> NewCall {
+        let namesake = if made.subagent_type().is_some() {
+            self.table.with_subagent(made.id)
+        } else {
+            None
+        };
         let newest = self.table.with_id(made.id).next();
+        self.reuses_ids |=
+            newest.is_some_and(|call| call.row.is_some() && self.is_always_kept(call));
         let expected = newest.filter(|call| call.is_expected && call.may_be_of(Some(made.tool)));
         let expected = expected.map(|call| call.key);
         let target = made.target.map(|target| self.kept_of(target));
@@ -156,7 +169,7 @@ impl Calls {
             None => self.table.add(made.id),
         };
         call.row = Some(row);
-        call.place = add_to(&mut self.by_tool, made.tool, 1);
+        call.number_in_tool = add_to(&mut self.by_tool, made.tool, 1);
         call.is_expected = false;
         call.parent = parent;
         // Some gateways use one id for every message, but the size of the request grows.
@@ -172,13 +185,14 @@ impl Calls {
         call.subagent_type = (call.subagent_type.take()).or(made.subagent_type().map(Into::into));
         call.gist = made.gist.as_deref().map(Into::into);
         self.just_denied = None;
-        Made {
+        NewCall {
             key: call.key,
             namesake,
         }
     }
 
-    /// Where no option shows a target, its start is enough to tell it from another.
+    /// Returns as much of `target` as is kept. Where no option shows targets, its start is enough
+    /// to tell it from another.
     fn kept_of(&self, target: &str) -> Box<str> {
         match self.kept {
             CallsKept::Latest => shorten(target).into(),
@@ -186,11 +200,11 @@ impl Calls {
         }
     }
 
-    /// Those that a further event may be about, the newest first. Once every turn has had its
-    /// result, the id of a call that has returned is free for another.
+    /// Returns the calls with this id that a further event may be about, the newest first. Once
+    /// every turn has had its result, the id of a call that has returned is free for another.
     fn with_id(&self, id: &str) -> impl Iterator<Item = &Call> {
         self.table.with_id(id).filter(|call| {
-            let is_recent = call.key > self.rested_at;
+            let is_recent = call.key > self.newest_when_idle;
             is_recent || call.result.is_none() || call.denial.is_some() || call.has_subagent
         })
     }
@@ -199,13 +213,15 @@ impl Calls {
         self.with_id(id).next().map(|call| call.key)
     }
 
-    /// Subagents run side by side, and may each have a call with this id.
+    /// Finds the call with this id in one thread. Subagents run side by side, and may each have
+    /// such a call.
     fn of_thread(&self, id: &str, parent: Option<CallKey>) -> Option<CallKey> {
         let is_of_thread = |call: &&Call| call.parent == parent || call.row.is_none();
         self.with_id(id).find(is_of_thread).map(|call| call.key)
     }
 
-    /// For a call that has not been seen. The next with this id and tool will be it.
+    /// Adds a placeholder for a call that has been named but not seen. The next call with this id
+    /// and tool fills it.
     fn expect(&mut self, id: &str) -> CallKey {
         let call = self.table.add(id);
         call.is_expected = true;
@@ -222,19 +238,16 @@ impl Calls {
         }
     }
 
-    fn parent_of(&mut self, child: &Option<Child>) -> Option<CallKey> {
+    fn parent_of(&mut self, child: &Option<SubagentSource>) -> Option<CallKey> {
         self.with_subagent(child.as_ref()?.call_id)
     }
 
-    /// A subagent's own calls may take the id of the call that started it.
+    /// Finds the call with this id that started a subagent. The subagent's own calls may reuse the
+    /// id.
     fn with_subagent(&mut self, id: &str) -> Option<CallKey> {
-        self.find_with_subagent(id)
+        self.table
+            .with_subagent(id)
             .or_else(|| self.give_subagent(id))
-    }
-
-    fn find_with_subagent(&self, id: &str) -> Option<CallKey> {
-        let call = self.table.with_id(id).find(|call| call.has_subagent)?;
-        Some(call.key)
     }
 
     fn give_subagent(&mut self, id: &str) -> Option<CallKey> {
@@ -246,7 +259,7 @@ impl Calls {
         Some(key)
     }
 
-    /// None for a call that has been forgotten.
+    /// Returns a call, or None if it has been forgotten.
     pub fn get(&self, key: CallKey) -> Option<&Call> {
         self.table.get(key)
     }
@@ -255,19 +268,24 @@ impl Calls {
         self.table.get_mut(key)
     }
 
+    /// Whether the input has shown a call with this id, and not only named it.
+    fn has_shown(&self, id: &str) -> bool {
+        self.table.with_id(id).any(|call| call.row.is_some())
+    }
+
     pub fn is_denied(&self, key: CallKey) -> bool {
         self.get(key).is_some_and(Call::is_denied)
     }
 
-    /// Of the calls since every turn last had its result, those that have none, the newest first.
-    /// It takes successes to have been read.
+    /// Returns the calls that have no result, the newest first, back to when every turn last had
+    /// its result. It is right only if successful results are being read.
     pub fn open(&self) -> impl Iterator<Item = &Call> {
         let calls = self.table.all().iter().rev();
-        let recent = calls.take_while(|call| call.key > self.rested_at);
+        let recent = calls.take_while(|call| call.key > self.newest_when_idle);
         recent.filter(|call| call.row.is_some() && call.result.is_none())
     }
 
-    /// Every call if an option asked for that, and otherwise those that were denied.
+    /// Returns every call if an option asked for that, and otherwise the denied ones.
     pub fn finish(self) -> Vec<Call> {
         let mut calls = self.table.into_calls();
         let keeps_all = self.kept == CallsKept::All;

@@ -1,14 +1,14 @@
 //! Notes how calls ended: their results, and the ends of the tasks that they started.
 
 use super::call::CallResult;
-use super::{Calls, Keys};
-use crate::claude::event::{Body, Event, Success, ToolError};
+use super::{CallKeys, Calls};
+use crate::claude::event::{Body, Event, ToolError, ToolSuccess};
 use crate::claude::phrases;
-use crate::common::excerpt::{first_plain_line, shorten};
+use crate::common::excerpt::{plain_lines, shorten};
 use crate::run::tasks::task::TaskCall;
 
 impl Calls {
-    pub(super) fn take_error(&mut self, error: &ToolError, keys: &mut Keys) {
+    pub(super) fn take_error(&mut self, error: &ToolError, keys: &mut CallKeys) {
         let id = error.call_id;
         let just_denied = self.just_denied.take().and_then(|key| self.get(key));
         let key = just_denied
@@ -18,13 +18,13 @@ impl Calls {
             .or_else(|| self.latest(id))
             .unwrap_or_else(|| self.table.add(id).key);
         keys.failed.push(key);
-        if error.obstacle.is_some() {
+        if error.denial_cause.is_some() {
             self.take_denying_error(key, error, keys);
         }
         if let Some(call) = self.table.get_mut(key) {
-            let first_line = first_plain_line(phrases::bare_error(&error.text));
+            call.keep_output(Some(&error.text));
             call.take_result(CallResult {
-                failure: Some(first_line.into()),
+                failure: Some(summarize_error(&error.text).into()),
                 error: Some(shorten(&error.text).into()),
                 ..CallResult::default()
             });
@@ -32,8 +32,14 @@ impl Calls {
         }
     }
 
-    /// What only the options on calls read. `task_call` is that of the task which the event is of.
-    pub fn observe_ends(&mut self, event: &Event, task_call: Option<TaskCall>, keys: &mut Keys) {
+    /// Records how calls ended, which only the options on calls need. `task_call` is the call whose
+    /// task the event is about.
+    pub fn observe_ends(
+        &mut self,
+        event: &Event,
+        task_call: Option<TaskCall>,
+        keys: &mut CallKeys,
+    ) {
         let time = || event.time?.parse().ok();
         for success in &event.successes.results {
             self.take_success(success, event, keys);
@@ -76,9 +82,9 @@ impl Calls {
         }
     }
 
-    fn take_success(&mut self, success: &Success, event: &Event, keys: &mut Keys) {
+    fn take_success(&mut self, success: &ToolSuccess, event: &Event, keys: &mut CallKeys) {
         let parent_id = event.successes.parent_call_id;
-        let parent = parent_id.and_then(|id| self.find_with_subagent(id));
+        let parent = parent_id.and_then(|id| self.table.with_subagent(id));
         let key = self
             .of_thread(success.call_id, parent)
             .or(keys.about)
@@ -91,6 +97,7 @@ impl Calls {
             call.went_to_background = true;
             self.by_task.insert(task_id.into(), call.key);
         }
+        call.keep_output(success.output.as_deref());
         let details = success.details.as_ref();
         let failure = details.and_then(|details| details.failure(call.tool()));
         call.take_result(CallResult {
@@ -101,4 +108,17 @@ impl Calls {
             was_rewritten: success.was_rewritten,
         });
     }
+}
+
+/// Returns an error's first line. Where that is only an exit code, it adds the last line, which
+/// says more.
+fn summarize_error(error: &str) -> String {
+    let mut lines = plain_lines(phrases::bare_error(error));
+    let first = lines.next().unwrap_or_default();
+    if phrases::is_only_exit_code(&first)
+        && let Some(last) = lines.next_back()
+    {
+        return format!("{first}: {}", shorten(&last));
+    }
+    first
 }

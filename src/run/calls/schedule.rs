@@ -2,27 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use super::{CallKey, Keys};
+use super::{CallKey, CallKeys};
 use crate::claude::event::{Body, Purpose, ToolCall};
 
-/// The calls that have not failed.
-type Standing = BTreeMap<CallKey, Change>;
+/// The calls that changed the schedule and have not failed.
+type Edits = BTreeMap<CallKey, ScheduleEdit>;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Change {
+enum ScheduleEdit {
     Schedules,
     Cancels,
 }
 
 #[derive(Default)]
 pub struct Schedule {
-    /// Of the newest turn.
-    wakeups: Standing,
-    jobs: Standing,
+    /// The wake-ups that the newest turn scheduled.
+    wakeups: Edits,
+    jobs: Edits,
 }
 
 impl Schedule {
-    pub fn observe(&mut self, body: &Body, keys: &Keys) {
+    pub fn observe(&mut self, body: &Body, keys: &CallKeys) {
         match body {
             Body::Init(_) => self.wakeups.clear(),
             Body::Assistant(message) if message.is_main_thread() => {
@@ -39,22 +39,22 @@ impl Schedule {
     }
 
     fn observe_call(&mut self, call: &ToolCall, key: CallKey) {
-        let (standing, change) = match call.purpose {
-            Purpose::ScheduleWakeup => (&mut self.wakeups, Change::Schedules),
-            Purpose::CancelWakeup => (&mut self.wakeups, Change::Cancels),
-            Purpose::ScheduleJob => (&mut self.jobs, Change::Schedules),
-            Purpose::CancelJob => (&mut self.jobs, Change::Cancels),
+        let (edits, edit) = match call.purpose {
+            Purpose::ScheduleWakeup => (&mut self.wakeups, ScheduleEdit::Schedules),
+            Purpose::CancelWakeup => (&mut self.wakeups, ScheduleEdit::Cancels),
+            Purpose::ScheduleJob => (&mut self.jobs, ScheduleEdit::Schedules),
+            Purpose::CancelJob => (&mut self.jobs, ScheduleEdit::Cancels),
             _ => return,
         };
-        standing.insert(key, change);
+        edits.insert(key, edit);
     }
 
     pub fn has_job(&self) -> bool {
         let count = |wanted| self.jobs.values().filter(|one| **one == wanted).count();
-        count(Change::Schedules) > count(Change::Cancels)
+        count(ScheduleEdit::Schedules) > count(ScheduleEdit::Cancels)
     }
 
     pub fn has_wakeup(&self) -> bool {
-        self.wakeups.values().next_back() == Some(&Change::Schedules)
+        self.wakeups.values().next_back() == Some(&ScheduleEdit::Schedules)
     }
 }

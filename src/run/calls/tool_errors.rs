@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 use super::{Call, CallKey};
 use crate::claude::phrases;
 
-/// For each tool. Far more than a rule looks at, since any may yet turn out to be a denial.
-const MOST_ERRORS: usize = 64;
+/// How many of a tool's latest errors are kept. That is far more than a warning looks at, since any
+/// may yet turn out to be a denial.
+const MAX_ERRORS_PER_TOOL: usize = 64;
 
 pub struct FailedCall {
     pub key: CallKey,
-    /// Its error says that the tool itself does not work.
+    /// The error says that the tool itself does not work.
     pub tool_is_broken: bool,
 }
 
@@ -28,22 +29,22 @@ impl ToolErrors {
             key: call.key,
             tool_is_broken: phrases::says_tool_is_broken(error),
         };
-        errors.insert(call.place, failed);
-        if errors.len() > MOST_ERRORS {
+        errors.insert(call.number_in_tool, failed);
+        if errors.len() > MAX_ERRORS_PER_TOOL {
             errors.pop_first();
         }
     }
 
     pub(super) fn has(&self, call: &Call) -> bool {
         let errors = self.0.get(call.tool());
-        errors.is_some_and(|errors| errors.contains_key(&call.place))
+        errors.is_some_and(|errors| errors.contains_key(&call.number_in_tool))
     }
 
-    /// Of a tool that had this many `calls`, those at the end that had an error, the last first.
+    /// Returns the unbroken run of errors with which a tool's `calls` calls ended, the last first.
     pub fn closing(&self, tool: &str, calls: u64) -> impl Iterator<Item = &FailedCall> {
         let errors = self.0.get(tool);
         (1..=calls)
             .rev()
-            .map_while(move |place| errors?.get(&place))
+            .map_while(move |number_in_tool| errors?.get(&number_in_tool))
     }
 }

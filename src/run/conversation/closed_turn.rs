@@ -9,7 +9,7 @@ use crate::claude::turn_result::TurnResult;
 
 pub struct ClosedTurn {
     pub result: TurnResult,
-    /// It answers no prompt.
+    /// The turn answers no prompt.
     pub is_follow_up: bool,
     pub signs: TurnSigns,
     pub slash_subagent: SlashSubagent,
@@ -20,31 +20,30 @@ pub struct ClosedTurn {
 /// What a turn's other events say about its result.
 #[derive(Clone, Default)]
 pub struct TurnSigns {
-    /// The prompt never reached the model; with the CLI's words, where the result will not have
-    /// them.
+    /// The prompt never reached the model. This holds the CLI's message where the result will not.
     pub blocked: Option<String>,
-    /// The task id of the subagent that runs its slash command.
+    /// The task id of the subagent that runs the turn's slash command.
     pub slash_task: Option<String>,
     /// The latest `error` of a main-thread message.
     pub reply_error: Option<String>,
-    /// Its latest rate-limit event.
+    /// The turn's latest rate-limit event.
     pub limit: Option<RateLimit>,
-    /// One of its rate-limit events asked for usage credits.
+    /// One of the turn's rate-limit events asked for usage credits.
     pub needs_credits: bool,
     pub head_is_cut: bool,
-    /// A damaged line that is no tool's result follows its last whole call.
+    /// A damaged line that may be a reply follows the turn's last whole call.
     pub may_hide_reply: bool,
-    /// Its latest main-thread message was interrupted.
+    /// The turn's latest main-thread message was interrupted.
     pub ends_aborted: bool,
     pub since_result: SlashSigns,
 }
 
-/// What may tell of a slash command's work. That comes before its `init`, where it looks
-/// like the end of a killed turn, so these reach back to the previous result.
+/// The signs of a slash command's work since the previous result. That work comes before its turn's
+/// `init`, where it looks like the end of a killed turn.
 #[derive(Clone, Default)]
 pub struct SlashSigns {
     pub has_damaged_line: bool,
-    /// The CLI's words, if the latest compaction failed.
+    /// The CLI's message, if the latest compaction failed.
     pub compaction_error: Option<String>,
 }
 
@@ -54,7 +53,7 @@ pub enum SlashSubagent {
     Absent,
     Completed,
     Failed,
-    /// Still running, or stopped.
+    /// The subagent is still running, or was stopped.
     Unfinished,
 }
 
@@ -71,11 +70,11 @@ impl ClosedTurn {
         self.result.stop_reason.as_deref() == Some("refusal")
     }
 
-    /// The result of a slash command is a clean success, however that ended.
+    /// Whether the turn's slash command failed. Its result looks like a success however it ended.
     fn slash_failed(&self) -> bool {
         let kind = self.result.slash_kind.as_deref();
         match self.slash_subagent {
-            // Its report may well be about an error.
+            // A subagent's report may well be about an error.
             SlashSubagent::Completed => false,
             SlashSubagent::Failed if kind.is_some() => true,
             // A skill or a custom slash command that works always reaches the model.
@@ -85,7 +84,8 @@ impl ClosedTurn {
         }
     }
 
-    /// A compaction that the CLI began by itself may fail without harm.
+    /// Returns the error of a failed `/compact`. A compaction that the CLI began by itself may fail
+    /// without harm.
     pub fn slash_compact_error(&self) -> Option<&str> {
         if self.result.slash_kind.as_deref() != Some("compact") {
             return None;

@@ -11,7 +11,7 @@ pub struct Evidence {
     pub head_is_cut: bool,
     /// The number of the first damaged line that may have held evidence.
     pub damaged_line: Option<u64>,
-    /// Such a line shows the start of a task, whose end can then not be followed.
+    /// A damaged line shows the start of a task, whose end can then not be followed.
     pub may_hide_task: bool,
 }
 

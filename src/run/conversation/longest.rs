@@ -3,12 +3,12 @@
 use crate::claude::SharedText;
 
 #[derive(Default)]
-pub struct Longest {
+pub struct LongestText {
     pub text: Option<SharedText>,
     pub chars: usize,
 }
 
-impl Longest {
+impl LongestText {
     pub fn offer(&mut self, text: SharedText) {
         let chars = text.chars().count();
         if chars > self.chars {

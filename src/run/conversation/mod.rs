@@ -3,13 +3,15 @@
 //! `startup` has what an `init` says of the CLI. `turns` counts the results that are owed, and
 //! pairs each that comes with its turn's signs, as a `closed_turn`. `results` keeps the last of
 //! those, and `replies` the model's own words. `process` notices that a new process has taken over,
-//! and `evidence` that a part of the input is lost.
+//! and `restarts` lists each turn where one did. `evidence` notices that a part of the
+//! input is lost.
 
 pub mod closed_turn;
 pub mod evidence;
 mod longest;
 pub mod process;
 pub mod replies;
+pub mod restarts;
 pub mod results;
 pub mod startup;
 pub mod turns;

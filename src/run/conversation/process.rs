@@ -16,7 +16,7 @@ use crate::claude::turn_result::Origin;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum TurnState {
-    /// It has its result, or the model's last words could be its answer.
+    /// The turn has its result, or the model's last words could be its answer.
     #[default]
     MayBeOver,
     AtWork,
@@ -26,21 +26,22 @@ enum TurnState {
 
 #[derive(Default)]
 pub struct Process {
-    /// The `result_index` that should come next. None before the first result.
+    /// The `result_index` that should come next, or None before the first result.
     next_index: Option<u64>,
-    /// The numbers show that a result was written, and is not in the input.
+    /// The `result_index` values show that a result was written which is not in the input.
     pub skipped_a_result: bool,
     /// The number of the turn with which the last result's process began, or 0 where results have
     /// no numbers. The tasks of earlier turns died with their own process.
     ///
     /// A result that was held back puts it too late, and the next one puts it right.
     pub first_turn: u64,
-    /// For the trace alone.
+    /// The state of the newest turn, which only the trace needs.
     newest_turn: TurnState,
 }
 
 impl Process {
-    /// Whether this event is the first sign that a new process has taken over from a killed one.
+    /// Takes in an event, and returns whether it is the first sign that a new process has taken
+    /// over from a killed one.
     ///
     /// A model that only waits for a subagent may end its turn without a word, so an `init` is no
     /// such sign if it `may_be_follow_up`. A kill while it waits for a nested subagent is therefore
@@ -69,7 +70,8 @@ impl Process {
         false
     }
 
-    /// `carried_index` is what the session before this one would have given next.
+    /// Checks a result's `result_index`. `carried_index` is the one that the previous session would
+    /// have given next.
     pub fn take_result(
         &mut self,
         result: &ResultEvent,

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::longest::Longest;
+use super::longest::LongestText;
 use crate::claude::event::{Assistant, Block, Body, Purpose, User};
 use crate::claude::turn_result::TurnResult;
 use crate::claude::{SharedText, phrases};
 use crate::common::json;
 
-const MOST_BLOCKS_BEFORE_CALL: usize = 16;
+const MAX_BLOCKS_BEFORE_CALL: usize = 16;
 
 /// What an event adds to the model's replies.
-pub enum Speech {
+pub enum ReplyPiece {
     Text(SharedText),
     /// The text so far is a whole reply.
     EndOfReply,
@@ -21,14 +21,14 @@ pub enum Speech {
 pub struct Replies {
     /// The main thread has had an assistant event.
     pub has_any: bool,
-    /// The CLI asked the model to carry on with a reply that was cut, and nothing has come of it.
+    /// The CLI asked the model to carry on with a reply that was cut off, and the model has not.
     pub awaits_continuation: bool,
-    /// A Stop hook objected, and nothing has come of it.
+    /// A Stop hook objected, and the model has not answered.
     pub awaits_answer_to_hook: bool,
-    /// Of the newest turn's replies that something followed with no work in between.
-    pub longest_displaced: Longest,
+    /// The longest reply of the newest turn that another followed with no work in between.
+    pub longest_displaced: LongestText,
     latest: Reply,
-    /// Of the model's latest message.
+    /// The id of the model's latest message.
     message_id: String,
     last_text_message: TextMessage,
     /// What the newest turn gave to its last `StructuredOutput` call, as JSON.
@@ -42,7 +42,7 @@ struct Reply {
     /// Further text would belong to a new reply.
     has_ended: bool,
     was_continued: bool,
-    /// It is of the newest turn, no work has followed it, and the CLI has not withdrawn it.
+    /// The reply is in the newest turn, no work has followed it, and the CLI has not withdrawn it.
     may_be_answer: bool,
 }
 
@@ -51,22 +51,22 @@ struct Reply {
 struct TextMessage {
     id: String,
     blocks: Vec<SharedText>,
-    /// The event at hand is of another message, whose text will replace this.
+    /// The current event belongs to another message, whose text will replace this one's.
     is_over: bool,
 }
 
 impl Replies {
-    pub fn observe(&mut self, body: &Body, speech: &mut Vec<Speech>) {
+    pub fn observe(&mut self, body: &Body, reply_pieces: &mut Vec<ReplyPiece>) {
         match body {
-            Body::Init(_) => self.begin_turn(speech),
+            Body::Init(_) => self.begin_turn(reply_pieces),
             Body::Assistant(message) if message.is_main_thread() => {
                 self.has_any = true;
                 self.awaits_answer_to_hook = false;
                 self.last_text_message.expect(message.message_id);
                 if message.synthetic {
-                    self.observe_synthetic(message, speech);
+                    self.observe_synthetic(message, reply_pieces);
                 } else {
-                    self.observe_model(message, speech);
+                    self.observe_model(message, reply_pieces);
                 }
             }
             Body::User(user) if user.is_main_thread() => {
@@ -74,36 +74,36 @@ impl Replies {
                     self.latest.may_be_answer = false;
                 }
                 if user.synthetic {
-                    self.observe_cli(user, speech);
+                    self.observe_cli(user, reply_pieces);
                 }
             }
             _ => {}
         }
     }
 
-    fn begin_turn(&mut self, speech: &mut Vec<Speech>) {
-        self.end_reply(speech);
+    fn begin_turn(&mut self, reply_pieces: &mut Vec<ReplyPiece>) {
+        self.end_reply(reply_pieces);
         self.latest.may_be_answer = false;
         self.awaits_continuation = false;
         self.awaits_answer_to_hook = false;
-        self.longest_displaced = Longest::default();
+        self.longest_displaced = LongestText::default();
         self.last_text_message = TextMessage::default();
         self.given_output = None;
     }
 
-    fn observe_synthetic(&mut self, message: &Assistant, speech: &mut Vec<Speech>) {
+    fn observe_synthetic(&mut self, message: &Assistant, reply_pieces: &mut Vec<ReplyPiece>) {
         for block in &message.blocks {
             if let Block::Text(text) = block {
                 self.last_text_message.add(message.message_id, text);
             }
         }
-        self.end_reply(speech);
+        self.end_reply(reply_pieces);
     }
 
-    fn observe_model(&mut self, message: &Assistant, speech: &mut Vec<Speech>) {
+    fn observe_model(&mut self, message: &Assistant, reply_pieces: &mut Vec<ReplyPiece>) {
         let is_new_message = message.message_id != Some(&self.message_id);
         if is_new_message && !self.awaits_continuation {
-            self.end_reply(speech);
+            self.end_reply(reply_pieces);
         }
         message
             .message_id
@@ -113,11 +113,11 @@ impl Replies {
             match block {
                 Block::Text(text) => {
                     let text = self.last_text_message.add(message.message_id, text);
-                    self.add_text(&text, speech);
+                    self.add_text(&text, reply_pieces);
                 }
                 Block::Call(call) | Block::ServerCall(call) => {
                     self.last_text_message.forget_all_but_the_end();
-                    self.end_reply(speech);
+                    self.end_reply(reply_pieces);
                     if call.purpose != Purpose::Bookkeeping {
                         self.latest.may_be_answer = false;
                     }
@@ -131,19 +131,20 @@ impl Replies {
         }
     }
 
-    /// The CLI speaks in the user's place when it wants more of the model.
-    fn observe_cli(&mut self, user: &User, speech: &mut Vec<Speech>) {
+    /// Takes in a message that the CLI wrote in the user's place, as it does when it wants more
+    /// from the model.
+    fn observe_cli(&mut self, user: &User, reply_pieces: &mut Vec<ReplyPiece>) {
         if phrases::is_continuation(user.text) {
             self.awaits_continuation = true;
         }
         if phrases::is_stop_hook_feedback(user.text) {
             self.awaits_answer_to_hook = true;
-            self.end_reply(speech);
+            self.end_reply(reply_pieces);
             self.displace_latest();
         }
     }
 
-    fn add_text(&mut self, text: &SharedText, speech: &mut Vec<Speech>) {
+    fn add_text(&mut self, text: &SharedText, reply_pieces: &mut Vec<ReplyPiece>) {
         if self.latest.has_ended {
             self.displace_latest();
             self.latest = Reply::default();
@@ -151,12 +152,12 @@ impl Replies {
         self.latest.blocks.push(Arc::clone(text));
         self.latest.was_continued |= self.awaits_continuation;
         self.latest.may_be_answer = true;
-        speech.push(Speech::Text(Arc::clone(text)));
+        reply_pieces.push(ReplyPiece::Text(Arc::clone(text)));
     }
 
-    fn end_reply(&mut self, speech: &mut Vec<Speech>) {
+    fn end_reply(&mut self, reply_pieces: &mut Vec<ReplyPiece>) {
         self.latest.has_ended = true;
-        speech.push(Speech::EndOfReply);
+        reply_pieces.push(ReplyPiece::EndOfReply);
     }
 
     fn displace_latest(&mut self) {
@@ -206,7 +207,8 @@ impl Replies {
             || says_the_same(&result.text, message)
     }
 
-    /// A result mostly repeats the last block of the reply, which may be large.
+    /// Returns a shared copy of `text` if the reply has one. A result mostly repeats the reply's
+    /// last block, which may be large.
     pub fn one_copy_of(&self, text: &SharedText) -> SharedText {
         match self.latest.blocks.last() {
             Some(block) if block == text => Arc::clone(block),
@@ -216,12 +218,13 @@ impl Replies {
 }
 
 impl TextMessage {
-    /// An event of the message `id` comes. One with no id is a message of its own.
+    /// Notes that an event of the message `id` has come. An event with no id is a message of its
+    /// own.
     fn expect(&mut self, id: Option<&str>) {
         self.is_over = id != Some(&self.id);
     }
 
-    /// Gives the one copy of `text`.
+    /// Adds a block of text, and returns the shared copy of it.
     fn add(&mut self, id: Option<&str>, text: &str) -> SharedText {
         if self.is_over {
             id.unwrap_or_default().clone_into(&mut self.id);
@@ -233,16 +236,17 @@ impl TextMessage {
         text
     }
 
-    /// Some gateways give every message the same id, so that a whole run looks like one message.
-    /// No real one has so much text before a call.
+    /// Drops all but the latest text. Some gateways give every message the same id, so that a whole
+    /// run looks like one message, but no real message has so much text before a call.
     fn forget_all_but_the_end(&mut self) {
-        if self.blocks.len() > MOST_BLOCKS_BEFORE_CALL {
+        if self.blocks.len() > MAX_BLOCKS_BEFORE_CALL {
             self.blocks.drain(..self.blocks.len() - 1);
         }
     }
 }
 
-/// The CLI trims a reply and puts blank lines between its blocks, so white space is left aside.
+/// Whether `text` is these `blocks` joined. White space is ignored, since the CLI trims a reply and
+/// puts blank lines between its blocks.
 fn says_the_same(text: &str, blocks: &[SharedText]) -> bool {
     let in_text = text.split_whitespace();
     let in_blocks = blocks.iter().flat_map(|block| block.split_whitespace());

@@ -1,7 +1,7 @@
 //! A session's results: the last one whole, what the earlier ones add up to, and what came since.
 
 use super::closed_turn::ClosedTurn;
-use super::longest::Longest;
+use super::longest::LongestText;
 use crate::claude::SharedText;
 use crate::claude::event::{Body, Compaction, ResultEvent, SubagentStats};
 use crate::claude::turn_result::Origin;
@@ -14,16 +14,16 @@ pub enum SinceResult {
     Nothing,
     OpenCompaction,
     FailedCompaction,
-    /// A new turn, or more of the main thread.
+    /// A new turn has begun, or the main thread has gone on.
     Conversation,
     Damage,
 }
 
-/// The earlier results that only follow-ups have followed. They, and not the last
-/// result, are what became of the newest prompt.
+/// The results before the closing run of follow-up turns. These, and not the last result, show what
+/// became of the newest prompt.
 #[derive(Default)]
 pub struct BeforeFollowUps {
-    pub longest_success: Longest,
+    pub longest_success: LongestText,
     pub had_error: bool,
 }
 
@@ -38,13 +38,15 @@ pub struct Results {
     pub had_success: bool,
     /// A result before the last was an error.
     pub had_earlier_error: bool,
+    /// A result after the first answered a prompt, so it may be another process's.
+    pub had_later_prompt: bool,
     pub before_follow_ups: BeforeFollowUps,
-    /// The latest that answers the newest prompt.
+    /// The latest structured output that answers the newest prompt.
     pub structured_output: Option<SharedText>,
     pub had_structured_output: bool,
     pub rounds: Option<u64>,
     pub duration_ms: Option<u64>,
-    /// The highest counts that any result gave, but the latest for `unfinished`.
+    /// The highest counts that any result gave, except that `unfinished` is the latest.
     pub subagent_stats: SubagentStats,
 }
 
@@ -85,6 +87,7 @@ impl Results {
 
     fn keep_earlier(&mut self, earlier: ClosedTurn, has_follow_up: bool) {
         self.had_earlier_error |= earlier.is_error();
+        self.had_later_prompt |= !has_follow_up;
         let kept = &mut self.before_follow_ups;
         if !has_follow_up {
             *kept = BeforeFollowUps::default();
@@ -95,7 +98,7 @@ impl Results {
         }
     }
 
-    /// A follow-up often ends in prose, which leaves the prompt's answer standing.
+    /// Keeps the prompt's structured output through a follow-up turn, which often ends in prose.
     fn keep_structured_output(&mut self, result: &ResultEvent) {
         // Versions that number no results give no origin either.
         let answers_new_prompt =

@@ -3,25 +3,27 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use crate::claude::event::{Body, Event};
 use crate::claude::names::same_tool;
 use crate::claude::setup::{Identity, McpServer, NameList};
-use crate::common::tally::{Distinct, add_name};
+use crate::common::tally::{NameSet, add_name};
 
 #[derive(Default)]
 pub struct Startup {
-    /// As the newest turn gave it.
+    /// The model, version and the like, as the newest turn gave them.
     pub identity: Identity,
-    /// From the newest turn that listed them.
+    /// The MCP servers, from the newest turn that listed them.
     pub servers: Option<Vec<McpServer>>,
-    /// Of an `init` or a message.
+    /// The first timestamp of an `init` or a message.
     first_time: Option<String>,
-    /// In old versions only those have times.
+    /// The first timestamp of a tool result. In old versions no other event has one.
     first_tool_results_time: Option<String>,
     pub cwd: Option<Arc<str>>,
-    pub modes: Distinct,
+    pub modes: NameSet,
     pub problems: BTreeSet<String>,
-    /// What the turns offered the model, with a list for each change.
+    /// The tools that the turns offered the model, with a new list for each change.
     pub tools: Vec<NameList>,
     pub subagents: Vec<NameList>,
 }
@@ -34,7 +36,7 @@ impl Startup {
             .map(String::as_str)
     }
 
-    /// Whether the newest turn did.
+    /// Whether the newest turn offered this tool.
     pub fn offers_tool(&self, name: &str) -> bool {
         let mut tools = self.tools.last().into_iter().flat_map(NameList::names);
         tools.any(|tool| same_tool(tool, name))
@@ -46,7 +48,7 @@ impl Startup {
         }
         match event.body {
             Body::Init(_) | Body::Assistant(_) => self.first_time = event.time.map(Into::into),
-            Body::ToolResults(_) | Body::ToolSucceeded
+            Body::ToolResults(_) | Body::ToolSucceeded { .. }
                 if self.first_tool_results_time.is_none() =>
             {
                 self.first_tool_results_time = event.time.map(Into::into);
@@ -55,7 +57,7 @@ impl Startup {
         }
     }
 
-    pub fn observe(&mut self, event: &Event) {
+    pub fn observe(&mut self, event: &Event, known_lists: &mut NameLists) {
         self.note_time(event);
         match &event.body {
             Body::Status {
@@ -71,16 +73,23 @@ impl Startup {
                     add_name(&mut self.modes, mode);
                 }
                 self.problems.extend(init.problems.iter().cloned());
-                add_if_changed(&mut self.tools, init.tools);
-                add_if_changed(&mut self.subagents, init.agents);
+                add_if_changed(&mut self.tools, init.tools, known_lists);
+                add_if_changed(&mut self.subagents, init.agents, known_lists);
             }
             _ => {}
         }
     }
 }
 
-fn add_if_changed(lists: &mut Vec<NameList>, lines: &str) {
-    if lists.last().is_none_or(|last| *last.0 != *lines) {
-        lists.push(NameList(lines.into()));
+/// The distinct name lists of all sessions, which share them. A log may hold thousands of runs that
+/// offer the same tools.
+pub type NameLists = HashSet<Arc<str>>;
+
+fn add_if_changed(lists: &mut Vec<NameList>, lines: &str, known: &mut NameLists) {
+    if lists.last().is_some_and(|last| *last.0 == *lines) {
+        return;
     }
+    let shared = known.get(lines).cloned().unwrap_or_else(|| lines.into());
+    known.insert(Arc::clone(&shared));
+    lists.push(NameList(shared));
 }

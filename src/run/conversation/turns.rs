@@ -10,18 +10,19 @@ use crate::run::tasks::Tasks;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
-    /// Slash commands do their work before their turn's `init`.
+    /// The turn has no `init` yet. A slash command does its work before that.
     #[default]
     BeforeInit,
     Running,
-    /// Running, or waiting for a result that is held back, while the next turn's slash has begun.
+    /// The turn is running, or its result is held back, while the next turn's slash command has
+    /// begun.
     Overtaken,
     Answered,
 }
 
-/// What has come since the previous result. Old versions show a follow-up in no other way.
+/// The signs of a follow-up turn since the previous result. Old versions show one in no other way.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Wakening {
+enum FollowUpSigns {
     #[default]
     NoResultYet,
     Nothing,
@@ -40,12 +41,13 @@ struct Turn {
 pub struct Turns {
     /// The number of `init` events.
     pub begun: u64,
-    /// Turns begun, less results seen; cleared by a result that is known to be the last.
+    /// The number of turns begun, less the results seen. A result that is known to be the last
+    /// clears it.
     owed: u64,
     /// A result or a slash command's subagent has come since the newest `init`.
     is_past_newest: bool,
     newest: Turn,
-    wakening: Wakening,
+    follow_up_signs: FollowUpSigns,
 }
 
 impl Turns {
@@ -95,8 +97,10 @@ impl Turns {
                 signs.limit = Some(*limit);
                 signs.needs_credits |= limit.needs_credits;
             }
-            Body::TaskUpdate(update) if update.notifies && self.wakening == Wakening::Nothing => {
-                self.wakening = Wakening::Notification;
+            Body::TaskUpdate(update)
+                if update.notifies && self.follow_up_signs == FollowUpSigns::Nothing =>
+            {
+                self.follow_up_signs = FollowUpSigns::Notification;
             }
             Body::Result(_) => self.is_past_newest = true,
             Body::TaskStarted(task) if task.is_slash_subagent() => {
@@ -111,8 +115,8 @@ impl Turns {
         }
     }
 
-    /// The turn that new evidence is about. An answered one is kept until then, for results that
-    /// were held back.
+    /// Returns the turn that new evidence is about. A turn that has its result is kept until now,
+    /// for results that were held back.
     fn open_turn(&mut self) -> &mut Turn {
         if self.newest.phase == Phase::Answered {
             self.newest = Turn::default();
@@ -141,14 +145,15 @@ impl Turns {
         self.newest.signs.may_hide_reply = false;
         self.newest.phase = Phase::Running;
         self.is_past_newest = false;
-        if self.wakening == Wakening::Notification {
-            self.wakening = Wakening::NotificationThenInit;
+        if self.follow_up_signs == FollowUpSigns::Notification {
+            self.follow_up_signs = FollowUpSigns::NotificationThenInit;
         }
         self.begun += 1;
         self.owed += 1;
     }
 
-    /// Takes a result in payment, and pairs it with what the newest turn showed.
+    /// Counts a result against the turns that are owed one, and pairs it with what the newest turn
+    /// showed.
     pub fn settle(
         &mut self,
         event: &ResultEvent,
@@ -174,7 +179,7 @@ impl Turns {
             left_command_running: tasks.has_background_command_since(process.first_turn),
         };
 
-        self.wakening = Wakening::Nothing;
+        self.follow_up_signs = FollowUpSigns::Nothing;
         if may_be_held_back && !closed.is_error() {
             self.owed -= 1;
             return closed;
@@ -194,7 +199,7 @@ impl Turns {
             // The notification of a slash command's own subagent comes before its `init` too.
             Origin::Prompt => {
                 event.index.is_none()
-                    && self.wakening == Wakening::NotificationThenInit
+                    && self.follow_up_signs == FollowUpSigns::NotificationThenInit
                     && self.newest.signs.slash_task.is_none()
             }
         }

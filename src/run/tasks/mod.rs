@@ -1,44 +1,43 @@
 //! The one table of subagents, workflows and commands, with the state of each.
 //!
-//! `task` has one of them, and `census` counts them by state. `subagent_calls` has the model's
+//! `task` has one of them, and `counts` counts them by state. `subagent_calls` has the model's
 //! requests, of which some never become a task.
 
-mod census;
+mod counts;
 pub mod subagent_calls;
 pub mod task;
 
 use foldhash::HashMap;
 
 use crate::claude::event::{
-    AgentResult, Assistant, Body, Child, TaskStarted, TaskType, TaskUpdate, WorkflowAgent,
+    AgentResult, Assistant, Body, SubagentSource, TaskStarted, TaskType, TaskUpdate, WorkflowAgent,
 };
 use crate::claude::names::DEFAULT_SUBAGENT;
-use crate::run::calls::{CallKey, Keys};
-use census::Census;
+use crate::run::calls::{CallKey, CallKeys};
+use counts::TaskCounts;
 use subagent_calls::SubagentCalls;
-use task::{Kind, State, Task, TaskCall};
+use task::{State, Task, TaskCall, TaskKind};
 
 #[derive(Default)]
 pub struct Tasks {
-    /// By task or agent id, so that a resumed subagent counts once.
+    /// The tasks by task or agent id, so that a resumed subagent counts once.
     by_id: HashMap<String, Task>,
     /// The subagent or workflow that each call started.
     id_by_call: HashMap<CallKey, String>,
-    /// The ids of those that were notified since the conversation last went on.
+    /// The ids of the tasks whose notification has come since the conversation last went on.
     notified: Vec<String>,
-    census: Census,
-    /// Old versions, and `--output-format json`, have no task events.
+    counts: TaskCounts,
+    /// A task's start event has come. Old versions, and `--output-format json`, have none.
     pub saw_start_event: bool,
 }
 
 impl Tasks {
-    /// `turn` is the one that a new task belongs to.
-    ///
-    /// For the start or update of a task, it gives that task's call.
+    /// Takes in an event, and returns the call of any task that it starts or updates. `turn` is the
+    /// one that a new task belongs to.
     pub fn observe(
         &mut self,
         body: &Body,
-        keys: &Keys,
+        keys: &CallKeys,
         turn: u64,
         calls: &SubagentCalls,
     ) -> Option<TaskCall> {
@@ -75,10 +74,10 @@ impl Tasks {
         self.saw_start_event = true;
         let requested_type = calls.requested_type(call);
         let kind = match started.task_type {
-            _ if requested_type.is_some() => Kind::Subagent,
-            TaskType::Subagent => Kind::Subagent,
-            TaskType::Workflow => Kind::Workflow,
-            TaskType::Other => Kind::Command,
+            _ if requested_type.is_some() => TaskKind::Subagent,
+            TaskType::Subagent => TaskKind::Subagent,
+            TaskType::Workflow => TaskKind::Workflow,
+            TaskType::Other => TaskKind::Command,
         };
         let task = self.find_or_add(started.task_id, kind, call);
         // Older versions give the type only in the call.
@@ -127,10 +126,10 @@ impl Tasks {
         }
         let state = task.state_after(update);
         if state != task.state {
-            self.census.change(task, |task| task.state = state);
+            self.counts.change(task, |task| task.state = state);
         }
         let task_call = task.task_call();
-        if update.notifies && task.kind == Kind::Command {
+        if update.notifies && task.kind == TaskKind::Command {
             self.by_id.remove(update.task_id);
         } else if update.notifies {
             self.notified.push(update.task_id.into());
@@ -140,14 +139,15 @@ impl Tasks {
 
     fn update_workflow_agent(&mut self, agent: &WorkflowAgent) {
         let Some(id) = &agent.agent_id else { return };
-        let task = self.find_or_add(id, Kind::WorkflowAgent, None);
+        let task = self.find_or_add(id, TaskKind::WorkflowAgent, None);
         task.set_type(agent.subagent_type.as_deref());
         task.set_tokens(agent.tokens);
         task.failed |= agent.failed;
     }
 
-    /// A forked skill's calls are replayed after the tasks that they started.
-    fn take_types_from_calls(&mut self, message: &Assistant, keys: &Keys) {
+    /// Gives tasks the types that their calls asked for. A forked skill's calls are replayed after
+    /// the tasks that they started.
+    fn take_types_from_calls(&mut self, message: &Assistant, keys: &CallKeys) {
         for (call, made) in message.calls().zip(&keys.made) {
             if let Some(requested_type) = call.subagent_type()
                 && let Some(id) = self.id_by_call.get(&made.key)
@@ -176,7 +176,7 @@ impl Tasks {
         }
         // Without task events, only its result names the agent.
         if result.succeeded && calls.lacks_task(call) {
-            let task = self.find_or_add(result.agent_id, Kind::Subagent, call);
+            let task = self.find_or_add(result.agent_id, TaskKind::Subagent, call);
             if task.given_type.is_none() {
                 task.set_type(calls.requested_type(call));
             }
@@ -184,8 +184,8 @@ impl Tasks {
         }
     }
 
-    fn find_or_add(&mut self, id: &str, kind: Kind, call: Option<CallKey>) -> &mut Task {
-        if kind != Kind::Command
+    fn find_or_add(&mut self, id: &str, kind: TaskKind, call: Option<CallKey>) -> &mut Task {
+        if kind != TaskKind::Command
             && let Some(key) = call
         {
             self.id_by_call.insert(key, id.into());
@@ -206,7 +206,7 @@ impl Tasks {
 
     fn change(&mut self, id: &str, change: impl FnOnce(&mut Task)) {
         if let Some(task) = self.by_id.get_mut(id) {
-            self.census.change(task, change);
+            self.counts.change(task, change);
         }
     }
 
@@ -228,7 +228,7 @@ impl Tasks {
         self.by_id.get(id)
     }
 
-    /// Of the subagent or workflow that a call started.
+    /// Returns the id of the subagent or workflow that a call started.
     pub fn id_of_call(&self, call: Option<CallKey>) -> Option<&str> {
         self.id_by_call.get(&call?).map(String::as_str)
     }
@@ -239,32 +239,33 @@ impl Tasks {
         task.filter(|task| task.is_subagent())
     }
 
-    /// In no particular order.
+    /// Returns every task, in no particular order.
     pub fn all(&self) -> impl Iterator<Item = &Task> {
         self.by_id.values()
     }
 
-    /// Workflows count too.
+    /// Counts the running subagents and workflows.
     pub fn running_subagents(&self) -> usize {
-        self.census.running_subagents
+        self.counts.running_subagents
     }
 
-    /// Whether a subagent has come to its own end in the background, and the model is yet to hear.
+    /// Whether a background subagent has ended by itself, and the model has yet to be told.
     pub fn has_report_for_model(&self) -> bool {
         let mut notified = self.notified.iter().filter_map(|id| self.get(id));
         notified.any(|task| task.is_unheard() && (task.completed || task.failed))
     }
 
     pub fn has_unheard_since(&self, turn: u64) -> bool {
-        self.census.unheard.any_since(turn)
+        self.counts.unheard.any_since(turn)
     }
 
     pub fn has_background_command_since(&self, turn: u64) -> bool {
-        self.census.background_commands.any_since(turn)
+        self.counts.background_commands.any_since(turn)
     }
 }
 
-/// The type that ran wins over the type asked for, since a hook can rewrite a call.
+/// Returns the subagent type of a call. The type that ran wins over the type asked for, since a
+/// hook can rewrite a call.
 pub fn type_of_call<'a>(
     call: Option<CallKey>,
     tasks: &'a Tasks,
@@ -277,7 +278,7 @@ pub fn type_of_call<'a>(
 }
 
 pub fn type_of_child<'a>(
-    child: &'a Child,
+    child: &'a SubagentSource,
     parent: Option<CallKey>,
     tasks: &'a Tasks,
     calls: &'a SubagentCalls,

@@ -5,16 +5,17 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::claude::denial::Obstacle;
+use crate::claude::denial::DenialCause;
 use crate::claude::event::{Body, TaskType, ToolResults};
 use crate::common::excerpt::shorten;
-use crate::run::calls::{CallKey, Calls, Keys, Made};
+use crate::run::calls::{CallKey, CallKeys, Calls, NewCall};
 
 /// A request for a subagent that the CLI turned down.
 #[derive(Debug, PartialEq)]
 pub struct Refusal {
     pub subagent_type: String,
-    /// None where it may be a hook's, which can repeat the subagent's prompt.
+    /// Why the request was refused. It is None where a hook may have written it, since that can
+    /// repeat the subagent's prompt.
     pub reason: Option<String>,
 }
 
@@ -22,10 +23,10 @@ pub struct Refusal {
 struct SubagentCall {
     requested_type: String,
     has_task: bool,
-    /// An event came from its subagent.
+    /// An event came from the call's subagent.
     has_child: bool,
     has_returned: bool,
-    /// Its result said that its subagent had completed, and no task had started by then.
+    /// The call's result said that its subagent had completed, and no task had started by then.
     completed_before_task: bool,
     error: Option<CallError>,
 }
@@ -33,11 +34,12 @@ struct SubagentCall {
 struct CallError {
     key: CallKey,
     text: String,
-    obstacle: Option<Obstacle>,
+    denial_cause: Option<DenialCause>,
 }
 
 impl SubagentCall {
-    /// An error alone is no refusal: the subagent may have run, and then failed.
+    /// Returns the error with which the CLI refused the call. An error alone is no refusal: the
+    /// subagent may have run, and then failed.
     fn refused_with(&self) -> Option<&CallError> {
         if self.has_task || self.has_child {
             return None;
@@ -47,9 +49,9 @@ impl SubagentCall {
 
     fn refusal(&self, calls: &Calls) -> Option<Refusal> {
         let error = self.refused_with()?;
-        let may_be_hooks = match error.obstacle {
-            Some(Obstacle::Hook | Obstacle::Other) => true,
-            Some(Obstacle::Approval | Obstacle::Rule) => false,
+        let may_be_hooks = match error.denial_cause {
+            Some(DenialCause::Hook | DenialCause::Other) => true,
+            Some(DenialCause::Approval | DenialCause::Rule) => false,
             // Older versions do not mark a hook's denial, so its words pass for any other error's.
             None => calls.is_denied(error.key),
         };
@@ -67,14 +69,15 @@ impl SubagentCall {
 #[derive(Default)]
 pub struct SubagentCalls {
     all: Vec<SubagentCall>,
-    /// Indexes into `all`.
+    /// The position of each call in `all`.
     by_key: HashMap<CallKey, usize>,
-    /// A forked skill's calls are replayed after the tasks that they started.
+    /// The calls whose task started first. A forked skill's calls are replayed after the tasks that
+    /// they started.
     started_before_call: HashSet<CallKey>,
 }
 
 impl SubagentCalls {
-    pub fn observe(&mut self, body: &Body, keys: &Keys) {
+    pub fn observe(&mut self, body: &Body, keys: &CallKeys) {
         if let Some(request) = self.find_mut(keys.parent) {
             request.has_child = true;
         }
@@ -99,7 +102,7 @@ impl SubagentCalls {
         }
     }
 
-    fn add(&mut self, made: Made, requested_type: &str) {
+    fn add(&mut self, made: NewCall, requested_type: &str) {
         // Nothing that follows could tell two such calls apart, so only their tasks count twice.
         let is_same = |earlier: &SubagentCall| {
             earlier.requested_type == requested_type && !earlier.has_returned
@@ -118,14 +121,14 @@ impl SubagentCalls {
         });
     }
 
-    fn observe_results(&mut self, results: &ToolResults, keys: &Keys) {
+    fn observe_results(&mut self, results: &ToolResults, keys: &CallKeys) {
         for (error, &key) in results.errors.iter().zip(&keys.failed) {
             if let Some(request) = self.find_mut(Some(key)) {
                 request.has_returned = true;
                 request.error = Some(CallError {
                     key,
                     text: shorten(&error.text).into(),
-                    obstacle: error.obstacle,
+                    denial_cause: error.denial_cause,
                 });
             }
         }
@@ -165,7 +168,8 @@ impl SubagentCalls {
             .is_some_and(|request| request.completed_before_task)
     }
 
-    /// The type of each request that was not refused, and has no task to be counted as.
+    /// Returns the type of each subagent that ran without a task event, as in old versions, and so
+    /// is known only by its call.
     pub fn ran_without_task(&self) -> impl Iterator<Item = &str> {
         self.all
             .iter()

@@ -5,7 +5,7 @@ use crate::claude::names::{DEFAULT_SUBAGENT, WORKFLOW};
 use crate::run::calls::CallKey;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum TaskKind {
     Subagent,
     /// A subagent that only its workflow reports on.
     WorkflowAgent,
@@ -15,16 +15,16 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum State {
-    /// Running for the CLI itself.
+    /// The task is running for the CLI itself.
     Ambient,
-    /// Running while its caller waits. It may yet be sent to the background.
+    /// The task is running while its caller waits, and may yet be sent to the background.
     Foreground,
     Background,
-    /// It ended in the background, and no notification has come.
+    /// The task ended in the background, and no notification has come.
     Ended,
-    /// The notification came, but the conversation has not gone on since.
+    /// The task's notification came, but the conversation has not gone on since.
     Notified,
-    /// Nothing more is to come of it.
+    /// Nothing more is to come of the task.
     Settled,
 }
 
@@ -32,49 +32,50 @@ pub(super) enum State {
 #[derive(Clone, Copy)]
 pub struct TaskCall {
     pub key: CallKey,
-    /// It has returned, but is over only when its task is.
+    /// The call has returned, but its work is over only when its task is.
     pub is_in_background: bool,
 }
 
 pub struct Task {
-    pub(super) kind: Kind,
+    pub(super) kind: TaskKind,
     pub(super) state: State,
-    /// The number of the turn in which it last started.
+    /// The number of the turn in which the task last started.
     pub turn: u64,
-    /// The call that last started it.
+    /// The call that last started the task.
     pub(super) call: Option<CallKey>,
-    /// Since then, its caller has stopped waiting for it, or never began to.
+    /// The task's latest caller has stopped waiting for it, or never began to.
     pub(super) went_to_background: bool,
     pub(super) given_type: Option<String>,
-    /// The size of its latest request.
+    /// The size of the subagent's latest request.
     pub tokens: Option<u64>,
-    /// It failed at some time, even if it was resumed since.
+    /// The task failed at some time, even if it was resumed since.
     pub failed: bool,
-    /// Its latest end was `completed`.
+    /// The task's latest end was `completed`.
     pub completed: bool,
-    /// Its latest notification said so.
+    /// The task's latest notification said that it reached its limit of rounds.
     pub out_of_rounds: bool,
 }
 
 impl Task {
-    /// None for a command.
+    /// Returns the task's subagent type, or None if it is a shell command.
     pub fn subagent_type(&self) -> Option<&str> {
         let default = match self.kind {
-            Kind::Subagent => DEFAULT_SUBAGENT,
-            Kind::WorkflowAgent | Kind::Workflow => WORKFLOW,
-            Kind::Command => return None,
+            TaskKind::Subagent => DEFAULT_SUBAGENT,
+            TaskKind::WorkflowAgent | TaskKind::Workflow => WORKFLOW,
+            TaskKind::Command => return None,
         };
         Some(self.given_type.as_deref().unwrap_or(default))
     }
 
-    /// A workflow is not one, though its agents are.
+    /// Whether the task is a subagent. A workflow is not, though its agents are.
     pub fn is_subagent(&self) -> bool {
-        matches!(self.kind, Kind::Subagent | Kind::WorkflowAgent)
+        matches!(self.kind, TaskKind::Subagent | TaskKind::WorkflowAgent)
     }
 
-    /// Whether the model has yet to hear how it ended. A command may be left running.
+    /// Whether the model has yet to be told how the task ended. A shell command does not count,
+    /// since it may be left running on purpose.
     pub fn is_unheard(&self) -> bool {
-        self.kind != Kind::Command
+        self.kind != TaskKind::Command
             && matches!(
                 self.state,
                 State::Background | State::Ended | State::Notified
@@ -82,7 +83,7 @@ impl Task {
     }
 
     pub(super) fn is_running_subagent(&self) -> bool {
-        self.kind != Kind::Command
+        self.kind != TaskKind::Command
             && matches!(
                 self.state,
                 State::Ambient | State::Foreground | State::Background
@@ -90,7 +91,7 @@ impl Task {
     }
 
     pub(super) fn is_background_command(&self) -> bool {
-        self.kind == Kind::Command && self.state == State::Background
+        self.kind == TaskKind::Command && self.state == State::Background
     }
 
     pub(super) fn task_call(&self) -> Option<TaskCall> {
@@ -106,7 +107,8 @@ impl Task {
         }
     }
 
-    /// The CLI repeats this figure as it grows, so the latest replaces the rest.
+    /// Sets the task's tokens. The CLI repeats this figure as it grows, so the latest replaces the
+    /// earlier ones.
     pub(super) fn set_tokens(&mut self, latest: Option<u64>) {
         if latest.is_some() {
             self.tokens = latest;

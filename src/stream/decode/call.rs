@@ -9,7 +9,8 @@ use crate::claude::names::{
 use crate::claude::tools::{SEARCH_TOOLS, SKILL};
 use crate::common::json::Json;
 
-/// `whole_input` finds the input as it was written. That takes time, and few calls need it.
+/// Decodes a tool call. `whole_input` finds the input as it was written, which takes time and which
+/// few calls need.
 pub fn tool_call<'a>(
     id: &'a str,
     name: Option<&'a str>,
@@ -29,7 +30,7 @@ pub fn tool_call<'a>(
     }
 }
 
-/// Adds what only a person needs.
+/// Adds the call's description and gist, which only a person needs.
 pub fn describe<'a>(call: &mut ToolCall<'a>, input: &'a Input, whole_input: impl Fn() -> Json<'a>) {
     if input.command.get().is_some() {
         call.description = input.description.text();

@@ -6,10 +6,11 @@
 use super::wire::{EVENT_TYPES, opens_as};
 use crate::claude::event::Body;
 
-/// The error of a denial is shorter than this, so its `is_error` would be in sight.
-pub const TELLING_LENGTH: usize = 4 << 10;
+/// A denial's error is shorter than this, so a longer piece of a tool result with no `is_error` is
+/// no denial.
+pub const MAX_DENIAL_BYTES: usize = 4 << 10;
 
-/// Stands for an array whose items so far are whole, and whose end never came.
+/// The text that stands for an array whose items so far are whole, and whose end never came.
 pub const UNCLOSED_ARRAY: &str = "[";
 
 pub fn event(text: &str, line: u64) -> Body<'static> {
@@ -19,20 +20,23 @@ pub fn event(text: &str, line: u64) -> Body<'static> {
     Body::Damaged {
         is_gap: !is_harmless || holds_another_event,
         may_be_reply: text != UNCLOSED_ARRAY && (!is_tool_result || holds_another_event),
+        is_tool_result: is_tool_result || is_head_of_long_output(text),
         starts_task: text.contains(r#""task_started"#),
         line,
     }
 }
 
-/// A journal splits long lines, and those are mostly tools' output.
+/// Whether `text` is the start of a tool's long output. A journal splits long lines, and most of
+/// them are that.
 fn is_head_of_long_output(text: &str) -> bool {
-    text.len() >= TELLING_LENGTH
+    text.len() >= MAX_DENIAL_BYTES
         && opens_as("user", text)
         && values_of("type", text).any(|kind| kind.starts_with(r#""tool_result""#))
         && values_of("is_error", text).all(|flag| flag.starts_with("false"))
 }
 
-/// Two writers to one log can splice one event into another.
+/// Whether another event starts within `text`. Two writers to one log can splice one event into
+/// another.
 fn holds_another_event(text: &str) -> bool {
     let names_event = |value: &str| {
         let kind = value.split('"').nth(1);
@@ -43,8 +47,8 @@ fn holds_another_event(text: &str) -> bool {
         || values_of("permission_denials", text).next().is_some()
 }
 
-/// What follows each use of `key`. One that is quoted inside a string ends in `\"`, and is not
-/// found.
+/// Returns what follows each use of `key`. A key that is quoted inside a string ends in `\"`, and
+/// so is not found.
 fn values_of<'a>(key: &'a str, text: &'a str) -> impl Iterator<Item = &'a str> {
     text.match_indices(key).filter_map(move |(at, _)| {
         let (before, after) = (&text[..at], &text[at + key.len()..]);

@@ -4,8 +4,8 @@ use crate::claude::names::is_private_argument;
 use crate::common::excerpt::{shorten, shorten_to};
 use crate::common::json::Json;
 
-const MOST_ARGUMENTS: usize = 2;
-const LONGEST_ARGUMENT: usize = 60;
+const MAX_ARGUMENTS: usize = 2;
+const MAX_ARGUMENT_CHARS: usize = 60;
 
 pub fn gist(input: Json) -> Option<String> {
     todo_in_progress(input.field("todos")).or_else(|| first_arguments(input))
@@ -23,11 +23,11 @@ fn todo_in_progress(todos: Json) -> Option<String> {
     Some(shorten(in_progress.first()?).into())
 }
 
-/// `id=7 title="Fix it"`
+/// Formats a call's first arguments, as in `id=7 title="Fix it"`.
 fn first_arguments(input: Json) -> Option<String> {
     let mut arguments = Vec::new();
     input.each_member(|name, value| {
-        if arguments.len() < MOST_ARGUMENTS
+        if arguments.len() < MAX_ARGUMENTS
             && !is_private_argument(name)
             && let Some(scalar) = value.scalar()
         {
@@ -41,7 +41,7 @@ fn first_arguments(input: Json) -> Option<String> {
 }
 
 fn argument(name: &str, value: &str) -> String {
-    let [name, value] = [name, value].map(|text| shorten_to(LONGEST_ARGUMENT, text));
+    let [name, value] = [name, value].map(|text| shorten_to(MAX_ARGUMENT_CHARS, text));
     if value.contains(char::is_whitespace) {
         format!("{name}=\"{value}\"")
     } else {

@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 use super::call::{describe, tool_call};
 use super::wire::{self, Content, Object, ToolDetails, Usage};
 use crate::claude::api::RequestSize;
-use crate::claude::denial::Obstacle;
+use crate::claude::denial::DenialCause;
 use crate::claude::event::*;
 use crate::claude::phrases;
 use crate::common::json::Json;
-use crate::stream::Detail;
+use crate::stream::DetailLevel;
 
-pub fn assistant<'a>(object: &'a Object, json: Json<'a>, detail: Detail) -> Assistant<'a> {
+pub fn assistant<'a>(object: &'a Object, json: Json<'a>, detail: DetailLevel) -> Assistant<'a> {
     let message = &object.message;
     let outcome = object.slash_outcome.field("kind").str();
     Assistant {
@@ -32,16 +32,16 @@ pub fn assistant<'a>(object: &'a Object, json: Json<'a>, detail: Detail) -> Assi
     }
 }
 
-fn blocks<'a>(content: &'a Content, event: Json<'a>, detail: Detail) -> Vec<Block<'a>> {
+fn blocks<'a>(content: &'a Content, event: Json<'a>, detail: DetailLevel) -> Vec<Block<'a>> {
     let whole_inputs = LazyCell::new(|| whole_inputs(event));
     let mut blocks = Vec::with_capacity(content.blocks.len());
     for (position, block) in content.blocks.iter().enumerate() {
         let whole_input = || whole_inputs.get(position).copied().unwrap_or_default();
         let call = || {
             let mut call = tool_call(&block.id, block.name.get(), &block.input, whole_input);
-            if detail >= Detail::Calls {
+            if detail >= DetailLevel::Calls {
                 describe(&mut call, &block.input, whole_input);
-                call.arguments = Some(Arguments {
+                call.arguments = Some(RawInput {
                     event,
                     position,
                     find: whole_input_at,
@@ -76,15 +76,16 @@ fn whole_input_at(event: Json<'_>, position: usize) -> Json<'_> {
         .unwrap_or_default()
 }
 
-fn child<'a>(object: &'a Object) -> Option<Child<'a>> {
-    Some(Child {
+fn child<'a>(object: &'a Object) -> Option<SubagentSource<'a>> {
+    Some(SubagentSource {
         call_id: object.parent_call.get()?,
         agent_id: object.agent_id.get(),
         subagent_type: object.subagent_type.get(),
     })
 }
 
-/// One that is missing is 0, unless all are: then nothing is known, and a 0 would pass a limit.
+/// Reads token counts. A missing one is 0, unless all are missing: then nothing is known, and a 0
+/// would pass a limit.
 pub fn token_counts<const N: usize>(fields: [Json; N]) -> Option<[u64; N]> {
     let counts = fields.map(Json::count);
     if counts.iter().all(Option::is_none) {
@@ -128,7 +129,7 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
     let details = object.tool_details.0.as_ref();
     let agent = details.and_then(|details| agent_result(first, details));
     if errors.is_empty() && agent.is_none() {
-        return Body::ToolSucceeded;
+        return Body::ToolSucceeded { is_damaged: false };
     }
     Body::ToolResults(ToolResults {
         child: child(object),
@@ -170,40 +171,38 @@ fn rejections(meta: Json<'_>) -> Rejections<'_> {
 }
 
 fn error<'a>(block: &'a wire::Block, rejections: &Rejections) -> ToolError<'a> {
-    let text = result_text(block.content);
+    let text = result_text(block.content).unwrap_or_default();
     let rejection = rejections.get(&*block.call_id);
     let is_denial = rejection.is_some() || phrases::is_denial(&text);
-    let mut obstacle = obstacle(rejection.map_or("", |kind| kind), &text);
+    let mut denial_cause = denial_cause(rejection.map_or("", |kind| kind), &text);
     if is_denial {
-        obstacle.get_or_insert(Obstacle::Other);
+        denial_cause.get_or_insert(DenialCause::Other);
     }
     ToolError {
         call_id: &block.call_id,
         text,
         is_denial,
-        obstacle,
+        denial_cause,
     }
 }
 
-/// A tool result's content is a string, or a list of parts.
-pub fn result_text(content: Json<'_>) -> Cow<'_, str> {
-    let mut text = content.text();
-    content.each_item(|part| {
-        if text.is_none() {
-            text = part.field("text").text();
-        }
-    });
-    text.unwrap_or_default()
+/// Returns the text of a tool result's content, which is a string or a list of parts.
+pub fn result_text(content: Json<'_>) -> Option<Cow<'_, str>> {
+    let parts = content.filter_items(|part| part.field("text").text());
+    if parts.is_empty() {
+        return content.str();
+    }
+    Some(parts.join("\n").into())
 }
 
-/// Newer versions name the kind of reason; the words tell the rest.
-pub fn obstacle(reason_type: &str, reason: &str) -> Option<Obstacle> {
+/// Classifies a denial by its kind of reason, which newer versions name, or else by its words.
+pub fn denial_cause(reason_type: &str, reason: &str) -> Option<DenialCause> {
     if reason_type == "hook" || phrases::is_denial_by_hook(reason) {
-        Some(Obstacle::Hook)
+        Some(DenialCause::Hook)
     } else if reason_type == "rule" || phrases::is_denial_by_rule(reason) {
-        Some(Obstacle::Rule)
+        Some(DenialCause::Rule)
     } else if phrases::wants_approval(reason) {
-        Some(Obstacle::Approval)
+        Some(DenialCause::Approval)
     } else {
         None
     }

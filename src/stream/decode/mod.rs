@@ -1,4 +1,5 @@
-//! A JSON object to an [`Event`]. This folder and the fast path alone know the CLI's field names.
+//! Decodes a JSON object into an [`Event`]. Only this folder and the fast path know the CLI's field
+//! names.
 //!
 //! `wire` declares the fields as the CLI spells them, and the other files give them their meaning.
 
@@ -12,13 +13,13 @@ mod success;
 mod system;
 pub mod wire;
 
-use crate::claude::event::{Body, Event, Role, Successes};
+use crate::claude::event::{Body, Event, SessionRole, ToolSuccesses};
 use crate::common::json::Json;
-use crate::stream::Detail;
+use crate::stream::DetailLevel;
 use wire::Object;
 
-/// None for an object that is no event.
-pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, detail: Detail) -> Option<Event<'a>> {
+/// Decodes an object, or returns None if it is no event.
+pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, detail: DetailLevel) -> Option<Event<'a>> {
     if object.is_transcript_entry() {
         return None;
     }
@@ -26,20 +27,23 @@ pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, detail: Detail) -> Opti
         "assistant" => {
             let message = message::assistant(object, json, detail);
             let role = if message.is_main_thread() {
-                Role::Leads
+                SessionRole::Leads
             } else {
-                Role::Opens
+                SessionRole::Opens
             };
             (role, Body::Assistant(message))
         }
-        "user" => (Role::Follows, message::user(object)),
-        "system" => (Role::Leads, system::event(object)),
-        "result" => (Role::Leads, Body::Result(Box::new(result::result(object)))),
+        "user" => (SessionRole::Follows, message::user(object)),
+        "system" => (SessionRole::Leads, system::event(object)),
+        "result" => (
+            SessionRole::Leads,
+            Body::Result(Box::new(result::result(object))),
+        ),
         "rate_limit_event" => (
-            Role::Follows,
+            SessionRole::Follows,
             Body::RateLimit(rate_limit::event(object.rate_limit_info)),
         ),
-        _ => (Role::Follows, Body::Other),
+        _ => (SessionRole::Follows, Body::Other),
     };
     let mut event = Event {
         session_id: object.session_id.get(),
@@ -47,11 +51,14 @@ pub fn event<'a>(object: &'a Object<'a>, json: Json<'a>, detail: Detail) -> Opti
         role,
         time: object.written_at.get().or(object.timestamp.get()),
         body,
-        successes: Successes::default(),
+        successes: ToolSuccesses::default(),
         source: json.as_str(),
     };
-    if matches!(event.body, Body::ToolResults(_) | Body::ToolSucceeded) {
-        if detail >= Detail::Calls {
+    if matches!(
+        event.body,
+        Body::ToolResults(_) | Body::ToolSucceeded { .. }
+    ) {
+        if detail >= DetailLevel::Calls {
             event.successes = success::successes(object, detail);
         } else {
             // The fast path gives no time, and which way a line takes must not show.

@@ -36,7 +36,8 @@ pub fn event(info: Json) -> RateLimit {
     }
 }
 
-/// An account has several limits at once, such as one for five hours and one for a week.
+/// Returns the used share of the fullest limit. An account has several at once, such as one for
+/// five hours and one for a week.
 fn largest_utilization(overall: Json, windows: Json) -> Option<f64> {
     let mut shares = vec![overall];
     windows.each_member(|_, window| shares.push(window.field("utilization")));

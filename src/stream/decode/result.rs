@@ -51,7 +51,8 @@ fn turn_result(object: &Object) -> TurnResult {
     }
 }
 
-/// Unlike other fields, these two do not count as absent when they are of the wrong type.
+/// Whether `is_error` or `subtype` marks a result as an error. Unlike other fields, these do not
+/// count as absent when they are of the wrong type.
 fn is_flagged_error(object: &Object) -> bool {
     let by_flag = object.is_error.is_present() && object.is_error.bool() != Some(false);
     let by_subtype = object.subtype.is_present() && !object.subtype.is_str("success");
@@ -127,7 +128,7 @@ fn used_no_model(object: &Object) -> bool {
     object.model_usage.0.as_ref().is_some_and(Vec::is_empty)
 }
 
-/// None where a model has no count that is known here.
+/// Adds up the tokens of all models, or returns None if one has no count that is known here.
 fn tokens(models: &[ModelTokens]) -> Option<Tokens> {
     let mut sums = [0u64; 4];
     for model in models {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::message::obstacle;
+use super::message::denial_cause;
 use super::wire::Object;
 use crate::claude::api::Retry;
 use crate::claude::denial::DeniedCall;
@@ -125,7 +125,7 @@ fn denied_call(object: &Object) -> DeniedCall {
     DeniedCall {
         call_id: object.call_id.to_string(),
         tool: object.tool_name.get().map(|name| tool_name(name).into()),
-        obstacle: obstacle(&object.decision_reason_type, reason),
+        denial_cause: denial_cause(&object.decision_reason_type, reason),
         reason: reason.get().map(Into::into),
         ..DeniedCall::default()
     }
@@ -169,7 +169,7 @@ fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
         _ if notifies => Some(status.unwrap_or("ended".into())),
         _ => None,
     };
-    // That of a success may be a subagent's whole report.
+    // The summary of a success may be a subagent's whole report.
     let summary = match end.as_deref() {
         Some("failed") => object.summary.text(),
         _ => None,

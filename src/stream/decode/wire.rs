@@ -115,7 +115,8 @@ shape! {
 }
 
 shape! {
-    /// In a `permission_denied` event this is just a string, which is taken as its content.
+    /// An event's message. In a `permission_denied` event it is just a string, which is taken as
+    /// its content.
     Message {
         id: Str = "id",
         model: Str = "model",
@@ -186,10 +187,11 @@ shape! {
         error = "error",
         git_operation = "gitOperation",
         diff = "bashEditDiff",
+        stale_files_hint: Str = "staleReadFileStateHint",
     }
 }
 
-/// None unless they are an object.
+/// A tool result's details, which are None unless they are an object.
 #[derive(Default)]
 pub struct AnyDetails<'a>(pub Option<ToolDetails<'a>>);
 
@@ -219,7 +221,7 @@ shape! {
     }
 }
 
-/// An object with a member for each model.
+/// A result's `modelUsage`, which is an object with a member for each model.
 #[derive(Default)]
 pub struct ModelUsage<'a>(pub Option<Vec<ModelTokens<'a>>>);
 
@@ -235,7 +237,7 @@ impl<'a> Shape<'a> for ModelUsage<'a> {
     }
 }
 
-/// A list of blocks, or just a string.
+/// A message's content, which is a list of blocks or just a string.
 #[derive(Default)]
 pub struct Content<'a> {
     pub blocks: Vec<Block<'a>>,
@@ -262,7 +264,7 @@ impl<'a> Shape<'a> for Content<'a> {
     }
 }
 
-/// A list of strings, as lines.
+/// A list of strings, which is kept as one string with a line for each.
 #[derive(Default)]
 pub struct Names<'a> {
     pub lines: Cow<'a, str>,
@@ -286,8 +288,8 @@ impl<'a> Shape<'a> for Names<'a> {
 }
 
 impl Object<'_> {
-    /// Behind a prefix only such an object is an event, so that JSON which a log quotes is not
-    /// taken for one.
+    /// Whether this object surely comes from the CLI. Behind a prefix only such an object is an
+    /// event, so that JSON which a log quotes is not taken for one.
     pub fn is_session_event(&self) -> bool {
         !self.kind.is_empty() && !self.session_id.is_empty()
     }
@@ -296,7 +298,7 @@ impl Object<'_> {
         EVENT_TYPES.contains(&&*self.kind)
     }
 
-    /// An entry of a saved transcript, which is not the CLI's output.
+    /// Whether this object is an entry of a saved transcript, which is not the CLI's output.
     pub fn is_transcript_entry(&self) -> bool {
         self.transcript_parent.is_present() && self.session_id.is_empty() && &*self.kind != "result"
     }

@@ -1,35 +1,46 @@
-//! The field `files_changed`.
+//! Collects the report's field `files_changed`.
 
 use std::collections::BTreeSet;
 
-use crate::action::actions;
+use crate::action::{Action, Change};
 use crate::report::{Figure, Figures, Missing};
 use crate::run::Outcome;
 
-pub fn files_changed(figures: &Figures) -> Figure<BTreeSet<String>> {
-    let mut files = BTreeSet::new();
-    let mut may_be_more = false;
-    for (_, action) in figures.calls.iter().flat_map(|one| actions(&one.calls)) {
-        let outcome = action.call.outcome();
-        // A file tool that fails changes nothing, but a line may have got some way.
-        if outcome == Outcome::Denied || (outcome == Outcome::Failed && action.is_edit_tool()) {
-            continue;
+#[derive(Default)]
+pub struct ChangedFiles {
+    files: BTreeSet<String>,
+    /// The row of the first call that may have changed a file which is not in the list.
+    first_doubtful_row: Option<u64>,
+}
+
+impl ChangedFiles {
+    pub fn observe(&mut self, row: u64, action: &Action) {
+        if action.is_failed_edit() {
+            return;
         }
-        let mut changes = action.changes();
-        changes
-            .files
-            .retain(|one| !one.place.is_scratch(&action.cwd));
-        may_be_more |= changes.may_be_more();
-        if outcome == Outcome::Ok {
-            let places = changes.files.iter().map(|change| &change.place);
-            files.extend(places.map(|place| place.shown_from(&action.cwd).to_string()));
-        } else {
-            may_be_more |= !changes.files.is_empty();
+        let mut is_doubtful = action.changes().any(Change::is_open_ended);
+        let files = action.changes().filter_map(Change::file);
+        for file in files.filter(|file| !file.is_temporary(&action.cwd)) {
+            if action.call.outcome() == Outcome::Ok {
+                self.files.insert(file.display_from(&action.cwd).into());
+            } else {
+                is_doubtful = true;
+            }
+        }
+        // Sessions may be interleaved, so rows do not come in order.
+        if is_doubtful && self.first_doubtful_row.is_none_or(|first| row < first) {
+            self.first_doubtful_row = Some(row);
         }
     }
-    figures
-        .tools
-        .map(|_| files)
-        .lowered_if(figures.lacks_calls(), Missing::Calls)
-        .lowered_if(may_be_more, Missing::Changes)
+
+    pub fn figure(self, figures: &Figures) -> Figure<BTreeSet<String>> {
+        let missing = figures
+            .missing_calls()
+            .or(self.first_doubtful_row.map(Missing::Changes));
+        let files = figures.tools.map(|_| self.files);
+        match missing {
+            Some(missing) => files.lower_bound_if(true, missing),
+            None => files,
+        }
+    }
 }

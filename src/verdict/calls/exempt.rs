@@ -1,33 +1,34 @@
 //! Which denials `--allow-denied` accepts. `Bash(git *)` must not accept `git ls-files | xargs rm`.
 
-use crate::action::Action;
+use crate::action::{Action, Change, CommandChanges};
+use crate::programs::Trait;
 use crate::rule::Rule;
-use crate::run::Call;
-use crate::shell::{Command, Effect};
+use crate::shell::Command;
 
-/// Each step of a line may be covered by another of the `rules`.
-pub fn is_exempt(call: &Call, rules: &[&Rule]) -> bool {
-    if rules.is_empty() {
-        return false;
-    }
-    let action = &Action::of(call);
+/// Whether the `rules` cover all that a call does. Each command of a line may be covered by a
+/// different one.
+pub fn is_exempt(action: &Action, rules: &[&Rule]) -> bool {
     if rules.iter().any(|rule| rule.covers_whole(action)) {
         return true;
     }
-    let Some(line) = action.read_line() else {
-        return false;
+    let tool = action.call.tool();
+    let is_match = |command: &Command| rules.iter().any(|rule| rule.matches_command(tool, command));
+    let is_filler =
+        |command: &Command| command.program.name.is_empty() || command.program.has(Trait::Filler);
+    let is_harmless = |command: &Command, changes: &CommandChanges| {
+        let is_temporary = |change: &Change| {
+            change
+                .file()
+                .is_some_and(|file| file.is_temporary(&action.cwd))
+        };
+        !command.program.has(Trait::ActsElsewhere)
+            && changes.by_program.is_empty()
+            && changes.by_redirection.iter().all(is_temporary)
     };
-    let is_match = |one: &Command| rules.iter().any(|rule| rule.form_of(action, one).is_some());
-    let is_harmless = |command: &Command| {
-        let outputs = action.outputs_of(command);
-        let mut places = outputs.files.iter().map(|change| &change.place);
-        command.effect == Effect::Harmless
-            && !outputs.may_be_more()
-            && places.all(|place| place.is_scratch(&action.cwd))
-    };
-    let is_covered = |step: &[Command]| {
-        (step.iter().any(is_match) || step.iter().all(Command::is_filler))
-            && step.iter().all(|one| is_match(one) || is_harmless(one))
-    };
-    line.commands.iter().any(is_match) && line.steps().all(is_covered)
+    let mut commands = action.commands_with_changes();
+    action.commands().iter().any(is_match)
+        && action
+            .pipelines()
+            .all(|pipeline| pipeline.iter().any(is_match) || pipeline.iter().all(is_filler))
+        && commands.all(|(command, changes)| is_match(command) || is_harmless(command, changes))
 }

@@ -1,60 +1,142 @@
-//! `--forbid-call`.
+//! The gate `--forbid-call`, which fails if a call matches a rule or may have.
 
-use super::in_calls;
-use crate::action::actions;
+use std::collections::BTreeMap;
+
+use crate::action::Action;
 use crate::report::{Figures, Missing};
 use crate::rule::{Doubt, Match, Rule};
-use crate::verdict::checks::cannot_tell;
+use crate::verdict::wording::cannot_tell;
 
-/// A message for each rule that a call of any session matches or may match.
-pub fn forbidden_calls(rules: &[&Rule], figures: &Figures) -> Vec<String> {
-    if rules.is_empty() {
-        return Vec::new();
-    }
-    // For each rule, the row that tells most, and the doubt if it only may match.
-    let mut found: Vec<Option<(u64, Option<Doubt>)>> = vec![None; rules.len()];
-    let all = figures.calls.iter().flat_map(|one| actions(&one.calls));
-    for (row, action) in all.filter(|(_, action)| !action.call.is_denied()) {
-        for (rule, found) in rules.iter().zip(&mut found) {
-            let doubt = match rule.matches(&action) {
-                Match::Yes => None,
-                Match::Maybe(doubt) => Some(doubt),
-                Match::No => continue,
-            };
-            let candidates = found.iter().copied().chain([(row, doubt)]);
-            *found = candidates.min_by_key(|(row, doubt)| (doubt.is_some(), *row));
-        }
-    }
-    let message = |(rule, found): (&&Rule, _)| match found {
-        Some((row, doubt)) => Some(sighting(&rule.text, row, doubt)),
-        None => unseen_calls(figures).map(|why| format!("{}: {why}", rule.text)),
-    };
-    rules.iter().zip(found).filter_map(message).collect()
+const MAX_ROWS_SHOWN: usize = 5;
+
+pub struct ForbiddenCalls<'a>(Vec<Sightings<'a>>);
+
+/// The calls of any session that match one rule, and those that may.
+struct Sightings<'a> {
+    rule: &'a Rule,
+    sure: FirstRows<()>,
+    doubtful: FirstRows<Doubt>,
 }
 
-fn sighting(rule: &str, row: u64, doubt: Option<Doubt>) -> String {
-    let row = in_calls(row);
-    let Some(doubt) = doubt else {
-        return format!(
-            "the model made a call that matches {rule} {row}; \
-             claude's --disallowedTools prevents that"
-        );
-    };
+/// The lowest of the rows that were added, each with a note.
+struct FirstRows<Note> {
+    rows: BTreeMap<u64, Note>,
+    count: usize,
+}
+
+impl<'a> ForbiddenCalls<'a> {
+    pub fn new(rules: &[&'a Rule]) -> Self {
+        let sightings = rules.iter().map(|rule| Sightings {
+            rule,
+            sure: FirstRows::new(),
+            doubtful: FirstRows::new(),
+        });
+        Self(sightings.collect())
+    }
+
+    pub fn observe(&mut self, row: u64, action: &Action) {
+        for sightings in &mut self.0 {
+            match sightings.rule.matches(action) {
+                Match::Yes => sightings.sure.add(row, ()),
+                Match::Maybe(doubt) => sightings.doubtful.add(row, doubt),
+                Match::No => {}
+            }
+        }
+    }
+
+    pub fn failures(&self, figures: &Figures) -> Vec<String> {
+        let failure = |sightings: &Sightings| {
+            let unseen = || {
+                Some(format!(
+                    "{}: {}",
+                    sightings.rule.text,
+                    unseen_calls(figures)?
+                ))
+            };
+            sightings.message().or_else(unseen)
+        };
+        self.0.iter().filter_map(failure).collect()
+    }
+}
+
+impl Sightings<'_> {
+    fn message(&self) -> Option<String> {
+        let rule = &self.rule.text;
+        let [sure, doubtful] = [self.sure.text(), self.doubtful.text()];
+        let remedy = "claude's --disallowedTools prevents that";
+        let first_doubt = self.doubtful.rows.values().next();
+        Some(match (self.sure.count, first_doubt) {
+            (0, None) => return None,
+            (0, Some(doubt)) if self.doubtful.count == 1 => {
+                format!(
+                    "the model made a call that may match {rule} {doubtful}: {}",
+                    explain(*doubt)
+                )
+            }
+            (0, Some(doubt)) => format!(
+                "the model made calls that may match {rule} {doubtful}. In the first, {}",
+                explain(*doubt)
+            ),
+            (1, None) => format!("the model made a call that matches {rule} {sure}; {remedy}"),
+            (_, None) => format!("the model made calls that match {rule} {sure}; {remedy}"),
+            (_, Some(_)) => {
+                format!("the model made calls that match {rule} {sure} or may {doubtful}; {remedy}")
+            }
+        })
+    }
+}
+
+impl<Note> FirstRows<Note> {
+    fn new() -> Self {
+        Self {
+            rows: BTreeMap::new(),
+            count: 0,
+        }
+    }
+
+    fn add(&mut self, row: u64, note: Note) {
+        self.count += 1;
+        self.rows.insert(row, note);
+        if self.rows.len() > MAX_ROWS_SHOWN {
+            self.rows.pop_last();
+        }
+    }
+
+    /// Formats the rows as `(row 2, row 3 of --calls)`.
+    fn text(&self) -> String {
+        let rows = Vec::from_iter(self.rows.keys().map(|row| format!("row {row}"))).join(", ");
+        let more = if self.count > MAX_ROWS_SHOWN {
+            " and later ones"
+        } else {
+            ""
+        };
+        format!("({rows}{more} of --calls)")
+    }
+}
+
+fn explain(doubt: Doubt) -> String {
     let why = match doubt {
-        Doubt::OtherShell => "it runs a shell line through another tool",
+        Doubt::OtherShell => "another tool runs a shell line",
         Doubt::WordsReordered => "a command has the same words in another order",
-        Doubt::MentionedInUnreadLine => "its line holds those words, and cannot be read as bash",
-        Doubt::MentionedToUnknownCommand => "a command that is given those words may run them",
-        Doubt::ChangesPath => "it changes such a file",
-        Doubt::RemovesFolder => "it removes or moves a folder that may hold such a file",
-        Doubt::CutDiff => "it changed more files than the CLI lists",
-        Doubt::NamesPathToChange => "it names such a file, and may change it",
-        Doubt::NamesPathToRead => "it names such a file, and may read it",
+        Doubt::BehindUnlistedOption => "those words follow an option that may take a value",
+        Doubt::MentionedInUnparsedLine => "the line holds those words, and cannot be read as bash",
+        Doubt::MentionedToUnknownCommand => "an unknown command is given those words",
+        Doubt::ChangesPath => "such a file is changed",
+        Doubt::ChangesFolder => "a folder that may hold such a file is changed",
+        Doubt::ChangesUnknownPath => "a path is changed that the line does not spell out",
+        Doubt::CutList => "more files are changed than the CLI lists",
+        Doubt::NamesPathToChange => {
+            "a command that may change files is given that path or its folder"
+        }
+        Doubt::NamesPathToRead => "a command that may read files is given that path",
     };
-    format!(
-        "the model made a call that may match {rule} {row}: {why}. \
-         Check that call, and tell the model what to leave alone"
-    )
+    let remedy = match doubt {
+        Doubt::MentionedToUnknownCommand | Doubt::NamesPathToChange => {
+            "Check the call, and if its command changes nothing, name that with --harmless"
+        }
+        _ => "Check the call, and tell the model what to leave alone",
+    };
+    format!("{why}. {remedy}")
 }
 
 /// Why the input may not show a call that was made.
@@ -62,5 +144,5 @@ fn unseen_calls(figures: &Figures) -> Option<String> {
     if let Some(missing) = figures.tools.missing() {
         return Some(cannot_tell(missing));
     }
-    figures.lacks_calls().then(|| Missing::Calls.explanation())
+    figures.missing_calls().map(Missing::explanation)
 }

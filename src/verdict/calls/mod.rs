@@ -1,35 +1,144 @@
-//! The gates on calls, and `files_changed`. Each is a pure function of finished tables.
+//! The gates on calls, and `files_changed`.
 //!
-//! A message repeats the user's rule, and nothing of the call, whose target may hold secrets.
+//! One pass goes through the finished tables, parses each shell line once, and shows the call to
+//! each gate. A message repeats the user's rule, and nothing of the call, whose target may hold
+//! secrets.
 
 mod changed;
 mod exempt;
 mod forbidden;
-mod lapse;
+mod invalidation;
 mod passing;
 mod required;
+mod scope;
+mod wording;
 
-pub use changed::files_changed;
-pub use exempt::is_exempt;
-pub use forbidden::forbidden_calls;
-pub use passing::{hides_status, not_passing};
-pub use required::unmet_calls;
+use std::collections::BTreeSet;
 
-use super::checks::{CANNOT_CHECK, cannot_tell};
-use crate::action::HiddenBy;
-use crate::report::{Figures, Missing};
+use super::wording::{CANNOT_CHECK, cannot_tell};
+use crate::action::{Action, Replay};
+use crate::report::{Figure, Figures, Missing, Report, SessionCalls};
 use crate::rule::Rule;
-use crate::run::Outcome;
+use crate::run::Call;
+use changed::ChangedFiles;
+use forbidden::ForbiddenCalls;
+use passing::PassingChecks;
+pub use passing::hides_status;
+use required::RequiredCalls;
 
-/// Why `--calls` may list too few, where no warning or error says so already.
+/// The rules of each option that names calls.
+pub struct CallRules<'a> {
+    pub allow_denied: Vec<&'a Rule>,
+    pub forbid_call: Vec<&'a Rule>,
+    pub require_call: Vec<&'a Rule>,
+    pub require_passing: Vec<&'a Rule>,
+    pub allow_after: Vec<&'a Rule>,
+    pub harmless: Vec<&'a Rule>,
+    pub lists_changed_files: bool,
+}
+
+/// What the gates on calls found. Each list of strings has a message for each rule that failed.
+pub struct CallFindings<'a> {
+    /// The denied calls that `--allow-denied` does not accept.
+    pub denied: Vec<&'a Call>,
+    pub forbid_call: Vec<String>,
+    pub require_call: Vec<String>,
+    pub require_passing: Vec<String>,
+    pub files_changed: Figure<BTreeSet<String>>,
+}
+
+pub fn judge<'a>(rules: &CallRules, report: &'a Report) -> CallFindings<'a> {
+    let mut denied = Vec::new();
+    let mut forbidden = ForbiddenCalls::new(&rules.forbid_call);
+    let mut required = RequiredCalls::new(&rules.require_call);
+    let mut passing = PassingChecks::new(&rules.require_passing, &rules.allow_after);
+    let mut changed = rules.lists_changed_files.then(ChangedFiles::default);
+    let mut last_session = None;
+    for session in &report.figures.calls {
+        let is_last = session.session_id == report.session_id;
+        if is_last {
+            last_session = Some(session);
+        }
+        each_action(rules, session, is_last, |action| {
+            let call = action.call;
+            if call.is_denied() && !exempt::is_exempt(action, &rules.allow_denied) {
+                denied.push(call);
+            }
+            // A call with no row is known by its denial alone.
+            let Some(row) = call.row else { return };
+            if is_last {
+                required.observe(row, action);
+            }
+            if call.is_denied() {
+                return;
+            }
+            forbidden.observe(row, action);
+            if is_last {
+                passing.observe(row, action);
+            }
+            if let Some(changed) = &mut changed {
+                changed.observe(row, action);
+            }
+        });
+    }
+    let figures = &report.figures;
+    let unknown = unknown_calls(figures);
+    let lost = last_session.and_then(|session| session.lost_calls);
+    let lost = lost.map(|lost| Missing::Calls(lost).explanation());
+    CallFindings {
+        denied,
+        forbid_call: forbidden.failures(figures),
+        require_call: required.failures(unknown.as_deref()),
+        require_passing: passing.failures(unknown.or(lost).as_deref()),
+        files_changed: changed.map_or(Figure::stated(None), |changed| changed.figure(figures)),
+    }
+}
+
+/// Visits a session's calls in the order of the input. A line is parsed only if a gate needs it.
+fn each_action<'a>(
+    rules: &CallRules,
+    session: &'a SessionCalls,
+    is_last: bool,
+    mut visit: impl FnMut(&Action<'a>),
+) {
+    let need_lines = |rules: &[&Rule]| rules.iter().any(|rule| rule.needs_shell_lines());
+    let parses_all = is_last && need_lines(&rules.require_call);
+    let parses_denied = parses_all || need_lines(&rules.allow_denied);
+    let parses_others = parses_all
+        || rules.lists_changed_files
+        || need_lines(&rules.forbid_call)
+        || (is_last && !rules.require_passing.is_empty());
+    let mut calls = Vec::from_iter(&session.calls);
+    calls.sort_by_key(|call| call.row);
+    let mut replay = Replay::new(&session.restarts);
+    for call in calls {
+        let parses_line = if call.is_denied() {
+            parses_denied
+        } else {
+            parses_others
+        };
+        let mut action = replay.next(call, parses_line);
+        let harmless = || rules.harmless.iter();
+        let tool = call.tool();
+        action.assume_harmless(
+            harmless().any(|rule| rule.matches_whole(&action)),
+            |command| {
+                harmless().any(|rule| rule.names_tool(tool) || rule.matches_command(tool, command))
+            },
+        );
+        visit(&action);
+    }
+}
+
+/// Says why `--calls` may list too few, where no warning or error says so already.
 pub fn calls_left_out(figures: &Figures) -> Option<String> {
     if figures.missing.contains(&Missing::Conversation) && figures.results.value() > Some(&0) {
         return Some(cannot_tell(Missing::Conversation));
     }
-    figures.lacks_calls().then(|| Missing::Calls.explanation())
+    figures.missing_calls().map(Missing::explanation)
 }
 
-/// Why nothing can be said of the last session's calls.
+/// Says why the input cannot show the last session's calls, if it cannot.
 fn unknown_calls(figures: &Figures) -> Option<String> {
     if figures.has_gap() {
         return Some(CANNOT_CHECK.into());
@@ -38,47 +147,4 @@ fn unknown_calls(figures: &Figures) -> Option<String> {
         return Some(cannot_tell(Missing::Conversation));
     }
     None
-}
-
-/// A message for each of the `rules`, which all fail for one reason.
-fn for_each_rule(rules: &[&Rule], why: &str) -> Vec<String> {
-    let message = |rule: &&Rule| format!("{}: {why}", rule.text);
-    rules.iter().map(message).collect()
-}
-
-/// Of a call with a command that has failed.
-fn how_it_failed(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Ok => "exited 1, though the CLI took that for no error",
-        Outcome::Failed => "failed",
-        Outcome::Denied => "was denied",
-        Outcome::Unfinished => "did not finish",
-    }
-}
-
-fn hidden_run(rule: &str, row: u64, by: HiddenBy) -> String {
-    let why = match by {
-        HiddenBy::RestOfLine => {
-            "the rest of its line hid its exit status, as \"| tail\" does. Tell the model to \
-             run it with nothing after it, or to put \"set -o pipefail;\" before a pipe"
-        }
-        HiddenBy::ForgivenEnd => {
-            "its exit status is hidden, since the CLI forgives a failure in a line that ends in \
-             grep, diff or the like, even under set -o pipefail. Tell the model to run it \
-             with nothing after it"
-        }
-        HiddenBy::Hook => {
-            "a hook rewrote the call, so what really ran is hidden. \
-             Have the hook leave this command alone"
-        }
-        HiddenBy::UnreadLine => {
-            "its line could not be read as bash, so its exit status is hidden. Tell the model to \
-             run it by itself"
-        }
-    };
-    format!("{rule} ran {}, but may have failed: {why}", in_calls(row))
-}
-
-fn in_calls(row: u64) -> String {
-    format!("(row {row} of --calls)")
 }

@@ -1,132 +1,149 @@
-//! `--require-passing`: a check passed, whole, with no change since, and no failure of it stands.
+//! The gate `--require-passing`. The command that it names is called a check. The gate holds if the
+//! whole check passed, nothing has changed since, and each failure of it has a later pass.
 
-use std::hash::BuildHasher;
-
-use foldhash::quality::FixedState;
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use super::lapse::{Excuses, Lapse};
-use super::{for_each_rule, hidden_run, how_it_failed, in_calls, unknown_calls};
-use crate::action::{Action, Status, actions};
-use crate::report::{Missing, Report};
+use super::invalidation::{Excuses, Invalidation};
+use super::scope::Scope;
+use super::wording::{hidden_status, how_it_failed, in_calls};
+use crate::action::{Action, CommandStatus};
 use crate::rule::{Extent, Rule};
 use crate::run::{Call, Outcome};
-use crate::shell::{Command, Form, runner};
+use crate::shell::Command;
 
-/// What bears on one check. Each number is a call's row.
+/// A failure is compared with a pass of just its own scope, and with this many of the latest other
+/// passes. To compare it with all would take quadratic time.
+const MAX_PASSES_COMPARED: usize = 64;
+
+pub struct PassingChecks<'a> {
+    rules: &'a [&'a Rule],
+    allow_after: &'a [&'a Rule],
+    /// The history of each rule.
+    histories: Vec<History>,
+}
+
+/// The runs of one `--require-passing` command, and what has happened since. Each number is a
+/// call's row.
 #[derive(Clone, Default)]
 struct History {
-    /// Those since the last change that is certain.
-    runs: Vec<CheckRun>,
-    last_run: Option<CheckRun>,
-    /// It has passed whole, and nothing since may have changed the code.
+    /// The command's runs since the last certain change.
+    runs: Vec<Run>,
+    last_run: Option<Run>,
+    /// The command has passed whole, and nothing since may have changed the code.
     has_passed: bool,
-    /// The first thing that may have since its last run.
-    lapse: Option<(u64, Lapse)>,
-    last_unread_line: Option<u64>,
+    /// The first change or possible change since the last run.
+    invalidation: Option<(u64, Invalidation)>,
+    last_unparsed_line: Option<u64>,
 }
 
 #[derive(Clone)]
-struct CheckRun {
+struct Run {
     row: u64,
     outcome: Outcome,
-    status: Status,
+    status: CommandStatus,
     is_whole: bool,
     scope: Scope,
 }
 
-/// The words that decide how much a run covers. Each is kept as its hash, since a session may have
-/// very many runs.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Scope {
-    narrowing: Vec<u64>,
-    widening: Vec<u64>,
+impl<'a> PassingChecks<'a> {
+    pub fn new(rules: &'a [&Rule], allow_after: &'a [&Rule]) -> Self {
+        Self {
+            rules,
+            allow_after,
+            histories: vec![History::default(); rules.len()],
+        }
+    }
+
+    pub fn observe(&mut self, row: u64, action: &Action) {
+        if self.rules.is_empty() {
+            return;
+        }
+        let excuses = Excuses::new(action, self.rules, self.allow_after);
+        for (command, changes) in action.commands_with_changes() {
+            let invalidation = excuses.by_command(command, changes);
+            for (rule, history) in self.rules.iter().zip(&mut self.histories) {
+                history.invalidate(row, invalidation);
+                if let Some(run) = Run::of(rule, row, action, command) {
+                    history.add_run(run);
+                } else if action.status(command) == CommandStatus::Failed
+                    && rule.overlaps(action.call.tool(), command)
+                {
+                    history.invalidate(row, Some(Invalidation::OverlappingFailure));
+                }
+            }
+        }
+        let invalidation = excuses.beside_commands();
+        for history in &mut self.histories {
+            history.invalidate(row, invalidation);
+            if action.unparsed_text().is_some() {
+                history.last_unparsed_line = Some(row);
+            }
+        }
+    }
+
+    /// Returns a message for each rule that is not met. `unknown` says why the input cannot show
+    /// the calls, if it cannot.
+    pub fn failures(&self, unknown: Option<&str>) -> Vec<String> {
+        let failure = |(rule, history): (&&Rule, &History)| match unknown {
+            Some(why) => Some(format!("{}: {why}", rule.text)),
+            None => history.why_not_passing(&rule.text),
+        };
+        self.rules
+            .iter()
+            .zip(&self.histories)
+            .filter_map(failure)
+            .collect()
+    }
 }
 
-/// A message for each of the `checks` that the last session does not show to have passed.
-pub fn not_passing(checks: &[&Rule], allowed: &[&Rule], report: &Report) -> Vec<String> {
-    if checks.is_empty() {
-        return Vec::new();
-    }
-    let lacks_calls = report.last_session_lacks_calls();
-    let unknown =
-        unknown_calls(&report.figures).or(lacks_calls.then(|| Missing::Calls.explanation()));
-    if let Some(why) = unknown {
-        return for_each_rule(checks, &why);
-    }
-    let histories = histories(checks, allowed, report.last_calls());
-    let message = |(check, history): (&&Rule, History)| history.why_not_passing(&check.text);
-    checks.iter().zip(histories).filter_map(message).collect()
-}
-
-/// Whether a call ran one of the `checks`, and does not show how that ended.
+/// Whether a call ran one of the `--require-passing` commands, and does not show how that ended.
 pub fn hides_status(checks: &[Rule], call: &Call) -> bool {
     if checks.is_empty() {
         return false;
     }
     let action = &Action::of(call);
     action.commands().iter().any(|command| {
-        let checks = checks.iter();
-        let mut runs = checks.filter_map(|check| CheckRun::of(check, 0, action, command));
-        runs.any(|run| matches!(run.status, Status::Hidden(_)))
+        let mut runs = checks
+            .iter()
+            .filter_map(|check| Run::of(check, 0, action, command));
+        runs.any(|run| matches!(run.status, CommandStatus::Hidden(_)))
     })
 }
 
-/// One for each of the `checks`.
-fn histories(checks: &[&Rule], allowed: &[&Rule], calls: &[Call]) -> Vec<History> {
-    let mut histories = vec![History::default(); checks.len()];
-    for (row, action) in actions(calls).filter(|(_, action)| !action.call.is_denied()) {
-        let excuses = Excuses::new(&action, checks, allowed);
-        for command in action.commands() {
-            let lapse = excuses.lapse_by(command);
-            for (check, history) in checks.iter().zip(&mut histories) {
-                history.add_lapse(row, lapse);
-                if let Some(run) = CheckRun::of(check, row, &action, command) {
-                    history.add_run(run);
-                }
-            }
-        }
-        let lapse = excuses.lapse_beside_commands();
-        for history in &mut histories {
-            history.add_lapse(row, lapse);
-            if action.unread_text().is_some() {
-                history.last_unread_line = Some(row);
-            }
-        }
-    }
-    histories
-}
-
 impl History {
-    fn add_lapse(&mut self, row: u64, lapse: Option<Lapse>) {
-        let Some(lapse) = lapse else { return };
+    fn invalidate(&mut self, row: u64, invalidation: Option<Invalidation>) {
+        let Some(invalidation) = invalidation else {
+            return;
+        };
         self.has_passed = false;
-        self.lapse.get_or_insert((row, lapse));
-        if lapse == Lapse::Changed {
+        self.invalidation.get_or_insert((row, invalidation));
+        if invalidation == Invalidation::Changed {
             self.runs.clear();
         }
     }
 
-    fn add_run(&mut self, run: CheckRun) {
-        self.has_passed |= run.is_whole && run.status == Status::Passed;
-        self.lapse = None;
+    fn add_run(&mut self, run: Run) {
+        self.has_passed |= run.is_whole && run.status == CommandStatus::Passed;
+        self.invalidation = None;
         self.runs.push(run.clone());
         self.last_run = Some(run);
     }
 
     /// The latest failure that no later pass covers, and whether there is a later pass at all.
-    fn standing_failure(&self) -> Option<(&CheckRun, bool)> {
-        let mut later_passes = IndexSet::with_hasher(FixedState::default());
+    fn standing_failure(&self) -> Option<(&Run, bool)> {
+        let mut later_passes = IndexSet::<&Scope, RandomState>::default();
         for run in self.runs.iter().rev() {
-            let is_covered = |passes: &IndexSet<&Scope, _>| {
-                passes.contains(&run.scope) || passes.iter().any(|pass| pass.covers(&run.scope))
+            let is_covered = || {
+                let mut latest = later_passes.iter().take(MAX_PASSES_COMPARED);
+                later_passes.contains(&run.scope) || latest.any(|pass| pass.covers(&run.scope))
             };
             match run.status {
-                Status::Passed => _ = later_passes.insert(&run.scope),
-                Status::Failed if !is_covered(&later_passes) => {
+                CommandStatus::Passed => _ = later_passes.insert(&run.scope),
+                CommandStatus::Failed if !is_covered() => {
                     return Some((run, !later_passes.is_empty()));
                 }
-                Status::Failed | Status::Hidden(_) => {}
+                CommandStatus::Failed | CommandStatus::Hidden(_) => {}
             }
         }
         None
@@ -140,66 +157,50 @@ impl History {
             return None;
         }
         let Some(run) = &self.last_run else {
-            return Some(never_ran(rule, self.last_unread_line));
+            return Some(never_ran(rule, self.last_unparsed_line));
         };
-        Some(match (run.status, self.lapse) {
-            (Status::Failed, _) => failed_run(rule, run, false),
-            (Status::Hidden(by), _) => hidden_run(rule, run.row, by),
-            (Status::Passed, Some((row, lapse))) if run.is_whole => lapsed(rule, row, lapse),
-            (Status::Passed, _) => format!(
-                "only a part of {rule} ran {}; tell the model to end with just that command, \
-                 or name its arguments in the rule, or end the rule with * for any",
-                in_calls(run.row)
-            ),
+        Some(match (run.status, self.invalidation) {
+            (CommandStatus::Failed, _) => failed_run(rule, run, false),
+            (CommandStatus::Hidden(by), _) if run.is_whole => hidden_status(rule, run.row, by),
+            (CommandStatus::Passed, Some((row, kind))) if run.is_whole => {
+                invalidated(rule, row, kind)
+            }
+            _ => partial_run(rule, run),
         })
     }
 }
 
-impl CheckRun {
-    fn of(check: &Rule, row: u64, action: &Action, command: &Command) -> Option<Self> {
-        let run = check.run_in(action, command)?;
-        (run.extent != Extent::Nothing).then(|| Self {
+impl Run {
+    fn of(rule: &Rule, row: u64, action: &Action, command: &Command) -> Option<Self> {
+        let extent = rule.check_run(action.call.tool(), command)?.extent;
+        (extent != Extent::NoRun).then(|| Self {
             row,
             outcome: action.call.outcome(),
-            status: action.status(command, run.form),
-            is_whole: run.extent == Extent::Whole,
-            scope: Scope::of(run.form),
+            status: action.status(command),
+            is_whole: extent == Extent::Whole,
+            scope: Scope::of(action, command),
         })
     }
 }
 
-impl Scope {
-    fn of(form: &Form) -> Self {
-        let words = Vec::from_iter(form.words.iter().map(String::as_str));
-        let mut widening = words.clone();
-        widening.retain(|word| runner::is_widening(word));
-        Self {
-            narrowing: sorted_hashes(&runner::without_neutral(&words)),
-            widening: sorted_hashes(&widening),
-        }
-    }
-
-    /// `pytest` covers `pytest a.py`, and not the other way round.
-    fn covers(&self, other: &Self) -> bool {
-        let has_all =
-            |all: &[u64], some: &[u64]| some.iter().all(|one| all.binary_search(one).is_ok());
-        has_all(&other.narrowing, &self.narrowing) && has_all(&self.widening, &other.widening)
-    }
+fn partial_run(rule: &str, run: &Run) -> String {
+    let (also, ending) = match run.status {
+        CommandStatus::Hidden(_) => (", and its exit status is hidden", " and nothing after it"),
+        CommandStatus::Passed | CommandStatus::Failed => ("", ""),
+    };
+    format!(
+        "only a part of {rule} ran {}{also}; tell the model to end with just that command{ending}, \
+         or name its arguments in the rule, or end the rule with * for any",
+        in_calls(run.row)
+    )
 }
 
-fn sorted_hashes(words: &[&str]) -> Vec<u64> {
-    let hash = |word: &&str| FixedState::default().hash_one(word.trim_end_matches('/'));
-    let mut hashes = Vec::from_iter(words.iter().map(hash));
-    hashes.sort_unstable();
-    hashes
-}
-
-fn failed_run(rule: &str, run: &CheckRun, has_later_pass: bool) -> String {
+fn failed_run(rule: &str, run: &Run, has_later_pass: bool) -> String {
     let end = how_it_failed(run.outcome);
     let row = in_calls(run.row);
     if has_later_pass {
         format!(
-            "{rule} {end} {row}, and only a narrower run has passed since; \
+            "{rule} {end} {row}, and only a narrower run, or one in another folder, has passed since; \
              tell the model to end with a full run"
         )
     } else {
@@ -207,28 +208,29 @@ fn failed_run(rule: &str, run: &CheckRun, has_later_pass: bool) -> String {
     }
 }
 
-fn never_ran(rule: &str, unread_line: Option<u64>) -> String {
-    match unread_line {
+fn never_ran(rule: &str, unparsed_line: Option<u64>) -> String {
+    match unparsed_line {
         Some(row) => format!(
             "{rule} is not seen to run in the last session, but a line could not be read as bash \
              {}; tell the model to run it by itself",
             in_calls(row)
         ),
         None => format!(
-            "{rule} never ran in the last session; tell the model to run it, \
-             or see in --calls what it ran instead"
+            "{rule} never ran in the last session; tell the model to run it; \
+             --calls shows what it ran instead"
         ),
     }
 }
 
-fn lapsed(rule: &str, row: u64, lapse: Lapse) -> String {
-    let what = match lapse {
-        Lapse::Changed => "a file was edited",
-        Lapse::MayHaveChanged => "a call may have edited a file",
+fn invalidated(rule: &str, row: u64, kind: Invalidation) -> String {
+    let (what, other_remedy) = match kind {
+        Invalidation::Changed => ("a file was edited", ", or excuse that with --allow-after"),
+        Invalidation::MayHaveChanged => (
+            "a call may have edited a file",
+            ", or excuse that with --allow-after or --harmless",
+        ),
+        Invalidation::OverlappingFailure => ("another run of those tests failed", ""),
     };
-    format!(
-        "{what} {} after {rule} passed; tell the model to run it last, \
-         or excuse that with --allow-after",
-        in_calls(row)
-    )
+    let row = in_calls(row);
+    format!("{what} {row} after {rule} passed; tell the model to run it last{other_remedy}")
 }

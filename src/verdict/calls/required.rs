@@ -1,81 +1,99 @@
-//! `--require-call`.
+//! The gate `--require-call`, which holds if the last call that matches a rule succeeded.
 
-use super::{for_each_rule, hidden_run, how_it_failed, in_calls, unknown_calls};
-use crate::action::{Action, HiddenBy, Status, actions};
+use super::wording::{hidden_status, how_it_failed, in_calls};
+use crate::action::{Action, Change, CommandStatus, HiddenBy};
 use crate::claude::tools::BASH;
-use crate::report::Report;
 use crate::rule::Rule;
 use crate::run::Outcome;
 
-/// A message for each rule that the last session does not meet.
-pub fn unmet_calls(rules: &[&Rule], report: &Report) -> Vec<String> {
-    if rules.is_empty() {
-        return Vec::new();
+/// Each rule, with the last call that matches it.
+pub struct RequiredCalls<'a>(Vec<(&'a Rule, Option<LastMatch>)>);
+
+struct LastMatch {
+    row: u64,
+    outcome: Outcome,
+    status: CommandStatus,
+}
+
+impl<'a> RequiredCalls<'a> {
+    pub fn new(rules: &[&'a Rule]) -> Self {
+        Self(rules.iter().map(|rule| (*rule, None)).collect())
     }
-    if let Some(why) = unknown_calls(&report.figures) {
-        return for_each_rule(rules, &why);
-    }
-    let mut last_matches = vec![None; rules.len()];
-    for (row, action) in actions(report.last_calls()) {
-        for (rule, last) in rules.iter().zip(&mut last_matches) {
-            if let Some(status) = status(rule, &action) {
-                *last = Some((row, action.call.outcome(), status));
+
+    pub fn observe(&mut self, row: u64, action: &Action) {
+        for (rule, last) in &mut self.0 {
+            if let Some(status) = status(rule, action) {
+                let outcome = action.call.outcome();
+                *last = Some(LastMatch {
+                    row,
+                    outcome,
+                    status,
+                });
             }
         }
     }
-    let message = |(rule, last): (&&Rule, _)| why_unmet(&rule.text, last);
-    rules.iter().zip(last_matches).filter_map(message).collect()
+
+    /// Returns a message for each rule that is not met. `unknown` says why the input cannot show
+    /// the calls, if it cannot.
+    pub fn failures(&self, unknown: Option<&str>) -> Vec<String> {
+        let failure = |(rule, last): &(&Rule, Option<LastMatch>)| match unknown {
+            Some(why) => Some(format!("{}: {why}", rule.text)),
+            None => why_unmet(&rule.text, last.as_ref()),
+        };
+        self.0.iter().filter_map(failure).collect()
+    }
 }
 
-/// `last_match` starts with its row.
-fn why_unmet(text: &str, last_match: Option<(u64, Outcome, Status)>) -> Option<String> {
-    match last_match {
-        Some((_, _, Status::Passed)) => None,
-        Some((row, _, Status::Hidden(by))) => Some(hidden_run(text, row, by)),
-        Some((row, outcome, Status::Failed)) => Some(format!(
-            "the last call that matches {text} {} {}",
-            how_it_failed(outcome),
-            in_calls(row)
-        )),
-        None => Some(format!(
-            "no call of the last session matches {text}; --calls lists the calls"
+fn why_unmet(rule: &str, last: Option<&LastMatch>) -> Option<String> {
+    let Some(last) = last else {
+        return Some(format!(
+            "no call of the last session matches {rule}; --calls lists the calls"
+        ));
+    };
+    match last.status {
+        CommandStatus::Passed => None,
+        CommandStatus::Hidden(by) => Some(hidden_status(rule, last.row, by)),
+        CommandStatus::Failed => Some(format!(
+            "the last call that matches {rule} {} {}",
+            how_it_failed(last.outcome),
+            in_calls(last.row)
         )),
     }
 }
 
-/// What became of what `rule` names in this call. None if the call does not match.
-fn status(rule: &Rule, action: &Action) -> Option<Status> {
+/// Returns how the part of this call that `rule` names ended, or None if the call does not match.
+fn status(rule: &Rule, action: &Action) -> Option<CommandStatus> {
+    let tool = action.call.tool();
     let mut has_command = false;
     let mut statuses = Vec::new();
     for command in action.commands() {
-        if let Some(form) = rule.form_of(action, command) {
+        if rule.matches_command(tool, command) {
             has_command = true;
-            if !rule.is_idle(action, form) {
-                statuses.push(action.status(command, form));
+            if !rule.is_no_run(tool, command) {
+                statuses.push(action.status(command));
             }
         }
     }
     if has_command {
-        let mut weightiest = [Status::Failed, Status::Passed].into_iter();
+        let mut weightiest = [CommandStatus::Failed, CommandStatus::Passed].into_iter();
         let found = weightiest.find(|status| statuses.contains(status));
         return found.or(statuses.last().copied());
     }
 
     let is_ok = action.call.outcome() == Outcome::Ok;
     if !rule.matches_whole(action) {
-        return (is_ok && writes_file(rule, action)).then_some(Status::Passed);
+        return (is_ok && writes_file(rule, action)).then_some(CommandStatus::Passed);
     }
     Some(if !is_ok {
-        Status::Failed
-    } else if action.call.tool() == BASH && rule.misses_commands(action) {
-        Status::Hidden(HiddenBy::UnreadLine)
+        CommandStatus::Failed
+    } else if tool == BASH && rule.misses_commands(action) {
+        CommandStatus::Hidden(HiddenBy::UnparsedLine)
     } else {
-        Status::Passed
+        CommandStatus::Passed
     })
 }
 
 fn writes_file(rule: &Rule, action: &Action) -> bool {
-    action.line.is_some()
-        && (action.changes().files.iter())
-            .any(|change| !change.is_removal && rule.matches_edit(&change.place, &action.cwd))
+    let is_wanted = |change: &Change| matches!(change, Change::Written(path) if rule.matches_edit(path, &action.cwd));
+    action.line.is_some() && action.changes().any(is_wanted)
 }

@@ -2,16 +2,16 @@
 //!
 //! Each names its call on its first line, so that `grep FAILED` tells what failed.
 
-use super::entries::Pen;
+use super::entries::EntryWriter;
 use super::layout::Tone;
 use super::wording::{self, one_line};
-use crate::claude::event::{Body, Success, Successes, TaskUpdate, ToolCall, ToolError};
+use crate::claude::event::{Body, TaskUpdate, ToolCall, ToolError, ToolSuccess, ToolSuccesses};
 use crate::claude::names::UNKNOWN;
 use crate::common::excerpt::{plain, shorten};
-use crate::run::{Call, CallKey, DenialNews, Keys};
+use crate::run::{Call, CallKey, CallKeys, NewDenial};
 use crate::verdict::hides_status;
 
-impl Pen<'_> {
+impl EntryWriter<'_> {
     pub(super) fn call(&mut self, call: &ToolCall) {
         let text = wording::call(call, self.session.working_folder());
         self.write(Tone::Routine, "tool", &text);
@@ -26,12 +26,12 @@ impl Pen<'_> {
         self.write(Tone::Trouble, "FAILED", &format!("{call}\n{error}"));
     }
 
-    pub(super) fn denial(&mut self, news: &DenialNews) {
-        let Some(denied) = self.session.call(news.key) else {
+    pub(super) fn denial(&mut self, denial: &NewDenial) {
+        let Some(denied) = self.session.call(denial.key) else {
             return;
         };
         let call = wording::earlier_call(denied, self.session.working_folder());
-        if news.is_rewrite {
+        if denial.is_rewrite {
             self.note(&format!("a denied call had been rewritten to: {call}"));
         } else {
             let reason = plain(denied.denial_reason().unwrap_or_default());
@@ -43,7 +43,7 @@ impl Pen<'_> {
         }
     }
 
-    pub(super) fn successes(&mut self, successes: &Successes, keys: &Keys) {
+    pub(super) fn successes(&mut self, successes: &ToolSuccesses, keys: &CallKeys) {
         for (success, key) in successes.results.iter().zip(&keys.succeeded) {
             if let Some(call) = key.and_then(|key| self.session.call(key)) {
                 self.success(success, call);
@@ -51,9 +51,9 @@ impl Pen<'_> {
         }
     }
 
-    /// It gets an entry only where the call did fail, or may have. One in the background gets its
-    /// own when its task ends.
-    fn success(&mut self, success: &Success, call: &Call) {
+    /// Writes an entry for a successful result whose call did fail, or may have. A background call
+    /// gets its entry when its task ends.
+    fn success(&mut self, success: &ToolSuccess, call: &Call) {
         let (tone, label, heading) = match call.failure() {
             _ if call.has_error() || (call.went_to_background && call.task_failed()) => return,
             Some(failure) => (Tone::Trouble, "FAILED", failure),
@@ -63,13 +63,13 @@ impl Pen<'_> {
             None => return,
         };
         let wording = wording::earlier_call(call, self.session.working_folder());
-        let output = wording::end_of_output(&success.output);
+        let output = wording::end_of_output(success.output.as_deref().unwrap_or_default());
         self.subagent = self.name_of_caller(call.parent);
         self.write(tone, label, &format!("{wording}\n({heading})\n{output}"));
     }
 
-    /// The result of a command in the background is a success, and only its task tells of a
-    /// failure.
+    /// Writes an entry for a background command that failed. Its result was a success, and only its
+    /// task tells of the failure.
     pub(super) fn background_call(&mut self, body: &Body, key: CallKey) {
         match body {
             Body::TaskStarted(task) if self.is_command(task.task_id) => self.leave_running(key),

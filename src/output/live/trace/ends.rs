@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
-use super::entries::Pen;
+use super::entries::EntryWriter;
 use super::layout::Tone;
 use super::wording;
 use crate::common::excerpt::shorten;
+use crate::output::findings::without_pointers;
+use crate::output::numbers::abbreviate;
 use crate::report::{Status, reason, status};
 
-/// Of the calls that a run was in, the latest so many are named.
-const MOST_OPEN_CALLS: usize = 5;
+/// How many of the calls that were left without a result are named, from the latest back.
+const MAX_OPEN_CALLS_SHOWN: usize = 5;
 
-impl Pen<'_> {
+impl EntryWriter<'_> {
     pub(super) fn restart(&mut self) {
         self.view.restart();
         let open_calls = self.take_open_calls();
@@ -19,7 +21,8 @@ impl Pen<'_> {
         self.write(Tone::Notice, "restart", &text);
     }
 
-    /// Under `tail -f` the input never ends, so a verdict is shown as soon as it stands.
+    /// Writes the entry for a result. Under `tail -f` the input never ends, so a verdict is shown
+    /// as soon as it stands.
     pub(super) fn result(&mut self) {
         let status = status(self.session.facts());
         if status.is_final() {
@@ -39,11 +42,12 @@ impl Pen<'_> {
         }
     }
 
-    /// A further line for each call that was left without a result, and has not been named so.
+    /// Returns a line for each call that was left without a result, unless an earlier entry has
+    /// named it.
     fn take_open_calls(&mut self) -> String {
         let open = self.session.open_calls();
         let unnamed = open.take_while(|call| Some(call.key) > self.view.abandoned_call);
-        let open = Vec::from_iter(unnamed.take(MOST_OPEN_CALLS));
+        let open = Vec::from_iter(unnamed.take(MAX_OPEN_CALLS_SHOWN));
         let mut lines = String::new();
         for call in open.iter().rev() {
             let wording = wording::earlier_call(call, self.session.working_folder());
@@ -63,11 +67,20 @@ impl Pen<'_> {
             .duration()
             .map_or("duration unknown".into(), wording::duration);
         let mut text = format!("{}, {cost}, {duration}", status.name());
+        match session.rounds() {
+            Some(1) => text += ", 1 turn",
+            Some(rounds) => text += &format!(", {rounds} turns"),
+            None => {}
+        }
+        if let Some(tokens) = session.tokens() {
+            text += &format!(", {} tokens", abbreviate(tokens.total()));
+        }
         if session.denial_count() > 0 {
             text += &format!(", {} denied", session.denial_count());
         }
         text += open_calls;
         if gives_reason && let Some(reason) = reason(status, session.facts()) {
+            let reason = without_pointers(reason, &["--trace".into()]);
             text += &format!("\n{}", shorten(&reason));
         }
         let tone = if status == Status::Ok {
@@ -78,7 +91,8 @@ impl Pen<'_> {
         self.write(tone, "end", &text);
     }
 
-    /// Results leave out waits for background work, and old versions have no timestamps.
+    /// Returns how long the session has worked, by its timestamps or its results, whichever is
+    /// longer. Results leave out waits for background work, and old versions have no timestamps.
     fn duration(&mut self) -> Option<Duration> {
         let worked = self.view.end();
         match self.session.duration_ms() {

@@ -4,23 +4,23 @@ use std::rc::Rc;
 
 use jiff::Timestamp;
 
-use super::Page;
+use super::TraceOutput;
 use super::layout::{Entry, Tone};
-use super::view::View;
+use super::view::SessionView;
 use super::wording::{self, one_line};
 use crate::claude::event::{
-    Assistant, Block, Body, Child, Compaction, Event, Hook, Init, TaskStarted, TaskUpdate,
+    Assistant, Block, Body, Compaction, Event, Hook, Init, SubagentSource, TaskStarted, TaskUpdate,
     ToolResults, User,
 };
 use crate::claude::names::UNKNOWN;
 use crate::claude::phrases;
 use crate::rule::Rule;
-use crate::run::{CallKey, Keys, News, Session};
+use crate::run::{CallKey, CallKeys, Observation, Session};
 
 /// Writes the entries of one event.
-pub struct Pen<'a> {
-    pub page: &'a mut Page,
-    pub view: &'a mut View,
+pub struct EntryWriter<'a> {
+    pub output: &'a mut TraceOutput,
+    pub view: &'a mut SessionView,
     pub checks: &'a [Rule],
     pub position: usize,
     pub session: &'a Session,
@@ -28,21 +28,21 @@ pub struct Pen<'a> {
     pub subagent: Option<Rc<str>>,
 }
 
-impl Pen<'_> {
-    pub fn event(&mut self, event: &Event, news: &News) {
-        if news.is_restart {
+impl EntryWriter<'_> {
+    pub fn event(&mut self, event: &Event, observation: &Observation) {
+        if observation.is_restart {
             self.restart();
         }
         self.view.clock.advance(event.time);
         if is_work(&event.body) {
             self.view.last_work = self.view.clock.now;
         }
-        let keys = &news.keys;
+        let keys = &observation.keys;
         self.subagent = self.subagent_of(&event.body, keys);
         for denial in &keys.denied {
             self.denial(denial);
         }
-        if let Some(call) = news.task_call.filter(|call| call.is_in_background) {
+        if let Some(call) = observation.task_call.filter(|call| call.is_in_background) {
             self.background_call(&event.body, call.key);
         }
         self.successes(&event.successes, keys);
@@ -82,7 +82,7 @@ impl Pen<'_> {
         }
     }
 
-    fn subagent_of(&mut self, body: &Body, keys: &Keys) -> Option<Rc<str>> {
+    fn subagent_of(&mut self, body: &Body, keys: &CallKeys) -> Option<Rc<str>> {
         match body {
             Body::Assistant(message) => self.name_of_child(message.child.as_ref()?, keys.parent),
             Body::ToolResults(results) => self.name_of_child(results.child.as_ref()?, keys.parent),
@@ -91,7 +91,11 @@ impl Pen<'_> {
         }
     }
 
-    fn name_of_child(&mut self, child: &Child, parent: Option<CallKey>) -> Option<Rc<str>> {
+    fn name_of_child(
+        &mut self,
+        child: &SubagentSource,
+        parent: Option<CallKey>,
+    ) -> Option<Rc<str>> {
         let subagent_type = self.session.type_of_child(child, parent);
         Some(
             self.view
@@ -100,18 +104,19 @@ impl Pen<'_> {
         )
     }
 
-    /// Of the subagent that the call `parent` started, if it has had an entry.
+    /// Returns the name of the subagent that the call `parent` started, if that has had an entry.
     pub(super) fn name_of_caller(&self, parent: Option<CallKey>) -> Option<Rc<str>> {
         self.view.subagents.of_call(parent?)
     }
 
-    /// None for a task that is a command.
+    /// Returns the name of a task's subagent, or None if the task is a shell command.
     fn name_of_task(&mut self, task_id: &str, call: Option<CallKey>) -> Option<Rc<str>> {
         let subagent_type = self.session.type_of_task(task_id)?;
         Some(self.view.subagents.name(Some(task_id), call, subagent_type))
     }
 
-    /// Each turn repeats `init`, so only a change is news.
+    /// Writes the entries for an `init`. Each turn repeats that event, so they are written only
+    /// when they change.
     fn start(&mut self, init: &Init) {
         self.view.begin_turn();
         let named = [
@@ -168,7 +173,7 @@ impl Pen<'_> {
         }
     }
 
-    fn tool_results(&mut self, results: &ToolResults, keys: &Keys) {
+    fn tool_results(&mut self, results: &ToolResults, keys: &CallKeys) {
         for (error, key) in results.errors.iter().zip(&keys.failed) {
             self.failed_call(error, *key);
         }
@@ -188,7 +193,7 @@ impl Pen<'_> {
 
     fn hook(&mut self, hook: &Hook) {
         let Some(failure) = &hook.failure else { return };
-        // That comes again, as feedback or as a denial.
+        // An objection comes again, as feedback or as a denial.
         if hook.objects_to_stop_or_call() {
             return;
         }
@@ -253,12 +258,12 @@ impl Pen<'_> {
     }
 
     pub(super) fn write(&mut self, tone: Tone, label: &'static str, text: &str) {
-        if self.page.session != Some(self.position) {
-            self.page.session = Some(self.position);
+        if self.output.session != Some(self.position) {
+            self.output.session = Some(self.position);
             self.name_session();
         }
         let subagent = self.subagent.as_deref();
-        self.page.layout.write(
+        self.output.layout.write(
             self.view.clock.now,
             Entry {
                 tone,
@@ -269,7 +274,8 @@ impl Pen<'_> {
         );
     }
 
-    /// Its id is what `claude --resume` takes, and its date tells one night's run from another.
+    /// Writes the session's id, which `claude --resume` takes, and its date, which tells one
+    /// night's run from another.
     fn name_session(&mut self) {
         let Some(id) = self.session.id() else { return };
         let mut text = one_line(id);
@@ -289,19 +295,19 @@ impl Pen<'_> {
             subagent: None,
             text: &text,
         };
-        self.page.layout.write(self.view.clock.now, entry);
+        self.output.layout.write(self.view.clock.now, entry);
     }
 }
 
-/// Whether an event shows that its process was still at work. The others may be the first of a new
-/// process, which come before anything shows that it is new.
+/// Whether an event shows that its process was still at work. Any other may be the first of a new
+/// process, since those come before anything shows that it is new.
 fn is_work(body: &Body) -> bool {
     matches!(
         body,
         Body::Init(_)
             | Body::Assistant(_)
             | Body::ToolResults(_)
-            | Body::ToolSucceeded
+            | Body::ToolSucceeded { .. }
             | Body::Retry(_)
             | Body::Result(_)
     )

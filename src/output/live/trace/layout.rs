@@ -17,18 +17,18 @@ use anstyle::{AnsiColor, Style};
 
 use crate::output::diagnostic;
 use crate::output::escape::for_line;
-use crate::output::live::clock::minutes_and_seconds;
+use crate::output::numbers::minutes_and_seconds;
 use crate::sys::terminal::capable_stderr_width;
 
-/// Room for the time and the label together.
+/// The width of the time and the label together.
 const MARGIN: usize = 13;
 const GAP: &str = "  ";
 
-/// Sets a subagent's entries off from the main thread's.
+/// The indentation that sets a subagent's entries off from the main thread's.
 const INDENT: &str = "  ";
 
-/// Narrower than this, wrapping would hide more than it shows.
-const LEAST_ROOM: usize = 20;
+/// Text gets at least this width, since wrapping it narrower would hide more than it shows.
+const MIN_TEXT_WIDTH: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {
@@ -42,9 +42,9 @@ pub enum Tone {
 pub struct Entry<'a> {
     pub tone: Tone,
     pub label: &'static str,
-    /// The name of the subagent whose entry it is.
+    /// The name of the subagent that the entry is about.
     pub subagent: Option<&'a str>,
-    /// From the stream, and not yet escaped.
+    /// The entry's text, not yet escaped.
     pub text: &'a str,
 }
 
@@ -71,14 +71,14 @@ impl Layout {
         }
     }
 
-    /// The width left for text. It is asked for each entry, since a window can be resized.
-    /// None in a log, where whole lines are easier to search.
+    /// Returns the width left for text, anew for each entry, since a window can be resized. A log
+    /// has no width, since whole lines are easier to search.
     fn room(&self) -> Option<usize> {
         if !self.is_terminal {
             return None;
         }
         let room = capable_stderr_width()?.saturating_sub(MARGIN + GAP.len());
-        Some(room.max(LEAST_ROOM))
+        Some(room.max(MIN_TEXT_WIDTH))
     }
 
     pub fn write(&self, time: Duration, entry: Entry) {
@@ -130,7 +130,7 @@ impl Layout {
     }
 }
 
-/// The parts of `line`, of which the first is to follow `lead` and the others `indent`.
+/// Splits `line` into parts that fit, the first after `lead` and the others after `indent`.
 fn wrap<'a>(
     line: &'a str,
     room: Option<usize>,

@@ -14,30 +14,31 @@ mod wording;
 
 use crate::claude::event::Event;
 use crate::rule::Rule;
-use crate::run::{Seen, Session, Sessions};
-use entries::Pen;
+use crate::run::{RoutedEvent, Session, Sessions};
+use entries::EntryWriter;
 use layout::Layout;
-use view::View;
+use view::SessionView;
 
 pub struct Trace {
-    page: Page,
-    /// By the session's position.
-    views: Vec<View>,
-    /// The commands whose output is shown where their status is hidden.
+    output: TraceOutput,
+    /// The state of each session, by its position.
+    views: Vec<SessionView>,
+    /// The `--require-passing` rules. The output of such a command is shown when the stream hides
+    /// its exit status.
     checks: Vec<Rule>,
 }
 
-/// Where entries go, and which session the latest one was of.
-struct Page {
+/// Where entries go, and which session the latest one was about.
+struct TraceOutput {
     layout: Layout,
-    /// By its position.
+    /// The position of the session that the latest entry was about.
     session: Option<usize>,
 }
 
 impl Trace {
     pub fn new(checks: Vec<Rule>) -> Self {
         Self {
-            page: Page {
+            output: TraceOutput {
                 layout: Layout::for_stderr(),
                 session: None,
             },
@@ -46,9 +47,9 @@ impl Trace {
         }
     }
 
-    pub fn observe(&mut self, event: &Event, seen: &Seen) {
-        self.pen(seen.position, seen.session)
-            .event(event, seen.news);
+    pub fn observe(&mut self, event: &Event, routed: &RoutedEvent) {
+        self.writer(routed.position, routed.session)
+            .event(event, routed.observation);
     }
 
     /// Ends the sessions that no result has ended.
@@ -56,16 +57,16 @@ impl Trace {
         // A lone session's reason comes next anyway, as the filter's own error.
         let gives_reasons = sessions.each().count() > 1;
         for (position, session) in sessions.each() {
-            self.pen(position, session).end_of_input(gives_reasons);
+            self.writer(position, session).end_of_input(gives_reasons);
         }
     }
 
-    fn pen<'a>(&'a mut self, position: usize, session: &'a Session) -> Pen<'a> {
+    fn writer<'a>(&'a mut self, position: usize, session: &'a Session) -> EntryWriter<'a> {
         if self.views.len() <= position {
-            self.views.resize_with(position + 1, View::default);
+            self.views.resize_with(position + 1, SessionView::default);
         }
-        Pen {
-            page: &mut self.page,
+        EntryWriter {
+            output: &mut self.output,
             view: &mut self.views[position],
             checks: &self.checks,
             position,

@@ -8,32 +8,32 @@ use crate::common::excerpt::shorten_to;
 use crate::output::live::clock::Clock;
 use crate::run::CallKey;
 
-const LONGEST_TYPE: usize = 24;
+const MAX_TYPE_CHARS: usize = 24;
 
 #[derive(Default)]
-pub struct View {
+pub struct SessionView {
     pub clock: Clock,
     pub is_introduced: bool,
     /// The entries of the latest `init`, which each turn repeats.
     pub setup: String,
-    /// What a Stop hook last objected, in this turn.
+    /// A Stop hook's latest objection in this turn.
     pub objection: String,
     /// The CLI spoke in the model's place in this turn, as it does to report an error.
     pub has_note: bool,
     /// The latest result got an `end` entry.
     pub has_ended: bool,
     pub subagents: SubagentNames,
-    /// The latest call that a restart found open. It and those before it will never return.
+    /// The latest call that was open at a restart. It and the calls before it will never return.
     pub abandoned_call: Option<CallKey>,
     /// When the session was last seen at work.
     pub last_work: Duration,
     /// When the session last went back to work after an `end`.
     resumed_at: Duration,
-    /// The time that it had worked until that `end`.
+    /// The time that the session had worked up to its latest `end` entry.
     worked_before: Duration,
 }
 
-impl View {
+impl SessionView {
     pub fn begin_turn(&mut self) {
         if self.has_ended {
             self.resumed_at = self.clock.now;
@@ -43,12 +43,12 @@ impl View {
         self.objection.clear();
     }
 
-    /// The time between a kill and the resume is no run time.
+    /// Notes a restart, and leaves the time between the kill and the resume out of the run time.
     pub fn restart(&mut self) {
         self.clock.resume_from(self.last_work);
     }
 
-    /// Gives the time that the session has worked, without any night between two of its prompts.
+    /// Returns the time that the session has worked, without the pauses between its prompts.
     pub fn end(&mut self) -> Duration {
         let worked = self.clock.now.saturating_sub(self.resumed_at);
         self.worked_before = self.worked_before.saturating_add(worked);
@@ -61,7 +61,8 @@ impl View {
 /// A name for each subagent: its type, numbered from the second of that type on.
 #[derive(Default)]
 pub struct SubagentNames {
-    /// Events name a subagent by its task or by its call, so it is here under both.
+    /// The names by task id. Events give a subagent's task or its call, so each name is kept under
+    /// both.
     by_task: HashMap<String, Rc<str>>,
     by_call: HashMap<CallKey, Rc<str>>,
     count_by_type: HashMap<String, u64>,
@@ -93,7 +94,7 @@ impl SubagentNames {
     }
 
     fn next_name(&mut self, subagent_type: &str) -> Rc<str> {
-        let shown = shorten_to(LONGEST_TYPE, subagent_type);
+        let shown = shorten_to(MAX_TYPE_CHARS, subagent_type);
         let count = self.count_by_type.entry(shown.to_string()).or_default();
         *count += 1;
         match count {

@@ -4,19 +4,19 @@ use std::time::Duration;
 
 use crate::claude::event::ToolCall;
 use crate::claude::phrases;
-use crate::common::excerpt::{plain, shorten_to};
-use crate::output::live::clock::minutes_and_seconds;
+use crate::common::excerpt::{plain_lines, shorten_to};
+use crate::output::numbers::minutes_and_seconds;
 use crate::run::Call;
 
-/// In characters.
-const LONGEST_LINE: usize = 200;
+const MAX_LINE_CHARS: usize = 200;
 const CLOSING_LINES: usize = 3;
 
 pub fn one_line(text: &str) -> String {
-    shorten_to(LONGEST_LINE, text).replace('\n', r"\n")
+    shorten_to(MAX_LINE_CHARS, text).replace('\n', r"\n")
 }
 
-/// A call as it is made. A command that one line cannot show as it is gets its description too.
+/// Describes a call as it is made. A command that does not fit in one line gets its description
+/// too.
 pub fn call(call: &ToolCall, folder: Option<&str>) -> String {
     let target = call.target.or(call.gist.as_deref());
     let line = call_line(call.tool, target, call.search_path, folder);
@@ -29,13 +29,13 @@ pub fn call(call: &ToolCall, folder: Option<&str>) -> String {
     }
 }
 
-/// A call in one line, for an entry that comes back to it.
+/// Describes a call in one line, for a later entry that refers to it.
 pub fn earlier_call(call: &Call, folder: Option<&str>) -> String {
     let target = call.target.as_deref().or(call.gist.as_deref());
     call_line(call.tool(), target, call.search_path.as_deref(), folder)
 }
 
-/// The tool, its target, and where a search looked.
+/// Formats a call's tool, its target, and where a search looked.
 fn call_line(
     tool: &str,
     target: Option<&str>,
@@ -60,7 +60,7 @@ fn with_target(tool: &str, target: Option<&str>, folder: Option<&str>) -> String
     }
 }
 
-/// `folder` is the run's own, which goes without saying.
+/// Makes `target` relative to the project root `folder`, which goes without saying.
 fn without_folder<'a>(target: &'a str, folder: Option<&str>) -> &'a str {
     let shorter = folder.and_then(|folder| below(folder, target).or(after_cd(folder, target)));
     shorter.unwrap_or(target)
@@ -73,17 +73,17 @@ fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 
 fn after_cd<'a>(folder: &str, command: &'a str) -> Option<&'a str> {
     let quotes = ['"', '\''];
-    let place = command.strip_prefix("cd ")?.trim_start_matches(quotes);
-    let rest = place.strip_prefix(folder)?.trim_start_matches('/');
+    let operand = command.strip_prefix("cd ")?.trim_start_matches(quotes);
+    let rest = operand.strip_prefix(folder)?.trim_start_matches('/');
     let rest = rest.trim_start_matches(quotes).trim_start_matches(' ');
     rest.strip_prefix("&&")
         .or(rest.strip_prefix([';', '\n']))
         .map(str::trim_start)
 }
 
-/// An error's first line and its last few, where test runners put their verdict.
+/// Returns an error's first line and its last few, where test runners put their verdict.
 pub fn error(text: &str) -> String {
-    let mut lines = plain_lines(phrases::bare_error(text));
+    let mut lines = short_lines(phrases::bare_error(text));
     let mut shown = Vec::from_iter(lines.next());
     let mut closing = Vec::new();
     if !phrases::is_rejected_input(text) {
@@ -97,20 +97,16 @@ pub fn error(text: &str) -> String {
 }
 
 pub fn end_of_output(text: &str) -> String {
-    let mut closing = Vec::from_iter(plain_lines(text).rev().take(CLOSING_LINES));
+    let mut closing = Vec::from_iter(short_lines(text).rev().take(CLOSING_LINES));
     closing.reverse();
     closing.join("\n")
 }
 
-/// Those that are not blank, shortened and without colour codes.
-fn plain_lines(text: &str) -> impl DoubleEndedIterator<Item = String> {
-    let lines = text
-        .lines()
-        .map(|line| shorten_to(LONGEST_LINE, &plain(line)).into_owned());
-    lines.filter(|line| !line.is_empty())
+fn short_lines(text: &str) -> impl DoubleEndedIterator<Item = String> {
+    plain_lines(text).map(|line| shorten_to(MAX_LINE_CHARS, &line).into_owned())
 }
 
-/// `4.3 s`, or `23:42` from a minute up.
+/// Formats a duration as `4.3 s`, or as `23:42` from a minute up.
 pub fn duration(time: Duration) -> String {
     if time < Duration::from_secs(60) {
         format!("{:.1} s", time.as_secs_f64())

@@ -46,20 +46,22 @@ fn is_offered_tool(name: &str, figures: &Figures) -> bool {
     }
 }
 
-/// For the `Edti` of `--forbid-call 'Edti(tests/**)'`.
+/// Reports a mistyped tool in a rule, such as the `Edti` of `--forbid-call 'Edti(tests/**)'`.
 pub fn of_tool_in_rule(tool: &str, figures: &Figures) -> Option<String> {
     let remedy = format!("for a command, write 'Bash({tool} *)'");
     unknown_tool(tool, Some(&remedy), figures)
 }
 
-/// For the `Bsah` of `--require tools.Bsah=0`. Any other unknown tool just has no calls.
+/// Reports a mistyped tool in a field, such as the `Bsah` of `--require tools.Bsah=0`. Any other
+/// unknown tool just has no calls.
 pub fn of_counted_tool(tool: &str, figures: &Figures) -> Option<String> {
     let is_command = tool.contains(' ');
     let remedy = is_command.then_some("to forbid a command, use --forbid-call");
     unknown_tool(tool, remedy, figures)
 }
 
-/// A name that is no typo of a known tool is a mistake only if it has a `remedy`.
+/// Reports a tool that the run does not know. A name that is no typo of a known one is a mistake
+/// only if it has a `remedy`.
 fn unknown_tool(tool: &str, remedy: Option<&str>, figures: &Figures) -> Option<String> {
     if may_be_tool(tool, figures) {
         return None;
@@ -75,7 +77,7 @@ fn may_be_tool(name: &str, figures: &Figures) -> bool {
     name.contains('*') || is_mcp_name(name) || known_tools(figures).any(|one| same_tool(one, name))
 }
 
-/// Those that are built in, offered or called.
+/// Returns the tools that are built in, offered or called.
 fn known_tools(figures: &Figures) -> impl Iterator<Item = &str> {
     let called = figures
         .tools
@@ -94,10 +96,10 @@ fn closest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a 
         return None;
     }
     let typed = typed.to_lowercase();
-    let most_slips = if typed.chars().count() < 8 { 1 } else { 2 };
-    let slips = |name: &str| strsim::osa_distance(&typed, &name.to_lowercase());
+    let max_edits = if typed.chars().count() < 8 { 1 } else { 2 };
+    let edits = |name: &str| strsim::osa_distance(&typed, &name.to_lowercase());
     known
         .flat_map(with_and_without_plugin)
-        .filter(|name| slips(name) <= most_slips)
-        .min_by_key(|name| slips(name))
+        .filter(|name| edits(name) <= max_edits)
+        .min_by_key(|name| edits(name))
 }

@@ -4,23 +4,25 @@
 use crate::claude::event::{Body, Event};
 
 #[derive(Clone, Default)]
-pub struct Extras {
+pub struct Retention {
     pub calls: CallsKept,
     /// The tools whose calls keep their arguments, as rules name them.
     pub tools_with_arguments: Vec<String>,
-    /// The newest `init`, as the CLI wrote it.
+    /// Each call keeps its whole input and output.
+    pub full_text: bool,
+    /// Whether to keep the newest `init` as the CLI wrote it.
     pub init_event: bool,
-    /// The last result, likewise.
+    /// Whether to keep the last result as the CLI wrote it.
     pub result_event: bool,
 }
 
 /// Which calls a session keeps, besides those that were denied.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum CallsKept {
-    /// Successful results are not read, so the latest calls are taken to be open.
+    /// The latest calls. Successful results are not read, so these may still be open.
     #[default]
     Latest,
-    /// Those that have no result yet.
+    /// The calls that have no result yet.
     Open,
     All,
 }
@@ -33,10 +35,10 @@ pub struct Originals {
 }
 
 impl Originals {
-    pub fn observe(&mut self, event: &Event, extras: &Extras) {
+    pub fn observe(&mut self, event: &Event, retention: &Retention) {
         match event.body {
-            Body::Init(_) if extras.init_event => self.init = Some(event.source.into()),
-            Body::Result(_) if extras.result_event => self.result = Some(event.source.into()),
+            Body::Init(_) if retention.init_event => self.init = Some(event.source.into()),
+            Body::Result(_) if retention.result_event => self.result = Some(event.source.into()),
             _ => {}
         }
     }

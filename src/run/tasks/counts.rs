@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 use super::task::Task;
 
 #[derive(Default)]
-pub struct Census {
+pub struct TaskCounts {
     pub running_subagents: usize,
     pub unheard: ByTurn,
     pub background_commands: ByTurn,
 }
 
-impl Census {
+impl TaskCounts {
     /// Makes a change to a task's state or turn, and keeps the counts true.
     pub fn change(&mut self, task: &mut Task, change: impl FnOnce(&mut Task)) {
         self.count(task, -1);
@@ -34,7 +34,7 @@ impl Census {
     }
 }
 
-/// By the turn that the tasks started in, without any turn that has none.
+/// Counts of tasks by the turn that they started in. A turn that has none has no entry.
 #[derive(Default)]
 pub struct ByTurn(BTreeMap<u64, isize>);
 

@@ -7,28 +7,28 @@
 
 use std::ops::Range;
 
-use super::arguments::unquote;
+use super::words::unquote;
 
-/// Stands for a byte that is just part of a word.
+/// The letter that replaces a byte which is just part of a word.
 pub const LETTER: u8 = b'x';
 
-/// Longer ones are not looked for.
-const LONGEST_DELIMITER: usize = 256;
+/// A longer here-document delimiter is not looked for.
+const MAX_DELIMITER_CHARS: usize = 256;
 
-/// Each `<<` may take a search of the whole line for its delimiter.
-const MOST_SEARCHES: usize = 256;
+/// How many here-document delimiters are looked for. Each may take a search of the whole line.
+const MAX_DELIMITER_SEARCHES: usize = 256;
 
 pub struct HereDocument {
-    /// Where its `<<` is.
+    /// The offset of the here-document's `<<`.
     pub operator: usize,
     pub body: Range<usize>,
-    /// Its delimiter has no quotes, so substitutions in it run.
+    /// The delimiter has no quotes, so the substitutions in the body run.
     pub is_expanded: bool,
-    /// Of the closing delimiter.
+    /// The offset at which the closing delimiter ends.
     end: usize,
 }
 
-pub fn respell(text: &str, documents: &[HereDocument]) -> Vec<u8> {
+pub fn sanitize(text: &str, documents: &[HereDocument]) -> Vec<u8> {
     let bytes = text.as_bytes();
     let mut copy = Vec::from_iter((0..bytes.len()).map(|at| plain_byte(bytes, at)));
     for operator in operators(text) {
@@ -48,7 +48,7 @@ pub fn respell(text: &str, documents: &[HereDocument]) -> Vec<u8> {
     copy
 }
 
-/// A letter in place of each byte that is only part of a word, and may mislead the parser.
+/// Returns the byte at `at`, or a letter if it is only part of a word and may mislead the parser.
 fn plain_byte(bytes: &[u8], at: usize) -> u8 {
     let next = bytes.get(at + 1).copied().unwrap_or(b' ');
     let is_misleading = match bytes[at] {
@@ -62,7 +62,8 @@ fn plain_byte(bytes: &[u8], at: usize) -> u8 {
     if is_misleading { LETTER } else { bytes[at] }
 }
 
-/// The parser takes `time` for a program, which no group or loop can follow.
+/// Whether a `time` between these texts is the keyword. The parser takes that for a program, which
+/// no group or loop can follow.
 fn is_keyword_time(before: &str, after: &str) -> bool {
     let before = before.trim_end_matches(' ');
     let openings = ["(", "{ ", "for ", "while ", "if "];
@@ -70,14 +71,14 @@ fn is_keyword_time(before: &str, after: &str) -> bool {
         && openings.iter().any(|opening| after.starts_with(opening))
 }
 
-/// Where each `<<` is that is no part of a `<<<`.
+/// Returns the offset of each `<<` that is no part of a `<<<`.
 fn operators(text: &str) -> impl Iterator<Item = usize> {
     let pairs = text.match_indices("<<").map(|(at, _)| at);
     pairs.filter(|at| !text[at + 2..].starts_with('<'))
 }
 
-/// Each `<<` with a delimiter that a later line repeats, but for the `quoted` ones. Only the parser
-/// can tell which those are.
+/// Finds each `<<` whose delimiter a later line repeats. It skips those at the `quoted` offsets,
+/// which only the parser can tell.
 pub fn here_documents(text: &str, quoted: &[usize]) -> Vec<HereDocument> {
     let mut documents: Vec<HereDocument> = Vec::new();
     let mut searches = 0;
@@ -87,17 +88,18 @@ pub fn here_documents(text: &str, quoted: &[usize]) -> Vec<HereDocument> {
             continue;
         }
         searches += 1;
-        if searches > MOST_SEARCHES {
+        if searches > MAX_DELIMITER_SEARCHES {
             break;
         }
-        // The bodies of two on one line follow each other.
+        // The bodies of two here-documents on one line follow each other.
         let from = documents.last().map_or(0, |last| last.end).max(operator);
         documents.extend(here_document(text, operator, from));
     }
     documents
 }
 
-/// Its body starts on the line after the one that `from` is in.
+/// Finds the here-document of the `<<` at `operator`. Its body starts on the line after the one
+/// that `from` is in.
 fn here_document(text: &str, operator: usize, from: usize) -> Option<HereDocument> {
     let after = &text[operator + 2..];
     let drops_tabs = after.starts_with('-');
@@ -131,7 +133,7 @@ fn here_document(text: &str, operator: usize, from: usize) -> Option<HereDocumen
 
 fn first_word(text: &str) -> Option<&str> {
     let mut open_quote = None;
-    for (at, c) in text.char_indices().take(LONGEST_DELIMITER) {
+    for (at, c) in text.char_indices().take(MAX_DELIMITER_CHARS) {
         match open_quote {
             Some(quote) if c == quote => open_quote = None,
             None if c == '\'' || c == '"' => open_quote = Some(c),

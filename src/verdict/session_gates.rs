@@ -1,25 +1,12 @@
-//! The gates on denials, subagents and modes. Each check gives the reason why it fails, if
-//! it does.
+//! The gates on denials, subagents and modes. Each function returns why its gate fails, if it
+//! does.
 
 use super::subagent_types::{SubagentTypes, is_match};
+use super::wording::{CANNOT_CHECK, cannot_tell};
 use crate::claude::names::same_name;
 use crate::common::excerpt::shorten;
-use crate::common::tally::table_text;
+use crate::common::tally::format_counts;
 use crate::report::{Figures, Missing};
-use crate::rule::Rule;
-use crate::run::Call;
-
-const USE_STREAM_JSON: &str = "use --output-format stream-json --verbose";
-
-/// The `evidence-missing` warning says what is missing.
-pub const CANNOT_CHECK: &str = "cannot be checked, because evidence is missing";
-
-pub fn is_exempt(call: &Call, allowed: &[&Rule], forbidden: &SubagentTypes) -> bool {
-    // Denying a forbidden subagent is prevention working.
-    let is_forbidden = |subagent_type: &str| forbidden.include(subagent_type);
-    call.subagent_type.as_deref().is_some_and(is_forbidden)
-        || super::calls::is_exempt(call, allowed)
-}
 
 pub fn unseen_denials(figures: &Figures) -> Option<String> {
     let missing = figures.denials.missing()?;
@@ -43,7 +30,7 @@ pub fn forbidden_subagents(forbidden: &SubagentTypes, figures: &Figures) -> Opti
     };
     Some(format!(
         "forbidden subagents ran ({}); claude's deny rule Agent({first}) prevents that",
-        shorten(&table_text(&ran))
+        shorten(&format_counts(&ran))
     ))
 }
 
@@ -86,14 +73,6 @@ pub fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {
         return Some(cannot_tell(Missing::Mode));
     }
     None
-}
-
-pub fn cannot_tell(missing: Missing) -> String {
-    if missing.is_loss() {
-        CANNOT_CHECK.into()
-    } else {
-        format!("{}; {USE_STREAM_JSON}", missing.explanation())
-    }
 }
 
 fn contains(names: &[&str], wanted: &str) -> bool {

@@ -1,0 +1,41 @@
+//! The phrases that the gates on calls share.
+
+use crate::action::HiddenBy;
+use crate::run::Outcome;
+
+/// Words the outcome of a call whose command failed.
+pub fn how_it_failed(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Ok => "exited 1, though the CLI took that for no error",
+        Outcome::Failed => "failed",
+        Outcome::Denied => "was denied",
+        Outcome::Unfinished => "did not finish",
+    }
+}
+
+pub fn hidden_status(rule: &str, row: u64, by: HiddenBy) -> String {
+    let why = match by {
+        HiddenBy::RestOfLine => {
+            "the rest of its line hid its exit status, as \"| tail\" does. Tell the model to \
+             run it with nothing after it, or to put \"set -o pipefail;\" before a pipe"
+        }
+        HiddenBy::ForgivenEnd => {
+            "its exit status is hidden, since the CLI forgives a failure in a line that ends in \
+             grep, diff or the like, even under set -o pipefail. Tell the model to run it \
+             with nothing after it"
+        }
+        HiddenBy::Hook => {
+            "a hook rewrote the call, so what really ran is hidden. \
+             Have the hook leave this command alone"
+        }
+        HiddenBy::UnparsedLine => {
+            "its line could not be read as bash, so its exit status is hidden. Tell the model to \
+             run it by itself"
+        }
+    };
+    format!("{rule} ran {}, but may have failed: {why}", in_calls(row))
+}
+
+pub fn in_calls(row: u64) -> String {
+    format!("(row {row} of --calls)")
+}
