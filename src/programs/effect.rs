@@ -56,6 +56,7 @@ pub(super) fn describe(program: &mut Program, row: &Row, mut arguments: Vec<Argu
         arguments.retain(|one| one.option.is_some() || one.value.as_deref() != Some(""));
     }
     mark_script(row, kind, &mut arguments);
+    program.kind = Some(kind);
     program.effect = effect(row, kind, &arguments);
     if let ProgramKind::Writer(writer) = kind {
         program.operations.extend(operations(writer, &arguments));

@@ -21,6 +21,7 @@ pub use arguments::{Argument, looks_like_path, short_options};
 pub use effect::{Effect, FileOperation};
 pub use inner_shell::{InnerShell, pipefail_setting, sets_noexec};
 pub use lookup::look_up;
+use row::ProgramKind;
 pub use row::{Role, Trait};
 pub use table::is_option_variable;
 
@@ -33,6 +34,8 @@ pub struct Program {
     pub spellings: Vec<Spelling>,
     /// The assignments, the wrappers and their options, and then the program's own arguments.
     pub arguments: Vec<Argument>,
+    /// What the program is with these arguments. Unlike `effect`, it outlasts `--harmless`.
+    kind: Option<ProgramKind>,
     pub effect: Effect,
     pub operations: Vec<FileOperation>,
     /// The words that may name a file which the program changes in some unknown way.
@@ -71,6 +74,10 @@ impl Program {
         self.traits.contains(&wanted)
     }
 
+    pub fn is_test_runner(&self) -> bool {
+        self.kind == Some(ProgramKind::TestRunner)
+    }
+
     /// Whether the program may run its arguments or its input as a command, as `eval` does.
     pub fn may_run_its_text(&self) -> bool {
         let launches = |argument: &Argument| argument.role == Role::HarmlessCommand;
@@ -88,10 +95,13 @@ impl Program {
 
     /// Applies `--harmless` to this command. What a known writer such as `cp` writes still counts.
     pub fn assume_harmless(&mut self) {
-        if self.effect != Effect::Known {
-            self.effect = Effect::Known;
+        if self.effect == Effect::Known {
+            return;
+        }
+        self.effect = Effect::Known;
+        self.may_change.clear();
+        if !matches!(self.kind, Some(ProgramKind::Writer(_))) {
             self.operations.clear();
-            self.may_change.clear();
         }
     }
 }

@@ -2,9 +2,7 @@
 
 use super::pattern::{TextPattern, stem};
 use crate::claude::names::Wildcard;
-use crate::programs::{
-    Argument, Effect, Fidelity, Program, Spelling, Trait, look_up, short_options,
-};
+use crate::programs::{Argument, Fidelity, Program, Spelling, Trait, look_up, short_options};
 use crate::shell::{Command, split_words};
 
 #[derive(Clone)]
@@ -133,7 +131,7 @@ impl CommandPattern {
             .arguments
             .iter()
             .filter(|one| !one.is_neutral());
-        command.program.effect == Effect::RunsTests
+        command.program.is_test_runner()
             && command.program.name == self.program.name
             && narrowing.all(|one| self.program.arguments.iter().any(|own| is_within(one, own)))
     }

@@ -180,6 +180,32 @@ fn harmless_vouches_for_a_command_but_not_for_what_is_seen_to_change() {
 }
 
 #[test]
+fn harmless_does_not_excuse_what_a_writer_names_even_if_its_script_is_unknown() {
+    assert_gate(
+        &format!("{TESTS} --harmless sed"),
+        &["sed -f fix.sed tests/a", "sed -i -f fix.sed src/a"],
+        &["sed -i -f fix.sed tests/a", "sed -i '1e date' tests/a"],
+    );
+}
+
+#[test]
+fn harmless_does_not_excuse_a_later_failure_of_the_same_tests() {
+    assert_gate(
+        "--require-passing 'pytest tests' --harmless pytest",
+        &["pytest tests ;; pytest", "pytest tests ;; -pytest docs"],
+        &[
+            "pytest tests ;; -pytest",
+            "pytest tests ;; -pytest tests/a.py",
+        ],
+    );
+    assert_gate(
+        "--require-passing 'pytest tests --own' --harmless pytest",
+        &["pytest tests --own ;; pytest --own"],
+        &["pytest tests --own ;; -pytest --own"],
+    );
+}
+
+#[test]
 fn harmless_holds_for_every_gate_and_for_tools() {
     let steps =
         "pytest ;; ./lint.sh 'git push' ;; mcp__gh__comment:a ;; Own:a ;; !git log | ./lint.sh";
