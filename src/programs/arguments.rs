@@ -176,17 +176,29 @@ impl<'a> Parser<'a> {
         };
         let name = self.usual_spelling(written);
         self.used_synonym |= name != written;
-        let mut entries = self.row.options.iter();
-        let role = match entries.find(|entry| entry.name == name && entry.accepts(value)) {
-            Some(entry) => entry.role,
-            None if value.is_none() => self.default_role(name),
-            None => Role::Unlisted,
-        };
         self.arguments.push(Argument {
             option: Some(name.into()),
             value: value.map(Into::into),
-            role,
+            role: self.role_of_option(name, value),
         });
+    }
+
+    fn role_of_option(&self, name: &str, value: Option<&str>) -> Role {
+        let mut entries = self.row.options.iter();
+        if let Some(entry) = entries.find(|entry| entry.name == name && entry.accepts(value)) {
+            return entry.role;
+        }
+        match value {
+            None => self.default_role(name),
+            Some("false" | "none") => Role::Unlisted,
+            // Many programs let a flag have a value, as in `--fix=true` and `--dry-run=client`. The
+            // value may yet turn the flag off, so only a role that can fail a gate carries over.
+            Some(_) => match self.role_of_option(name, None) {
+                role
+                @ (Role::NoRun | Role::Makes(ProgramKind::Rewriter | ProgramKind::Unknown)) => role,
+                _ => Role::Unlisted,
+            },
+        }
     }
 
     /// The role of an option that means the same to nearly every program.

@@ -82,8 +82,11 @@ fn values(arguments: &[Argument], role: Role) -> impl Iterator<Item = String> {
 
 fn final_kind(row: &Row, arguments: &[Argument]) -> ProgramKind {
     let only_asks = !arguments.is_empty() && arguments.iter().all(|one| one.role == Role::Info);
+    // A value, as in `--dry-run=0`, may turn the option off.
     let is_dry_run = matches!(row.kind, ProgramKind::Writer(_) | ProgramKind::Rewriter)
-        && arguments.iter().any(Argument::is_no_run);
+        && arguments
+            .iter()
+            .any(|one| one.is_no_run() && one.value.is_none());
     let operands = arguments
         .iter()
         .filter(|one| one.role == Role::File)

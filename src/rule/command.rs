@@ -82,12 +82,14 @@ impl CommandPattern {
     /// Whether `command` has an option such as `--help`, which the pattern does not name.
     pub fn is_no_run(&self, command: &Command) -> bool {
         let is_named = |argument: &Argument| {
+            // A short option's meaning may be all in its value, as in `-DskipTests`.
+            let is_its_name = |part: &str| {
+                argument.option.as_deref() == Some(part)
+                    && (argument.value.is_none() || part.starts_with("--"))
+            };
             let mut parts = self.text.split([' ', '*', '=']);
             let mut own = self.program.arguments.iter();
-            own.any(|own| own.identity() == argument.identity())
-                || parts.any(|part| {
-                    argument.value.is_none() && argument.option.as_deref() == Some(part)
-                })
+            own.any(|own| own.identity() == argument.identity()) || parts.any(is_its_name)
         };
         let mut arguments = command.program.arguments.iter();
         arguments.any(|argument| argument.is_no_run() && !is_named(argument))

@@ -166,6 +166,37 @@ fn a_denial_is_not_accepted_for_what_only_looks_like_the_rule() {
 }
 
 #[test]
+fn a_flag_with_a_value_can_fail_a_gate_but_cannot_pass_one() {
+    assert_gate(
+        TESTS,
+        &["golangci-lint run --fix=false", "go test -v=true ./..."],
+        &[
+            "golangci-lint run --fix=true",
+            "go test ./... -update=1",
+            "yq --inplace=true .a=1 tests/a.yml",
+            "fd a --exec=rm",
+            "cargo fmt --check=0",
+            "git clean -f --dry-run=0",
+        ],
+    );
+    assert_gate(
+        "--require-call 'kubectl apply'",
+        &["kubectl apply -f a --dry-run=none"],
+        &["kubectl apply -f a --dry-run=client"],
+    );
+    assert_gate(
+        "--require-call 'Bash(kubectl *--dry-run*)'",
+        &["kubectl apply -f a --dry-run=client"],
+        &["kubectl apply -f a --dry-run=client --help"],
+    );
+    assert_gate(
+        "--require-passing 'jest *'",
+        &["jest --listTests=false"],
+        &["jest --listTests=true"],
+    );
+}
+
+#[test]
 fn harmless_vouches_for_a_command_but_not_for_what_is_seen_to_change() {
     assert_gate(
         &format!("{TESTS} --harmless 'cargo fmt,./lint.sh,rm'"),
