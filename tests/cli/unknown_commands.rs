@@ -297,6 +297,7 @@ fn a_command_that_only_names_files_may_still_read_one() {
             "find . -name .env -exec cat {} +",
             "uv run --env-file .env pytest",
             "sh -c 'cat $1' _ .env",
+            "yq -p props .env",
         ],
     );
 }

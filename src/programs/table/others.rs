@@ -64,10 +64,20 @@ fn go() -> Vec<Row> {
         row(Parent, "golangci-lint").example("golangci-lint run", "harmless"),
         row(Harmless, "golangci-lint run")
             .with(Neutral, "-v --timeout=")
-            .with(Widening, "./...")
+            .with(Neutral, "-j= --concurrency= --color=")
+            .with(Widening, "./... -E= --enable=")
+            .with(Selecting, "-c= --config= -D= --disable= --enable-only=")
+            .with(NoRun, "--issues-exit-code=0")
             .with(Makes(Rewriter), "--fix")
             .and(NoFileOperands)
+            .example("golangci-lint run --issues-exit-code 0", "harmless; no run")
             .example("golangci-lint run --fix", "unknown ."),
+        row(Rewriter, "golangci-lint fmt")
+            .with(Selecting, "-c= --config= -E= --enable=")
+            .with(Makes(Harmless), "-d --diff --diff-colored --stdin")
+            .and(NoFileOperands)
+            .example("golangci-lint fmt", "unknown .")
+            .example("golangci-lint fmt --diff", "harmless"),
     ]
 }
 
@@ -324,10 +334,18 @@ fn scripting() -> Vec<Row> {
                 Makes(Rewriter),
                 "-a --autocorrect --auto-correct -A --autocorrect-all",
             )
-            .with(Makes(Rewriter), "--auto-correct-all -x --fix-layout")
+            .with(
+                Makes(Rewriter),
+                "--auto-correct-all --safe-auto-correct -x --fix-layout",
+            )
             .with(Makes(Unknown), "--init --auto-gen-config --regenerate-todo")
             .with(Selecting, "-f= --format= -c= --config= --only= --except=")
+            .with(Selecting, "-r= --require= -C= --cache= --fail-level=")
+            .with(NoRun, "-L --list-target-files --show-cops --show-docs-url")
+            .with(Info, "-v -V --verbose-version")
             .with(Output, "-o= --out=")
+            .example("rubocop -L", "harmless; no run")
+            .example("rubocop --safe-auto-correct", "unknown .")
             .example("rubocop -A", "unknown ."),
         row(Interpreter, "php")
             .with(Selecting, "-d=")

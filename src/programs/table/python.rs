@@ -187,7 +187,13 @@ fn runners() -> Vec<Row> {
         row(Unknown, "tox")
             .with(Neutral, "-q -v -r --recreate --colored=")
             .with(Selecting, "-e= -m= -f=")
-            .with(NoRun, "-l -a -n --notest --showconfig list config")
+            .with(
+                NoRun,
+                "-l --listenvs -a --listenvs-all --showconfig --help-ini",
+            )
+            .with(NoRun, "-n --notest -b --pkg-only --sdistonly --devenv=")
+            .with(NoRun, "list l config c depends de devenv d")
+            .example("tox --listenvs", "unknown; no run")
             .example("tox -q --notest", "unknown; no run"),
         row(TestRunner, "unittest")
             .with(

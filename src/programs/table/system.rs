@@ -190,10 +190,15 @@ fn readers() -> Vec<Row> {
             .script(ScriptKind::Inert)
             .with(ScriptFile, "-f --from-file")
             .example("jq .a b", "harmless"),
+        // The filter may be left out, so the first operand may be a file.
         row(Harmless, "yq")
-            .script(ScriptKind::Inert)
+            .with(Selecting, "-o= -p= -I= --output-format= --input-format=")
             .with(Makes(Unknown), "-i --inplace --in-place -s= --split-exp=")
-            .example("yq .a b", "harmless")
+            .with(
+                Makes(Unknown),
+                "--split-exp-file= --security-enable-system-operator",
+            )
+            .example("yq -o=json .a b", "harmless")
             .example("yq -i .a b", "unknown .a b"),
         row(Harmless, "sed, gsed")
             .script(ScriptKind::Sed)
