@@ -66,6 +66,12 @@ pub fn short_options(word: &str) -> &str {
     }
 }
 
+/// Returns an option's name in lower case and without dashes.
+fn letters(option: &str) -> impl Iterator<Item = u8> {
+    let letters = option.bytes().filter(|byte| *byte != b'-');
+    letters.map(|letter| letter.to_ascii_lowercase())
+}
+
 pub(super) struct Parser<'a> {
     pub row: &'a Row,
     /// The words that have not been parsed yet.
@@ -221,8 +227,16 @@ impl<'a> Parser<'a> {
 
     fn usual_spelling<'name>(&self, option: &'name str) -> &'name str {
         let mut synonyms = self.row.synonyms.iter();
-        let found = synonyms.find(|(other, _)| *other == option);
-        found.map_or(option, |(_, usual)| usual)
+        if let Some((_, usual)) = synonyms.find(|(other, _)| *other == option) {
+            return usual;
+        }
+        if option.starts_with("--") && self.row.traits.contains(&Trait::LooseOptionNames) {
+            let mut names = self.row.options.iter().map(|entry| entry.name);
+            return names
+                .find(|name| letters(name).eq(letters(option)))
+                .unwrap_or(option);
+        }
+        option
     }
 
     /// Returns what value an option takes, or None if the row does not list it.

@@ -115,6 +115,9 @@ pub enum Trait {
     NoFileOperands,
     /// A project keeps a launcher for the program in its own tree, as `./gradlew`.
     HasLauncher,
+    /// After `--`, the program ignores an option's dashes or letter case: `--run-in-band` is Jest's
+    /// `--runInBand`, and `--race` is Go's `-race`.
+    LooseOptionNames,
     // The CLI reports it when a command with one of these has worked.
     Commits,
     Pushes,

@@ -50,6 +50,7 @@ fn test_script(name: &str) -> Row {
             Makes(Rewriter),
             "-u --update? --updateSnapshot --update-snapshots?",
         )
+        .and(LooseOptionNames)
 }
 
 /// Makes the rows of the scripts that projects commonly name for rewriting their files.
@@ -102,7 +103,8 @@ fn npm() -> Vec<Row> {
             .aliases(&["npm test", "npm t", "npm tst"])
             .example("npm run test -s -- --watchAll=false", "tests")
             .example("npm run test -w a", "some tests")
-            .example("npm run test -- -u", "unknown ."),
+            .example("npm run test -- -u", "unknown .")
+            .example("npm run test -- --update-snapshot", "unknown ."),
         row(Unknown, "npm run start")
             .aliases(&["npm start"])
             .example("npm run start", "unknown"),
@@ -388,7 +390,10 @@ fn runners() -> Vec<Row> {
             .with(Info, "-v")
             .with(Output, "--outputFile=")
             .with(Makes(Rewriter), "-u --updateSnapshot")
+            .and(LooseOptionNames)
             .example("jest -i --coverage=false", "tests")
+            .example("jest --run-in-band", "tests")
+            .example("jest --update-snapshot", "unknown .")
             .example("jest -u Button", "unknown Button .")
             .example("jest -u src/a.test.js", "unknown src/a.test.js"),
         row(TestRunner, "vitest")
@@ -424,7 +429,8 @@ fn runners() -> Vec<Row> {
             .with(Output, "--outputFile=")
             .with(Makes(Unknown), "init")
             .with(Makes(Rewriter), "-u --update?")
-            .example("vitest --reporter=verbose", "tests")
+            .and(LooseOptionNames)
+            .example("vitest --reporter=verbose --test-timeout 50", "tests")
             .example("vitest list", "no run"),
         row(TestRunner, "mocha")
             .with(
@@ -496,7 +502,9 @@ fn linters() -> Vec<Row> {
             .with(NoRun, "--showConfig --listFilesOnly --noCheck")
             .with(Info, "-v")
             .with(Makes(Unknown), "--init --clean --outFile= --outDir=")
-            .example("tsc --noEmit", "harmless"),
+            .and(LooseOptionNames)
+            .example("tsc --noEmit", "harmless")
+            .example("tsc --showconfig", "harmless; no run"),
         row(Harmless, "eslint, oxlint, stylelint")
             .with(
                 Neutral,

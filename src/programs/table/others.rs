@@ -20,6 +20,7 @@ fn go() -> Vec<Row> {
         .with(NoRun, "-n")
         .with(Folder, "-C=")
         .variables(&["GOFLAGS"])
+        .and(LooseOptionNames)
     };
     vec![
         row(Parent, "go")
@@ -42,7 +43,9 @@ fn go() -> Vec<Row> {
             .with(Makes(Rewriter), "-update")
             .example("go test -race -count 1 ./...", "tests")
             .example("GOFLAGS=-short go test", "some tests")
-            .example("go test -list . ./...", "no run"),
+            .example("go test -list . ./...", "no run")
+            .example("go test --race --count 1", "tests")
+            .example("go test --count 0", "no run"),
         with_build_options(row(Harmless, "go: vet, build"))
             .with(Selecting, "-o=")
             .with(Makes(Rewriter), "-fix")
@@ -59,7 +62,9 @@ fn go() -> Vec<Row> {
         row(Harmless, "gofmt, goimports, gofumpt")
             .with(Selecting, "-l -s -d -e -r= -local=")
             .with(Makes(Rewriter), "-w")
+            .and(LooseOptionNames)
             .example("gofmt -l .", "harmless")
+            .example("gofmt --w a", "unknown a")
             .example("gofmt -w a", "unknown a"),
         row(Parent, "golangci-lint").example("golangci-lint run", "harmless"),
         row(Harmless, "golangci-lint run")
@@ -229,8 +234,10 @@ fn build_tools() -> Vec<Row> {
             .with(Makes(Unknown), "-wrapper=")
             .example("cc -Wconversion -I. -o a a.c", "writes a"),
         row(Harmless, "clang-format")
-            .with(Selecting, "-style= --style=")
+            .with(Selecting, "-style=")
             .with(Makes(Rewriter), "-i")
+            .and(LooseOptionNames)
+            .example("clang-format --style llvm --i a.c", "unknown llvm a.c")
             .example("clang-format -i a.c", "unknown a.c"),
         row(Harmless, "shellcheck, yamllint, actionlint").example("shellcheck a", "harmless"),
         row(Harmless, "shfmt")

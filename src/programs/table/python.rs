@@ -170,7 +170,10 @@ fn runners() -> Vec<Row> {
                 NoRun,
                 "--co --collect-only --setup-only --setup-plan --markers --cache-show?",
             )
-            .with(NoRun, "--fixtures --funcargs --fixtures-per-test")
+            .with(
+                NoRun,
+                "--collectonly --fixtures --funcargs --fixtures-per-test",
+            )
             .with(Output, "--junitxml= --junit-xml= --log-file=")
             .with(
                 Makes(Rewriter),
@@ -181,6 +184,7 @@ fn runners() -> Vec<Row> {
             .example("pytest -k a tests", "some tests")
             .example("PYTEST_ADDOPTS='-k a' pytest", "some tests")
             .example("pytest --setup-only", "no run")
+            .example("pytest --collectonly", "no run")
             .example("pytest --snapshot-update", "unknown .")
             .example("pytest --new a", "unknown a"),
         // An environment may run a formatter as well as tests.
