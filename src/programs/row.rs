@@ -107,7 +107,7 @@ pub enum Trait {
     AddsOperands,
     /// The wrapper finds its command in the project, where `test` may be anything.
     RunsProjectCode,
-    /// Without a subcommand that has a row, the program is given `run`.
+    /// The program takes any other word for a script's name: `yarn lint` is `yarn run lint`.
     RunsScriptsByName,
     /// The word after the program's options is its subcommand, and no later word can be.
     FixedSubcommand,

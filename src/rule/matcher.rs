@@ -27,7 +27,7 @@ pub struct Pattern {
     whole: TextPattern,
     /// The argument's name and pattern, where the text has the form `name:pattern`.
     argument: Option<(String, TextPattern)>,
-    /// The tools for which the text is also read as its `kind`.
+    /// The tools that `kind` applies to. A command pattern, for one, applies to every shell tool.
     family: &'static [&'static str],
     pub kind: PatternKind,
 }

@@ -104,9 +104,9 @@ pub enum Body<'a> {
         is_gap: bool,
         /// The event may have been the model's reply, since what is left does not show its kind.
         may_be_reply: bool,
-        /// What is left is the start of a tool's result.
+        /// The damaged line begins as a tool's result does.
         is_tool_result: bool,
-        /// What is left shows that a task started.
+        /// The damaged line shows that a task started.
         starts_task: bool,
         /// The input line on which the event begins, counted from 1.
         line: u64,

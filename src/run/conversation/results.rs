@@ -7,7 +7,8 @@ use crate::claude::event::{Body, Compaction, ResultEvent, SubagentStats};
 use crate::claude::turn_result::Origin;
 use crate::common::tally::{Merge, raise_to};
 
-/// The most telling thing seen since the last result, or since the start.
+/// What has come since the last result, or since the start. Anything but `Nothing` means that the
+/// session did not end with that result.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum SinceResult {
     #[default]
