@@ -24,11 +24,16 @@ fn sessions(calls: CallsKept) -> Sessions {
     })
 }
 
+/// The levels at which calls are read. Only the first cuts the output out of a tool's result.
+const LEVELS: [DetailLevel; 2] = [DetailLevel::Calls, DetailLevel::ValidatedCalls];
+
 pub fn report_keeping(calls: CallsKept, input: &[u8]) -> Report {
+    report_at(DetailLevel::ValidatedCalls, calls, input)
+}
+
+fn report_at(detail: DetailLevel, calls: CallsKept, input: &[u8]) -> Report {
     let mut sessions = sessions(calls);
-    let no_events = stream::read(input, DetailLevel::ValidatedCalls, |event| {
-        _ = sessions.observe(event)
-    });
+    let no_events = stream::read(input, detail, |event| _ = sessions.observe(event));
     Reports::of(sessions, no_events.unwrap(), false).merged()
 }
 
@@ -90,11 +95,13 @@ proptest! {
         bytes in prop_oneof![3 => streams::arbitrary_or_mutated(), 1 => long_run()],
         kept in select(vec![CallsKept::Open, CallsKept::All]),
     ) {
-        let (asked, mut asked_tools) = without_retained(report_keeping(kept, &bytes));
         let (plain, mut plain_tools) = without_retained(report(&bytes[..]));
-        asked_tools.sort();
         plain_tools.sort();
-        prop_assert_eq!((asked, asked_tools), (plain, plain_tools));
+        for detail in LEVELS {
+            let (asked, mut asked_tools) = without_retained(report_at(detail, kept, &bytes));
+            asked_tools.sort();
+            prop_assert_eq!((&asked, &asked_tools), (&plain, &plain_tools));
+        }
     }
 }
 
@@ -103,8 +110,10 @@ fn each_recordings_table_agrees_with_its_figures() {
     let mut denied_rows = 0;
     for name in fixtures::names() {
         let bytes = fixtures::bytes(&name);
-        let report = report_keeping(CallsKept::All, &bytes);
-        assert_eq!(report, report_without_fast_path(&bytes), "{name}");
+        let report = report_without_fast_path(&bytes);
+        for detail in LEVELS {
+            assert_eq!(report_at(detail, CallsKept::All, &bytes), report, "{name}");
+        }
         let figures = &report.figures;
         let denied = figures.denied_calls().count() as u64;
         assert_eq!(Some(&denied), figures.denials.value(), "{name}");
