@@ -54,7 +54,7 @@ pub fn looks_like_path(word: &str) -> bool {
     word.contains(['.', '/'])
 }
 
-pub(super) fn is_option(word: &str) -> bool {
+pub fn is_option(word: &str) -> bool {
     word.starts_with('-') && word != "-"
 }
 

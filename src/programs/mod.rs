@@ -17,7 +17,7 @@ mod row;
 mod scripts;
 mod table;
 
-pub use arguments::{Argument, looks_like_path, short_options};
+pub use arguments::{Argument, is_option, looks_like_path, short_options};
 pub use effect::{Effect, FileOperation};
 pub use inner_shell::{InnerShell, pipefail_setting, sets_noexec};
 pub use lookup::look_up;

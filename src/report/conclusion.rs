@@ -9,7 +9,6 @@ use super::reason::{cause, reason, remedy};
 use super::status::{IncompleteReason, Status, status};
 use crate::claude::SharedText;
 use crate::claude::api::Tokens;
-use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
 use crate::run::{ClosedTurn, Facts, SinceResult};
 
 #[derive(Debug, PartialEq)]
@@ -43,8 +42,6 @@ pub struct FinishedRun {
     pub left_wakeup: bool,
     pub left_job: bool,
     pub structured_output_is_earlier: bool,
-    /// Structured output was asked for, and no result has any.
-    pub lacks_structured_output: bool,
     pub had_earlier_error: bool,
     /// The last prompt ended in an error, and only follow-up turns came after that.
     pub last_prompt_failed: bool,
@@ -101,8 +98,6 @@ impl FinishedRun {
             left_job: facts.schedule.has_job(),
             structured_output_is_earlier: results.had_structured_output
                 && last.result.structured_output.is_none(),
-            lacks_structured_output: !results.had_structured_output
-                && facts.startup.offers_tool(STRUCTURED_OUTPUT_TOOL),
             had_earlier_error: results.had_earlier_error,
             last_prompt_failed: results.before_follow_ups.had_error,
         }

@@ -168,8 +168,8 @@ fn cli_stopped_early(result: &TurnResult) -> bool {
     )
 }
 
-/// Returns why the model stopped short, if it did. A gateway passes its own stop reasons through,
-/// so only those known to be good are accepted.
+/// Whether the model stopped short. A gateway passes its own stop reasons through, so only those
+/// known to be good are accepted.
 fn model_stopped_early(result: &TurnResult, facts: &Facts) -> bool {
     match result.stop_reason.as_deref() {
         None | Some("end_turn" | "stop_sequence" | "stop") => false,

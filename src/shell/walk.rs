@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::parse::{ParseCost, parse};
 use super::syntax::{Connector, Part, PartKind};
 use super::{Command, Folder, Line, Unparsed};
-use crate::programs::{self, Program, Trait, pipefail_setting, sets_noexec};
+use crate::programs::{self, Program, Trait, is_option, pipefail_setting, sets_noexec};
 
 /// Each command gets a copy of its folder and its variables, so these limits keep the work linear.
 const MAX_FOLDER_CHANGES: usize = 64;
@@ -218,9 +218,7 @@ impl Walk {
             return Ok(());
         };
         let shell = &mut self.shell;
-        let operand = arguments
-            .iter()
-            .find(|word| !word.starts_with('-') || *word == "-");
+        let operand = arguments.iter().find(|word| !is_option(word));
         let operand = operand.map(String::as_str);
         match name.as_str() {
             "set" => {

@@ -115,7 +115,7 @@ fn message(code: Code, report: &Report, denied: &[&Call]) -> Option<String> {
             "no model ran, so the answer is the CLI's own text, and may be a complaint",
         ),
         Code::NoStructuredOutput => when(
-            finished?.lacks_structured_output,
+            report.conclusion.status.missing_answer() == Some(MissingAnswer::NoStructuredOutput),
             "structured output was asked for, and the model gave none",
         ),
         Code::ToolFailing => failing_tools(finished?),

@@ -113,8 +113,8 @@ impl Calls {
         }
     }
 
-    /// Takes in an event, and returns the calls that it names. `calls_before` is the number of
-    /// calls in the input so far, in any session.
+    /// Takes in an event, and puts the calls that it names in `keys`. `calls_before` is the number
+    /// of calls in the input so far, in any session.
     pub fn observe(&mut self, body: &Body, calls_before: u64, keys: &mut CallKeys) {
         match body {
             Body::Assistant(message) => {

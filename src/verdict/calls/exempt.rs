@@ -25,10 +25,11 @@ pub fn is_exempt(action: &Action, rules: &[&Rule]) -> bool {
             && changes.by_program.is_empty()
             && changes.by_redirection.iter().all(is_temporary)
     };
-    let mut commands = action.commands_with_changes();
     action.commands().iter().any(is_match)
         && action
             .pipelines()
             .all(|pipeline| pipeline.iter().any(is_match) || pipeline.iter().all(is_filler))
-        && commands.all(|(command, changes)| is_match(command) || is_harmless(command, changes))
+        && action
+            .commands_with_changes()
+            .all(|(command, changes)| is_match(command) || is_harmless(command, changes))
 }

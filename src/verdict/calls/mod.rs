@@ -88,10 +88,22 @@ pub fn judge<'a>(rules: &CallRules, report: &'a Report) -> CallFindings<'a> {
     CallFindings {
         denied,
         forbid_call: forbidden.failures(figures),
-        require_call: required.failures(unknown.as_deref()),
-        require_passing: passing.failures(unknown.or(lost).as_deref()),
+        require_call: match &unknown {
+            Some(why) => for_each_rule(&rules.require_call, why),
+            None => required.failures(),
+        },
+        require_passing: match unknown.or(lost) {
+            Some(why) => for_each_rule(&rules.require_passing, &why),
+            None => passing.failures(),
+        },
         files_changed: changed.map_or(Figure::stated(None), |changed| changed.figure(figures)),
     }
+}
+
+/// Returns a message for each of the `rules`, which all fail for one reason.
+fn for_each_rule(rules: &[&Rule], why: &str) -> Vec<String> {
+    let message = |rule: &&Rule| format!("{}: {why}", rule.text);
+    rules.iter().map(message).collect()
 }
 
 /// Visits a session's calls in the order of the input. A line is parsed only if a gate needs it.

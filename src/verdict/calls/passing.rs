@@ -82,13 +82,9 @@ impl<'a> PassingChecks<'a> {
         }
     }
 
-    /// Returns a message for each rule that is not met. `unknown` says why the input cannot show
-    /// the calls, if it cannot.
-    pub fn failures(&self, unknown: Option<&str>) -> Vec<String> {
-        let failure = |(rule, history): (&&Rule, &History)| match unknown {
-            Some(why) => Some(format!("{}: {why}", rule.text)),
-            None => history.why_not_passing(&rule.text),
-        };
+    /// Returns a message for each rule that is not met.
+    pub fn failures(&self) -> Vec<String> {
+        let failure = |(rule, history): (&&Rule, &History)| history.why_not_passing(&rule.text);
         self.rules
             .iter()
             .zip(&self.histories)

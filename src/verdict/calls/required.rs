@@ -33,13 +33,10 @@ impl<'a> RequiredCalls<'a> {
         }
     }
 
-    /// Returns a message for each rule that is not met. `unknown` says why the input cannot show
-    /// the calls, if it cannot.
-    pub fn failures(&self, unknown: Option<&str>) -> Vec<String> {
-        let failure = |(rule, last): &(&Rule, Option<LastMatch>)| match unknown {
-            Some(why) => Some(format!("{}: {why}", rule.text)),
-            None => why_unmet(&rule.text, last.as_ref()),
-        };
+    /// Returns a message for each rule that is not met.
+    pub fn failures(&self) -> Vec<String> {
+        let failure =
+            |(rule, last): &(&Rule, Option<LastMatch>)| why_unmet(&rule.text, last.as_ref());
         self.0.iter().filter_map(failure).collect()
     }
 }
@@ -94,6 +91,9 @@ fn status(rule: &Rule, action: &Action) -> Option<CommandStatus> {
 }
 
 fn writes_file(rule: &Rule, action: &Action) -> bool {
-    let is_wanted = |change: &Change| matches!(change, Change::Written(path) if rule.matches_edit(path, &action.cwd));
+    let is_wanted = |change: &Change| match change {
+        Change::Written(path) => rule.matches_edit(path, &action.cwd),
+        _ => false,
+    };
     action.line.is_some() && action.changes().any(is_wanted)
 }
