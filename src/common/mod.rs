@@ -3,5 +3,6 @@
 pub mod braces;
 pub mod excerpt;
 pub mod json;
+pub mod message;
 pub mod read_ahead;
 pub mod tally;

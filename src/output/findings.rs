@@ -3,10 +3,11 @@
 use jiff::Timestamp;
 
 use super::{Output, Style};
-use crate::common::excerpt::shorten;
+use crate::common::message::Message;
+
 use crate::report::fields::FILES_CHANGED;
 use crate::report::{Conclusion, Figure, Report, Status};
-use crate::verdict::{self, Verdict};
+use crate::verdict::{self, Topic, Verdict};
 
 pub struct Finding {
     pub severity: Severity,
@@ -25,64 +26,72 @@ pub enum Severity {
 pub fn findings(style: &Style, report: &Report, verdict: &Verdict) -> Vec<Finding> {
     let given = given_options(style);
     let mut findings = Vec::new();
-    let mut add = |severity, message: String| {
-        let message = without_pointers(message, &given);
+    let mut add = |severity, message: Message| {
+        let message = message.for_reader(&given);
         findings.push(Finding { severity, message });
     };
     if let Some(note) = note(style, report, verdict) {
         add(Severity::Note, note);
     }
     for warning in &verdict.warnings {
-        let is_stated = warning.is_reason || verdict.failure_stating(warning.code).is_some();
+        let is_stated = warning.is_reason
+            || verdict
+                .failure_stating(Topic::Warning(warning.code))
+                .is_some();
         if !is_stated && !warning.is_report_only {
             add(
                 Severity::Warning,
-                format!("{}: {}", warning.code, warning.message),
+                warning
+                    .message
+                    .clone()
+                    .led_by(&format!("{}: ", warning.code)),
             );
         }
     }
     let conclusion = &report.conclusion;
     if let Some(reason) = &conclusion.reason {
-        let mut message = format!("{}: {}", headline(conclusion), shorten(reason));
-        if let Some(remedy) = conclusion.remedy
-            && !given.iter().any(|option| remedy.starts_with(option))
-        {
-            message += &format!(" ({remedy})");
+        let mut message = reason
+            .clone()
+            .led_by(&format!("{}: ", headline(conclusion)));
+        if let Some(remedy) = &conclusion.remedy {
+            message = message.with(remedy.clone());
         }
         add(Severity::Error, message);
     }
     for failure in &verdict.failures {
         add(
             Severity::Error,
-            format!("--{}: {}", failure.code, failure.message),
+            failure
+                .message
+                .clone()
+                .led_by(&format!("--{}: ", failure.code)),
         );
     }
     findings
 }
 
-fn note(style: &Style, report: &Report, verdict: &Verdict) -> Option<String> {
+fn note(style: &Style, report: &Report, verdict: &Verdict) -> Option<Message> {
     if style.output.lists_calls() {
         let why = verdict::calls_left_out(&report.figures)?;
-        return Some(format!("the list may lack some calls: {why}"));
+        return Some(why.led_by("the list may lack some calls: "));
     }
     let Figure::AtLeast(_, missing) = verdict.files_changed else {
         return None;
     };
-    let explanation = missing.explanation();
+
     let is_printed = style
         .output
         .paths()
         .iter()
         .any(|path| path.field.name == FILES_CHANGED);
     let is_stated = verdict
-        .failures
-        .iter()
-        .any(|failure| failure.message.contains(&explanation));
+        .failure_stating(Topic::Field(FILES_CHANGED))
+        .is_some();
     if !is_printed || is_stated {
         return None;
     }
     let why = missing.brief_explanation();
-    Some(format!("files_changed may be too short, since {why}"))
+    Some(why.led_by("files_changed may be too short, since "))
 }
 
 /// The options that a message might point to, and that the user has given already.
@@ -99,23 +108,6 @@ fn given_options(style: &Style) -> Vec<String> {
         }
     }
     given
-}
-
-/// Drops each clause that points to a `given` option. Every message writes such a clause as
-/// `; --option does this`, and ends it at the next semicolon.
-pub fn without_pointers(mut message: String, given: &[String]) -> String {
-    for option in given {
-        message = message.replace(&format!(" of {option})"), ")");
-        let openings = [format!("; {option} "), format!("; {option},")];
-        if let Some(start) = openings.iter().find_map(|opening| message.rfind(opening)) {
-            let length = message[start + 1..].find(';');
-            message.replace_range(
-                start..length.map_or(message.len(), |length| start + 1 + length),
-                "",
-            );
-        }
-    }
-    message
 }
 
 fn headline(conclusion: &Conclusion) -> String {

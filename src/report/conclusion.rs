@@ -9,14 +9,15 @@ use super::reason::{cause, reason, remedy};
 use super::status::{IncompleteReason, Status, status};
 use crate::claude::SharedText;
 use crate::claude::api::Tokens;
+use crate::common::message::{Hint, Message};
 use crate::run::{ClosedTurn, Facts, SinceResult};
 
 #[derive(Debug, PartialEq)]
 pub struct Conclusion {
     pub status: Status,
-    pub reason: Option<String>,
+    pub reason: Option<Message>,
     /// What the user can try, where `reason` is in the CLI's words.
-    pub remedy: Option<&'static str>,
+    pub remedy: Option<Hint>,
     pub cause: Option<String>,
     /// How the run ended, if it is ok or only lacks its answer.
     pub finished: Option<FinishedRun>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::status::more_was_coming;
+use crate::common::message::Message;
 use crate::run::{Facts, LostCalls};
 
 /// Evidence that is not in the input. Where several kinds apply, a message names the first.
@@ -86,54 +87,59 @@ impl Missing {
 
     /// Explains this in a finding that stands beside the `evidence-missing` warning, which already
     /// says what was lost.
-    pub fn brief_explanation(self) -> String {
+    pub fn brief_explanation(self) -> Message {
         if self.is_loss() {
-            return "evidence is missing".into();
+            return Message::new("evidence is missing");
         }
         self.explanation()
     }
 
-    pub fn explanation(self) -> String {
+    pub fn explanation(self) -> Message {
+        let say = Message::new;
         match self {
-            Self::Head => "the start of a run is cut off; give the filter the whole log".into(),
-            Self::DamagedLine(line) => {
-                format!("the event on line {line} is cut off or is not valid JSON")
+            Self::Head => {
+                say("the start of a run is cut off").advise("give the filter the whole log")
             }
-            Self::SkippedResult => "an earlier result is not in the input; \
-                 use --output-format stream-json --verbose, and keep all of it"
-                .into(),
-            Self::AbandonedTurn => "an earlier turn has no result, so its denials, turns and time \
-                 are not counted; claude was killed and resumed, or an old version dropped it"
-                .into(),
-            Self::Rounds => "a result has no num_turns".into(),
-            Self::Duration => "a result has no duration_ms".into(),
-            Self::AnyResult => "a run has no result to list its denials".into(),
-            Self::TurnsResult => "a turn has no result to list its denials".into(),
-            Self::DenialList => "a result has no permission_denials list".into(),
-            Self::Conversation => "the input does not show the conversation".into(),
-            Self::SubagentCounts => "the input does not show which subagents ran".into(),
-            Self::Mode => "the input does not show the permission mode".into(),
-            Self::Cost => {
-                "a part of the work has no reported cost, as after a kill or a resume".into()
-            }
-            Self::Price => "the CLI guessed a model's price".into(),
-            Self::RequestSize => "a request shows no tokens, as behind some gateways".into(),
-            Self::Calls(LostCalls::DamagedResult) => "a tool's result is cut off or split, so \
-                 what it did is unknown; keep each line of claude's output whole"
-                .into(),
-            Self::Calls(LostCalls::ResultWithoutCall) => "a tool's result answers a call that the \
-                 input does not show; keep all of claude's output"
-                .into(),
-            Self::Calls(LostCalls::NotForwarded) => {
-                "a subagent made calls that the input does not show; \
-                 run claude with --forward-subagent-text"
-                    .into()
-            }
-            Self::Changes(row) => format!(
-                "a call may have changed other files (row {row} of --calls); \
-                 if its command or tool changes none, name that with --harmless"
+            Self::DamagedLine(line) => Message::new(format!(
+                "the event on line {line} is cut off or is not valid JSON"
+            )),
+            Self::SkippedResult => say("an earlier result is not in the input")
+                .advise("use --output-format stream-json --verbose, and keep all of it"),
+            Self::AbandonedTurn => say(
+                "an earlier turn has no result, so its denials, turns and time are not counted; \
+                 claude was killed and resumed, or an old version dropped it",
             ),
-            Self::Value => "the input does not give it".into(),
+            Self::Rounds => say("a result has no num_turns"),
+            Self::Duration => say("a result has no duration_ms"),
+            Self::AnyResult => say("a run has no result to list its denials"),
+            Self::TurnsResult => say("a turn has no result to list its denials"),
+            Self::DenialList => say("a result has no permission_denials list"),
+            Self::Conversation => say("the input does not show the conversation"),
+            Self::SubagentCounts => say("the input does not show which subagents ran"),
+            Self::Mode => say("the input does not show the permission mode"),
+            Self::Cost => {
+                say("a part of the work has no reported cost, as after a kill or a resume")
+            }
+            Self::Price => say("the CLI guessed a model's price"),
+            Self::RequestSize => say("a request shows no tokens, as behind some gateways"),
+            Self::Calls(LostCalls::DamagedResult) => {
+                say("a tool's result is cut off or split, so what it did is unknown")
+                    .advise("keep each line of claude's output whole")
+            }
+            Self::Calls(LostCalls::ResultWithoutCall) => {
+                say("a tool's result answers a call that the input does not show")
+                    .advise("keep all of claude's output")
+            }
+            Self::Calls(LostCalls::NotForwarded) => {
+                say("a subagent made calls that the input does not show")
+                    .advise("run claude with --forward-subagent-text")
+            }
+            Self::Changes(row) => {
+                Message::new(format!("a call may have changed other files (row {row})"))
+                    .point_to("--calls", "lists the rows")
+                    .advise("if its command or tool changes none, name that with --harmless")
+            }
+            Self::Value => say("the input does not give it"),
         }
     }
 }

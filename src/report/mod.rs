@@ -89,7 +89,7 @@ impl Reports {
         let mut last = Report::of(earlier.remove(position).into_facts());
         last.timed_out = timed_out;
         if let Some(what_there_was) = no_events {
-            last.conclusion.reason = Some(what_there_was.to_string());
+            last.conclusion.reason = Some(what_there_was.message());
         }
         Self {
             earlier,

@@ -4,15 +4,17 @@ use super::error_kind;
 use super::status::{IncompleteReason, MissingAnswer, Status, more_was_coming};
 use crate::claude::phrases;
 use crate::claude::turn_result::TurnResult;
-use crate::common::excerpt::shorten_to;
+use crate::common::excerpt::shorten;
+use crate::common::message::{Hint, Message};
 use crate::run::{ClosedTurn, Facts, SinceResult, Task};
 
 const RESUME: &str = "claude --resume carries on";
 const KEEP_ALL: &str = "check that all of claude's output reaches the filter";
+const LAST_MESSAGE: &str = "--get last_message";
 
 /// Says why a run is not ok. An incomplete run's reason includes what to try. An error's is in the
 /// CLI's words; see [`remedy`].
-pub fn reason(status: Status, facts: &Facts) -> Option<String> {
+pub fn reason(status: Status, facts: &Facts) -> Option<Message> {
     let reason = match (status, &facts.results.last) {
         (Status::Ok, _) => return None,
         (_, None) => no_result(facts),
@@ -20,63 +22,77 @@ pub fn reason(status: Status, facts: &Facts) -> Option<String> {
         (Status::Error | Status::Retryable, Some(last)) => error(last),
     };
     Some(match facts.api.pending_retry {
-        Some(retry) => format!("it was stopped while it retried a request ({retry}); {reason}"),
+        Some(retry) => reason.led_by(&format!(
+            "it was stopped while it retried a request ({retry}); "
+        )),
         None => reason,
     })
 }
 
-fn no_result(facts: &Facts) -> String {
+fn no_result(facts: &Facts) -> Message {
     if facts.results.since_last == SinceResult::Damage {
-        format!(
-            "there is no result, and the last event is cut off or is not valid JSON; {KEEP_ALL}"
-        )
+        Message::new("there is no result, and the last event is cut off or is not valid JSON")
+            .advise(KEEP_ALL)
     } else {
-        format!("there is no result, so claude was stopped or its output was cut off; {RESUME}")
+        resumable("there is no result, so claude was stopped or its output was cut off")
     }
 }
 
-fn damage(doubt: &str) -> String {
-    format!("{doubt}; {KEEP_ALL}; --get event.result prints what the CLI gave as the answer")
+fn resumable(what: impl Into<String>) -> Message {
+    Message::new(what).advise(RESUME)
 }
 
-fn incomplete(why: IncompleteReason, result: &TurnResult, facts: &Facts) -> String {
-    let terminal_reason = result.terminal_reason.as_deref().unwrap_or_default();
-    let stop_reason = result.stop_reason.as_deref().unwrap_or_default();
+fn broken_reply(what: impl Into<String>) -> Message {
+    Message::new(what).point_to(LAST_MESSAGE, "prints what came")
+}
+
+fn damage(doubt: &str) -> Message {
+    Message::new(doubt).advise(KEEP_ALL).point_to(
+        "--get event.result",
+        "prints what the CLI gave as the answer",
+    )
+}
+
+fn incomplete(why: IncompleteReason, result: &TurnResult, facts: &Facts) -> Message {
+    let terminal_reason = shorten(result.terminal_reason.as_deref().unwrap_or_default());
+    let stop_reason = shorten(result.stop_reason.as_deref().unwrap_or_default());
     match why {
         IncompleteReason::NoResult => no_result(facts),
         IncompleteReason::DamageAfterResult => {
-            format!("an event after the last result is cut off or is not valid JSON; {KEEP_ALL}")
+            Message::new("an event after the last result is cut off or is not valid JSON")
+                .advise(KEEP_ALL)
         }
-        IncompleteReason::ConversationWentOn => format!(
-            "the run went on after its last result, and was stopped before the next; {RESUME}"
-        ),
+        IncompleteReason::ConversationWentOn => {
+            resumable("the run went on after its last result, and was stopped before the next")
+        }
         IncompleteReason::CompactionNeverEnded => {
-            format!("a compaction began after the last result, and never ended; {RESUME}")
+            resumable("a compaction began after the last result, and never ended")
         }
         IncompleteReason::CompactionFailed => {
-            format!("a compaction failed after the last result, and no result followed; {RESUME}")
+            resumable("a compaction failed after the last result, and no result followed")
         }
-        IncompleteReason::ResultStillOwed => format!("the newest turn has no result; {KEEP_ALL}"),
+        IncompleteReason::ResultStillOwed => {
+            Message::new("the newest turn has no result").advise(KEEP_ALL)
+        }
         IncompleteReason::CliStoppedEarly if was_interrupted(result) => {
-            format!("{}; {RESUME}", interruption(result))
+            resumable(interruption(result))
         }
-        IncompleteReason::CliStoppedEarly => {
-            format!("the run stopped early, with terminal_reason {terminal_reason}; {RESUME}")
-        }
-        IncompleteReason::ModelStoppedEarly => format!(
+        IncompleteReason::CliStoppedEarly => resumable(format!(
+            "the run stopped early, with terminal_reason {terminal_reason}"
+        )),
+        IncompleteReason::ModelStoppedEarly => broken_reply(format!(
             "the model stopped with stop_reason {stop_reason}, which does not show that its reply \
-             was done; --get last_message prints what came; {RESUME}"
-        ),
+             was done"
+        ))
+        .advise(RESUME),
         IncompleteReason::ContinuationNeverCame => {
-            "the reply was cut off, and the model added nothing when asked to go on; \
-             --get last_message prints what came; ask for less or raise \
-             CLAUDE_CODE_MAX_OUTPUT_TOKENS"
-                .into()
+            broken_reply("the reply was cut off, and the model added nothing when asked to go on")
+                .advise("ask for less or raise CLAUDE_CODE_MAX_OUTPUT_TOKENS")
         }
         IncompleteReason::StopHookUnanswered => {
-            "a Stop hook still objected when the CLI ended the turn; \
-             --trace shows the objection; meet it, or mend the hook"
-                .into()
+            Message::new("a Stop hook still objected when the CLI ended the turn")
+                .point_to("--trace", "shows the objection")
+                .advise("meet it, or mend the hook")
         }
         IncompleteReason::PartOfReplyMayBeLost => {
             damage("a line that is damaged or missing may hold a part of the reply")
@@ -87,38 +103,40 @@ fn incomplete(why: IncompleteReason, result: &TurnResult, facts: &Facts) -> Stri
         IncompleteReason::TaskMayBeLost => {
             damage("a damaged line starts a task, which may never have ended")
         }
-        IncompleteReason::ReplyAborted => format!(
-            "the model's last message was interrupted; --get last_message prints what came; {RESUME}"
-        ),
+        IncompleteReason::ReplyAborted => {
+            broken_reply("the model's last message was interrupted").advise(RESUME)
+        }
         IncompleteReason::PromptStillQueued => {
-            "a prompt was still waiting at the last result; give claude time to answer it".into()
+            Message::new("a prompt was still waiting at the last result")
+                .advise("give claude time to answer it")
         }
-        IncompleteReason::SlashGaveNoReport => format!(
-            "the slash command's subagent ended without a report; run it again, or allow it more \
-             turns. The CLI said: {}",
-            shorten_to(180, &result.text)
-        ),
-        IncompleteReason::OnlyOpensResumedRun => {
-            "the last result only opens a resumed run, which was stopped before it answered; \
-             resume it again"
-                .into()
+        IncompleteReason::SlashGaveNoReport => {
+            Message::new("the slash command's subagent ended without a report")
+                .quoting(shorten(&result.text))
+                .advise("run it again, or allow it more turns")
         }
-        IncompleteReason::SubagentUnheard => format!(
-            "the model never heard how its {} subagent ended; give it more time",
-            unheard_type(facts)
-        ),
-        IncompleteReason::CallWrittenAsText => format!(
-            "the model wrote a tool call as text, so the call never ran; run it again, or \
-             {RESUME}"
-        ),
-        IncompleteReason::ModelNeverReplied => "the result is empty, and the model never replied; \
-             check the prompt and any hook or gateway, and run it again"
-            .into(),
+        IncompleteReason::OnlyOpensResumedRun => Message::new(
+            "the last result only opens a resumed run, which was stopped before it answered",
+        )
+        .advise("resume it again"),
+        IncompleteReason::SubagentUnheard => Message::new(format!(
+            "the model never heard how its {} subagent ended",
+            shorten(unheard_type(facts))
+        ))
+        .advise("give it more time"),
+        IncompleteReason::CallWrittenAsText => {
+            Message::new("the model wrote a tool call as text, so the call never ran")
+                .advise(format!("run it again, or {RESUME}"))
+        }
+        IncompleteReason::ModelNeverReplied => {
+            Message::new("the result is empty, and the model never replied")
+                .advise("check the prompt and any hook or gateway, and run it again")
+        }
         IncompleteReason::NoAnswer(missing_answer) => describe_missing_answer(missing_answer),
     }
 }
 
-fn describe_missing_answer(missing_answer: MissingAnswer) -> String {
+fn describe_missing_answer(missing_answer: MissingAnswer) -> Message {
     let what = match missing_answer {
         MissingAnswer::EmptyAnswer => {
             "the answer is empty, so the model may have stopped in mid-work"
@@ -130,7 +148,9 @@ fn describe_missing_answer(missing_answer: MissingAnswer) -> String {
             "the model gave structured output only in an earlier turn, before it heard the rest"
         }
     };
-    format!("{what}; --get last_message prints its last text, if it wrote any; {RESUME}")
+    Message::new(what)
+        .point_to(LAST_MESSAGE, "prints its last text, if it wrote any")
+        .advise(RESUME)
 }
 
 fn unheard_type(facts: &Facts) -> &str {
@@ -150,10 +170,14 @@ fn was_interrupted(result: &TurnResult) -> bool {
 
 fn interruption(result: &TurnResult) -> String {
     let terminal_reason = result.terminal_reason.as_deref().unwrap_or_default();
-    format!("the run was interrupted ({terminal_reason})")
+    format!("the run was interrupted ({})", shorten(terminal_reason))
 }
 
-fn error(last: &ClosedTurn) -> String {
+fn error(last: &ClosedTurn) -> Message {
+    Message::default().quoting(error_text(last))
+}
+
+fn error_text(last: &ClosedTurn) -> String {
     let result = &last.result;
     let mut errors = result.errors.clone();
     errors.retain(|error| !phrases::is_internal_diagnostic(error));
@@ -177,12 +201,12 @@ fn error(last: &ClosedTurn) -> String {
 }
 
 /// What to try after an error that waiting will not cure.
-pub fn remedy(status: Status, facts: &Facts) -> Option<&'static str> {
+pub fn remedy(status: Status, facts: &Facts) -> Option<Hint> {
     if status != Status::Error {
         return None;
     }
     let last = facts.results.last.as_ref()?;
-    Some(match last.result.subtype.as_deref() {
+    let advice = match last.result.subtype.as_deref() {
         Some("error_max_turns") => "raise claude's --max-turns",
         Some("error_max_budget_usd") => "raise claude's --max-budget-usd",
         Some("error_max_structured_output_retries") => "simplify claude's --json-schema",
@@ -199,8 +223,14 @@ pub fn remedy(status: Status, facts: &Facts) -> Option<&'static str> {
         _ if last.slash_compact_error().is_some() => "the compaction failed, so run /compact again",
         _ if last.result.slash_kind.is_some() => "check the slash command or skill",
         _ if last.signs.blocked.is_some() => "check the prompt, and any hook that reads it",
-        _ => "--trace shows what led to it",
-    })
+        _ => {
+            return Some(Hint::Pointer {
+                option: "--trace".into(),
+                does: "shows what led to it",
+            });
+        }
+    };
+    Some(Hint::Advice(advice.into()))
 }
 
 fn is_login_fault(error: &ClosedTurn) -> bool {

@@ -1,10 +1,9 @@
 //! What an input was, when it held no event of a run.
 
-use std::fmt;
-
 use super::frames::Frame;
 use crate::claude::phrases;
 use crate::common::excerpt::shorten;
+use crate::common::message::Message;
 
 const RIGHT_FLAGS: &str = "run claude -p with --output-format stream-json --verbose";
 
@@ -71,31 +70,31 @@ impl Clues {
     }
 }
 
-impl fmt::Display for NoEvents {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+impl NoEvents {
+    pub fn message(&self) -> Message {
         match self {
-            Self::Empty => write!(out, "the input is empty; see what claude wrote to stderr"),
-            Self::Text(line) => write!(
-                out,
-                "the input is text, not events; {RIGHT_FLAGS}. Its last line: {line}"
+            Self::Empty => {
+                Message::new("the input is empty").advise("see what claude wrote to stderr")
+            }
+            Self::Text(line) => Message::new("the input is text, not events, and it ends")
+                .quoting(line)
+                .advise(RIGHT_FLAGS),
+            Self::OtherJson => Message::new(
+                "the input holds JSON, but no event of claude's stream-json output",
+            )
+            .advise(
+                "if it is a log that wraps each line in a string, read it with docker logs, \
+                     kubectl logs or journalctl -o cat",
             ),
-            Self::OtherJson => write!(
-                out,
-                "the input holds JSON, but no event of claude's stream-json output; if it is a log that wraps each line \
-                 in a string, read it with docker logs, kubectl logs or journalctl -o cat"
+            Self::Damaged => Message::new(
+                "the input has no whole event, only one that is cut off or is not valid JSON",
             ),
-            Self::Damaged => write!(
-                out,
-                "the input has no whole event, only one that is cut off or is not valid JSON"
-            ),
-            Self::Transcript => write!(
-                out,
-                "the input is a saved transcript, which holds no results; {RIGHT_FLAGS}"
-            ),
-            Self::Binary => write!(
-                out,
-                "the input is not text; if it is a compressed log, pipe it through zcat"
-            ),
+            Self::Transcript => {
+                Message::new("the input is a saved transcript, which holds no results")
+                    .advise(RIGHT_FLAGS)
+            }
+            Self::Binary => Message::new("the input is not text")
+                .advise("if it is a compressed log, pipe it through zcat"),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::common::excerpt::shorten;
+use crate::common::message::Message;
 use crate::error::BadValue;
 use crate::report::Figure;
 use crate::report::fields::{FieldPath, Source, field_of};
@@ -76,7 +77,7 @@ impl Comparison {
     }
 
     /// Says why the comparison does not hold for the value `found`, if it does not.
-    pub fn failure(&self, found: &Figure<String>) -> Option<String> {
+    pub fn failure(&self, found: &Figure<String>) -> Option<Message> {
         // The true figure may be any larger one, and the true list any longer one.
         let holds_for_more = matches!(self.operator, Greater | AtLeast)
             || (self.operator == NotEqual && unquoted(&self.value).unwrap_or(&self.value) == "[]");
@@ -93,22 +94,27 @@ impl Comparison {
         let shown = match found.value() {
             None => "null".into(),
             Some(found) if path.may_hold_tool_input() => {
-                let pointer = format!("--get {path} prints what was found, which may hold secrets");
-                return Some(match doubt {
+                let message = match doubt {
                     Some(doubt) if holds || found == "[]" => {
-                        format!("{test} is in doubt, since {doubt}")
+                        return Some(doubt.led_by(&format!("{test} is in doubt, since ")));
                     }
-                    Some(doubt) => format!("{test} does not hold, and {doubt}; {pointer}"),
-                    None if found == "[]" => format!("{test}, but {path} is []"),
-                    None => format!("{test} does not hold; {pointer}"),
-                });
+                    None if found == "[]" => {
+                        return Some(Message::new(format!("{test}, but {path} is []")));
+                    }
+                    Some(doubt) => doubt.led_by(&format!("{test} does not hold, and ")),
+                    None => Message::new(format!("{test} does not hold")),
+                };
+                return Some(message.point_to(
+                    format!("--get {path}"),
+                    "prints what was found, which may hold secrets",
+                ));
             }
             Some(found) if found.trim().is_empty() => "empty".into(),
             Some(found) => shorten(found),
         };
         Some(match doubt {
-            Some(doubt) => format!("{test}, but {path} is {shown} or more, since {doubt}"),
-            None => format!("{test}, but {path} is {shown}"),
+            Some(doubt) => doubt.led_by(&format!("{test}, but {path} is {shown} or more, since ")),
+            None => Message::new(format!("{test}, but {path} is {shown}")),
         })
     }
 
@@ -290,6 +296,9 @@ mod tests {
     fn null_fails_even_a_negation() {
         let comparison = Comparison::parse("answer!=a").unwrap();
         let failure = comparison.failure(&Figure::stated(None));
-        assert_eq!(failure.unwrap(), "answer!=a, but answer is null");
+        assert_eq!(
+            failure.unwrap().to_string(),
+            "answer!=a, but answer is null"
+        );
     }
 }

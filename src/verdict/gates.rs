@@ -8,7 +8,8 @@ use super::fail_on::{FailOn, FailOnParser};
 use super::list::{self, List};
 use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
-use super::{Verdict, calls, session_gates, typos};
+use super::{Topic, Verdict, calls, session_gates, typos};
+use crate::common::message::Message;
 use crate::report::fields::FieldPath;
 use crate::report::{Figures, Report};
 use crate::rule::{Rule, parse};
@@ -111,7 +112,11 @@ impl Gates {
             && let Some(message) =
                 warning::denials(&denied).or_else(|| session_gates::unseen_denials(figures))
         {
-            verdict.fail("require-no-denials", message, Some(Code::Denied));
+            verdict.fail(
+                "require-no-denials",
+                message,
+                Some(Topic::Warning(Code::Denied)),
+            );
         }
         self.refuse_typos(figures, &mut verdict);
         if let Some(message) = session_gates::forbidden_subagents(&forbidden, figures) {
@@ -136,7 +141,11 @@ impl Gates {
         }
         for comparison in &self.require {
             if let Some(message) = comparison.failure(&verdict.get(report, &comparison.path)) {
-                verdict.fail("require", message, None);
+                verdict.fail(
+                    "require",
+                    message,
+                    Some(Topic::Field(comparison.path.field.name)),
+                );
             }
         }
         self.fail_on_warnings(&mut verdict);
@@ -176,12 +185,13 @@ impl Gates {
             if !self.fail_on.iter().any(|chosen| chosen.covers(&warning)) {
                 continue;
             }
-            let message = match verdict.failure_stating(code) {
-                Some(earlier) => format!("{code}: as for --{}", earlier.code),
-                None if warning.is_reason => format!("{code}: that is why the run is incomplete"),
-                None => format!("{code}: {}", warning.message),
+            let topic = Topic::Warning(code);
+            let message = match verdict.failure_stating(topic) {
+                Some(earlier) => Message::new(format!("as for --{}", earlier.code)),
+                None if warning.is_reason => Message::new("that is why the run is incomplete"),
+                None => warning.message,
             };
-            verdict.fail("fail-on", message, Some(code));
+            verdict.fail("fail-on", message.led_by(&format!("{code}: ")), Some(topic));
         }
     }
 }

@@ -20,6 +20,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use crate::common::json::Json;
+use crate::common::message::Message;
 use crate::report::fields::{self, Field, FieldPath, Source};
 use crate::report::{Figure, Report};
 pub use calls::{calls_left_out, hides_status};
@@ -40,10 +41,17 @@ pub struct Verdict {
 pub struct Failure {
     /// The gate's flag, without its dashes.
     pub code: &'static str,
-    pub message: String,
-    /// The warning that this message already states.
+    pub message: Message,
     #[serde(skip)]
-    states: Option<Code>,
+    states: Option<Topic>,
+}
+
+/// What a failure's message already states, so that no other finding says it again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Topic {
+    Warning(Code),
+    /// The value of this field, and any doubt about it.
+    Field(&'static str),
 }
 
 impl Verdict {
@@ -70,22 +78,21 @@ impl Verdict {
             .and_then(|json| path.pick_json(Json::from(&**json)))
     }
 
-    /// The failure whose message already gives the warning `code`, so that it is not said twice.
-    pub fn failure_stating(&self, code: Code) -> Option<&Failure> {
+    pub fn failure_stating(&self, topic: Topic) -> Option<&Failure> {
         self.failures
             .iter()
-            .find(|failure| failure.states == Some(code))
+            .find(|failure| failure.states == Some(topic))
     }
 
     /// Records bad usage that only the input could show.
-    fn refuse(&mut self, code: &'static str, mistake: Option<String>) {
+    fn refuse(&mut self, code: &'static str, mistake: Option<Message>) {
         if let Some(message) = mistake {
             self.exit = Exit::Trouble;
             self.fail(code, message, None);
         }
     }
 
-    fn fail(&mut self, code: &'static str, message: String, states: Option<Code>) {
+    fn fail(&mut self, code: &'static str, message: Message, states: Option<Topic>) {
         self.exit = self.exit.max(Exit::GateFailed);
         self.failures.push(Failure {
             code,

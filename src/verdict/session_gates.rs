@@ -2,24 +2,26 @@
 //! does.
 
 use super::subagent_types::{SubagentTypes, is_match};
-use super::wording::{CANNOT_CHECK, cannot_tell};
+use super::wording::{cannot_check, cannot_tell};
 use crate::claude::names::same_name;
 use crate::common::excerpt::shorten;
+use crate::common::message::Message;
 use crate::common::tally::format_counts;
 use crate::report::{Figures, Missing};
 
-pub fn unseen_denials(figures: &Figures) -> Option<String> {
+pub fn unseen_denials(figures: &Figures) -> Option<Message> {
     let missing = figures.denials.missing()?;
     if missing.is_loss() {
-        return Some(CANNOT_CHECK.into());
+        return Some(cannot_check());
     }
-    Some(format!(
-        "denials may have gone unseen: {}",
-        missing.explanation()
-    ))
+    Some(
+        missing
+            .explanation()
+            .led_by("denials may have gone unseen: "),
+    )
 }
 
-pub fn forbidden_subagents(forbidden: &SubagentTypes, figures: &Figures) -> Option<String> {
+pub fn forbidden_subagents(forbidden: &SubagentTypes, figures: &Figures) -> Option<Message> {
     if forbidden.0.is_empty() {
         return None;
     }
@@ -28,13 +30,15 @@ pub fn forbidden_subagents(forbidden: &SubagentTypes, figures: &Figures) -> Opti
     let Some(first) = ran.keys().next() else {
         return figures.subagents.missing().map(cannot_tell);
     };
-    Some(format!(
-        "forbidden subagents ran ({}); claude's deny rule Agent({first}) prevents that",
+    let what = format!(
+        "forbidden subagents ran ({})",
         shorten(&format_counts(&ran))
-    ))
+    );
+    let remedy = format!("claude's deny rule Agent({}) prevents that", shorten(first));
+    Some(Message::new(what).advise(remedy))
 }
 
-pub fn absent_subagents(required: &SubagentTypes, figures: &Figures) -> Option<String> {
+pub fn absent_subagents(required: &SubagentTypes, figures: &Figures) -> Option<Message> {
     let absent: Vec<_> = required
         .0
         .iter()
@@ -46,11 +50,11 @@ pub fn absent_subagents(required: &SubagentTypes, figures: &Figures) -> Option<S
     }
     Some(match figures.subagents.missing() {
         Some(missing) => cannot_tell(missing),
-        None => format!("no subagent of type {} ran", absent.join(" or ")),
+        None => Message::new(format!("no subagent of type {} ran", absent.join(" or "))),
     })
 }
 
-pub fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {
+pub fn wrong_mode(required: &[&str], figures: &Figures) -> Option<Message> {
     if required.is_empty() {
         return None;
     }
@@ -60,11 +64,12 @@ pub fn wrong_mode(required: &[&str], figures: &Figures) -> Option<String> {
     };
     let modes = figures.modes.value().cloned().unwrap_or_default();
     if let Some(wrong) = modes.iter().find(|mode| !is_required(mode)) {
-        return Some(format!(
-            "the permission mode was {}, not {}; set it with claude's --permission-mode",
+        let what = format!(
+            "the permission mode was {}, not {}",
             shorten(wrong),
             required.join(" or ")
-        ));
+        );
+        return Some(Message::new(what).advise("set it with claude's --permission-mode"));
     }
     if let Some(missing) = figures.modes.missing() {
         return Some(cannot_tell(missing));

@@ -3,34 +3,34 @@
 use super::subagent_types::{SubagentTypes, is_match, known_types};
 use crate::claude::names::{is_mcp_name, matches_tool, same_tool, with_and_without_plugin};
 use crate::claude::tools::BUILT_IN;
+use crate::common::message::Message;
 use crate::report::Figures;
 use crate::rule;
 
 /// What is wrong with one value of `--forbid`, if anything is.
-pub fn of_forbidden_type(given: &str, figures: &Figures) -> Option<String> {
+pub fn of_forbidden_type(given: &str, figures: &Figures) -> Option<Message> {
     let known = known_types(figures);
     let is_known = |pattern: &str| known.iter().any(|name| is_match(pattern, name));
     let patterns = SubagentTypes::resolve(&[given], figures).0;
     for pattern in patterns.iter().filter(|pattern| !is_known(pattern)) {
         let tool = rule::split(pattern).0;
         if is_offered_tool(tool, figures) && !is_known(tool) {
-            return Some(format!(
-                "{tool} is a tool, not a subagent type; to forbid its calls, use --forbid-call"
-            ));
+            let mistake = Message::new(format!("{tool} is a tool, not a subagent type"));
+            return Some(mistake.advise("to forbid its calls, use --forbid-call"));
         }
         if let Some(likely) = closest(pattern, known.iter().copied()) {
-            return Some(format!(
+            return Some(Message::new(format!(
                 "the run has no subagent type {pattern} (did you mean {likely}?)"
-            ));
+            )));
         }
     }
     // Input with no run knows no names, and has an error of its own.
     let has_run = figures.sessions.value() > Some(&0);
     let is_phrase = patterns.len() > 1 && given.contains(' ') && !given.contains('(');
     if has_run && is_phrase && !patterns.into_iter().any(is_known) {
-        return Some(format!(
-            "the run has no subagent type {given}; to forbid a command, use --forbid-call, \
-             and put commas between several types"
+        let mistake = Message::new(format!("the run has no subagent type {given}"));
+        return Some(mistake.advise(
+            "to forbid a command, use --forbid-call, and put commas between several types",
         ));
     }
     None
@@ -47,14 +47,14 @@ fn is_offered_tool(name: &str, figures: &Figures) -> bool {
 }
 
 /// Reports a mistyped tool in a rule, such as the `Edti` of `--forbid-call 'Edti(tests/**)'`.
-pub fn of_tool_in_rule(tool: &str, figures: &Figures) -> Option<String> {
+pub fn of_tool_in_rule(tool: &str, figures: &Figures) -> Option<Message> {
     let remedy = format!("for a command, write 'Bash({tool} *)'");
     unknown_tool(tool, Some(&remedy), figures)
 }
 
 /// Reports a mistyped tool in a field, such as the `Bsah` of `--require tools.Bsah=0`. Any other
 /// unknown tool just has no calls.
-pub fn of_counted_tool(tool: &str, figures: &Figures) -> Option<String> {
+pub fn of_counted_tool(tool: &str, figures: &Figures) -> Option<Message> {
     let is_command = tool.contains(' ');
     let remedy = is_command.then_some("to forbid a command, use --forbid-call");
     unknown_tool(tool, remedy, figures)
@@ -62,15 +62,15 @@ pub fn of_counted_tool(tool: &str, figures: &Figures) -> Option<String> {
 
 /// Reports a tool that the run does not know. A name that is no typo of a known one is a mistake
 /// only if it has a `remedy`.
-fn unknown_tool(tool: &str, remedy: Option<&str>, figures: &Figures) -> Option<String> {
+fn unknown_tool(tool: &str, remedy: Option<&str>, figures: &Figures) -> Option<Message> {
     if may_be_tool(tool, figures) {
         return None;
     }
-    let hint = match closest(tool, known_tools(figures)) {
-        Some(likely) => format!(" (did you mean {likely}?)"),
-        None => format!("; {}", remedy?),
-    };
-    Some(format!("the run has no tool {tool}{hint}"))
+    let mistake = format!("the run has no tool {tool}");
+    Some(match closest(tool, known_tools(figures)) {
+        Some(likely) => Message::new(format!("{mistake} (did you mean {likely}?)")),
+        None => Message::new(mistake).advise(remedy?),
+    })
 }
 
 fn may_be_tool(name: &str, figures: &Figures) -> bool {

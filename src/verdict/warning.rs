@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::claude::denial::DenialCause;
 use crate::claude::phrases;
 use crate::common::excerpt::shorten;
+use crate::common::message::Message;
 use crate::common::tally::{Counts, format_counts};
 use crate::report::{Figures, FinishedRun, MissingAnswer, Report, by_tool};
 use crate::run::Call;
@@ -44,7 +45,7 @@ impl fmt::Display for Code {
 #[derive(Clone, Serialize)]
 pub struct Warning {
     pub code: Code,
-    pub message: String,
+    pub message: Message,
     /// The warning is in the report, but stays off stderr.
     #[serde(skip)]
     pub is_report_only: bool,
@@ -81,7 +82,7 @@ pub fn find(report: &Report, denied: &[&Call]) -> Vec<Warning> {
 }
 
 /// Returns the message of a warning, or None if it does not apply.
-fn message(code: Code, report: &Report, denied: &[&Call]) -> Option<String> {
+fn message(code: Code, report: &Report, denied: &[&Call]) -> Option<Message> {
     let figures = &report.figures;
     let finished = report.conclusion.finished.as_ref();
     match code {
@@ -95,10 +96,14 @@ fn message(code: Code, report: &Report, denied: &[&Call]) -> Option<String> {
             "no input came within --idle-timeout; claude may still be running",
         ),
         Code::TaskUnfinished => unfinished_task(finished?),
-        Code::EmptyAnswer => when(
-            finished?.answer.trim().is_empty(),
-            "the answer is empty; --get last_message prints the model's last text, if it wrote any",
-        ),
+        Code::EmptyAnswer => {
+            when(finished?.answer.trim().is_empty(), "the answer is empty").map(|message| {
+                message.point_to(
+                    "--get last_message",
+                    "prints the model's last text, if it wrote any",
+                )
+            })
+        }
         Code::EarlierStructuredOutput => when(
             finished?.structured_output_is_earlier,
             "only an earlier result has structured output, so that may be out of date",
@@ -107,9 +112,9 @@ fn message(code: Code, report: &Report, denied: &[&Call]) -> Option<String> {
         Code::StartupProblem => startup_problems(figures),
         Code::AnswerDisplaced => when(
             finished?.displaced_answer.is_some(),
-            "a late remark may have taken the place of a longer answer; \
-             --get displaced_answer prints that",
-        ),
+            "a late remark may have taken the place of a longer answer",
+        )
+        .map(|message| message.point_to("--get displaced_answer", "prints that")),
         Code::NoModelReply => when(
             finished?.answer_is_from_cli,
             "no model ran, so the answer is the CLI's own text, and may be a complaint",
@@ -122,13 +127,18 @@ fn message(code: Code, report: &Report, denied: &[&Call]) -> Option<String> {
         Code::CostUncounted => when(
             finished.is_some() && figures.cost_is_too_low,
             "the cost is too low, since it leaves out a part of the work, as after a kill, or a \
-             resume on an old CLI; --get main_usage,subagent_usage counts what was sent",
-        ),
+             resume on an old CLI",
+        )
+        .map(|message| message.point_to("--get main_usage,subagent_usage", "counts what was sent")),
     }
 }
 
-fn when(applies: bool, message: &str) -> Option<String> {
-    if applies { Some(message.into()) } else { None }
+fn when(applies: bool, message: &str) -> Option<Message> {
+    if applies {
+        Some(Message::new(message))
+    } else {
+        None
+    }
 }
 
 /// Whether a warning stays off stderr. Those that are common in healthy runs would make cron send
@@ -165,102 +175,111 @@ fn listed(table: &Counts) -> Option<String> {
 
 /// Words the warning on denials. It quotes none of their reasons, since those repeat the call's
 /// input.
-pub fn denials(denied: &[&Call]) -> Option<String> {
+pub fn denials(denied: &[&Call]) -> Option<Message> {
     let tools = listed(&by_tool(denied.iter().copied()))?;
-    let mut message = format!("tool calls were denied ({tools}); --denials lists them");
+    let mut message = Message::new(format!("tool calls were denied ({tools})"))
+        .point_to("--denials", "lists them");
     let causes: BTreeSet<_> = denied
         .iter()
         .filter_map(|call| call.denial.as_ref()?.denial_cause)
         .collect();
     for cause in causes {
-        message += match cause {
-            DenialCause::Approval => "; claude's --allowedTools grants those that wanted approval",
+        let remedy = match cause {
+            DenialCause::Approval => "claude's --allowedTools grants those that wanted approval",
             DenialCause::Rule => {
-                "; a permission rule stopped some, so change the rule or accept them with --allow-denied"
+                "a permission rule stopped some, so change the rule or accept them with --allow-denied"
             }
             DenialCause::Hook => {
-                "; a hook stopped some, so change the hook or accept them with --allow-denied"
+                "a hook stopped some, so change the hook or accept them with --allow-denied"
             }
-            DenialCause::Other => "",
+            DenialCause::Other => continue,
         };
+        message = message.advise(remedy);
     }
     Some(message)
 }
 
-fn refusals(figures: &Figures) -> Option<String> {
+fn refusals(figures: &Figures) -> Option<Message> {
     let types = listed(figures.subagents_refused().value()?)?;
-    let mut message = format!("subagents were refused ({types})");
+    let message = Message::new(format!("subagents were refused ({types})"));
     let refusals = figures.refusals.value()?.iter();
     let mut reasons = refusals.filter_map(|refusal| refusal.reason.as_deref());
     if let Some(reason) = reasons
         .clone()
         .find(|reason| phrases::says_forks_are_off(reason))
     {
-        message +=
-            &format!("; set CLAUDE_CODE_FORK_SUBAGENT=1 to allow forks. The CLI said: {reason}");
-    } else if let Some(reason) = reasons.next() {
-        message += &format!(". The CLI said: {reason}");
-    } else {
-        message += "; --denials gives the reason";
+        return Some(
+            message
+                .quoting(reason)
+                .advise("set CLAUDE_CODE_FORK_SUBAGENT=1 to allow forks"),
+        );
     }
-    Some(message)
+    Some(match reasons.next() {
+        Some(reason) => message.quoting(reason),
+        None => message.point_to("--denials", "gives the reason"),
+    })
 }
 
-fn failed_subagents(figures: &Figures) -> Option<String> {
+fn failed_subagents(figures: &Figures) -> Option<Message> {
     let types = listed(&figures.failed_subagents)?;
-    Some(format!(
+    Some(Message::new(format!(
         "subagents or workflows failed or ran out of turns ({types}), so their work may be missing"
-    ))
+    )))
 }
 
-fn lost_evidence(figures: &Figures) -> Option<String> {
+fn lost_evidence(figures: &Figures) -> Option<Message> {
     let gravest = figures.missing.iter().find(|missing| missing.is_loss())?;
     Some(gravest.explanation())
 }
 
-fn other_failed_sessions(report: &Report) -> Option<String> {
+fn other_failed_sessions(report: &Report) -> Option<Message> {
     let failed = report.other_failed_sessions;
     if failed == 0 {
         return None;
     }
     let all = report.figures.sessions.value()?;
-    Some(format!(
-        "besides the last, {failed} of the {all} sessions did not end ok; --each-session shows which"
-    ))
+    let what = format!("besides the last, {failed} of the {all} sessions did not end ok");
+    Some(Message::new(what).point_to("--each-session", "shows which"))
 }
 
-fn unfinished_task(finished: &FinishedRun) -> Option<String> {
+fn unfinished_task(finished: &FinishedRun) -> Option<Message> {
     if finished.left_command_running {
-        return Some("a background command was still running at the last result".into());
+        return Some(Message::new(
+            "a background command was still running at the last result",
+        ));
     }
     if finished.left_wakeup {
-        return Some("the model scheduled a wake-up, and the run ended before it".into());
+        return Some(Message::new(
+            "the model scheduled a wake-up, and the run ended before it",
+        ));
     }
     if finished.left_job {
-        return Some("the model scheduled a cron job, which dies with the run".into());
+        return Some(Message::new(
+            "the model scheduled a cron job, which dies with the run",
+        ));
     }
     None
 }
 
 /// Words the warning on failing tools. It quotes none of their errors, since those repeat the
 /// call's input.
-fn failing_tools(finished: &FinishedRun) -> Option<String> {
+fn failing_tools(finished: &FinishedRun) -> Option<Message> {
     if finished.failing_tools.is_empty() {
         return None;
     }
-    Some(format!(
-        "the last calls of {} failed, so the run may have done without; --calls gives the errors",
-        shorten(&finished.failing_tools.join(", "))
-    ))
+    let tools = finished.failing_tools.join(", ");
+    let what = format!(
+        "the last calls of {} failed, so the run may have done without",
+        shorten(&tools)
+    );
+    Some(Message::new(what).point_to("--calls", "gives the errors"))
 }
 
-fn earlier_error(finished: &FinishedRun) -> Option<String> {
+fn earlier_error(finished: &FinishedRun) -> Option<Message> {
     if finished.last_prompt_failed {
-        return Some(
-            "the last prompt ended in an error, and the answer only follows up a background task; \
-             --trace shows the error"
-                .into(),
-        );
+        let what =
+            "the last prompt ended in an error, and the answer only follows up a background task";
+        return Some(Message::new(what).point_to("--trace", "shows the error"));
     }
     when(
         finished.had_earlier_error,
@@ -268,7 +287,7 @@ fn earlier_error(finished: &FinishedRun) -> Option<String> {
     )
 }
 
-fn startup_problems(figures: &Figures) -> Option<String> {
+fn startup_problems(figures: &Figures) -> Option<Message> {
     let problems: Vec<_> = figures
         .startup_problems
         .iter()
@@ -277,5 +296,5 @@ fn startup_problems(figures: &Figures) -> Option<String> {
     if problems.is_empty() {
         return None;
     }
-    Some(format!("failed to load: {}", shorten(&problems.join(", "))))
+    Some(Message::new("failed to load").quoting(shorten(&problems.join(", "))))
 }

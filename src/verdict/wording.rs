@@ -1,15 +1,19 @@
 //! What every gate says when the input cannot decide it.
 
+use crate::common::message::Message;
 use crate::report::Missing;
 
 /// The message of a gate that lacks its evidence. The `evidence-missing` warning says what is
 /// missing.
-pub const CANNOT_CHECK: &str = "cannot be checked, because evidence is missing";
+pub fn cannot_check() -> Message {
+    Message::new("cannot be checked, because evidence is missing")
+}
 
-pub fn cannot_tell(missing: Missing) -> String {
+pub fn cannot_tell(missing: Missing) -> Message {
     if missing.is_loss() {
-        return CANNOT_CHECK.into();
+        return cannot_check();
     }
-    let why = missing.explanation();
-    format!("{why}; use --output-format stream-json --verbose")
+    missing
+        .explanation()
+        .advise("use --output-format stream-json --verbose")
 }

@@ -55,10 +55,7 @@ fn only_a_denial_excuses_a_call_however_late_it_is_listed() {
     let ending_with = |last| on_events(GATE, &[&events[..], &[last]].concat());
     assert_eq!(ending_with(listing(&["c1", "c2"])).code, 0);
     let ran = ending_with(listing(&["c1"]));
-    assert!(
-        ran.code == 1 && ran.stderr.contains("(row 2 of --calls)"),
-        "{ran}"
-    );
+    assert!(ran.code == 1 && ran.stderr.contains("(row 2)"), "{ran}");
     assert!(!ran.stderr.contains("hunter2"), "{ran}");
 }
 
@@ -85,7 +82,7 @@ fn any_session_counts_and_its_rows_go_on_from_the_one_before() {
     ]
     .concat();
     let ran = run(GATE, &log);
-    assert!(ran.code == 1 && ran.stderr.contains("row 5 "), "{ran}");
+    assert!(ran.code == 1 && ran.stderr.contains("(row 5)"), "{ran}");
     let rows = run("--calls", &log).stdout;
     assert!(rows.lines().nth(4).unwrap().contains("git push"), "{rows}");
 }

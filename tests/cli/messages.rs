@@ -120,7 +120,7 @@ fn a_list_of_files_that_may_be_too_short_says_so_once() {
     ] {
         for steps in ["ls ;; ./hunter2 ;; ./b", "touch a ;; ./hunter2"] {
             let said = on_steps(args, steps).stderr;
-            assert_eq!(said.matches("(row 2 of --calls)").count(), 1, "{said}");
+            assert_eq!(said.matches("(row 2)").count(), 1, "{said}");
             assert!(
                 said.contains("--harmless") && !said.contains("hunter2"),
                 "{said}"
@@ -176,4 +176,15 @@ fn no_message_points_to_an_option_that_is_given() {
         };
         assert_eq!(["", option].map(points), [true, false], "{name}");
     }
+}
+
+#[test]
+fn the_clis_words_are_never_edited() {
+    let quoted = "deploy failed; --trace needs root; aborting (row 1 of --trace)";
+    let ran = on_events("-q --trace", &[init(), error(quoted)]);
+    let last_line = ran.stderr.lines().last().unwrap();
+    assert_eq!(
+        last_line,
+        format!("cc-last-result: error: the run failed: {quoted}")
+    );
 }

@@ -240,8 +240,8 @@ fn each_check_has_its_own_verdict() {
     let ran = on_steps("--require-passing a,b,c", "c ;; rm x ;; -b ;; a");
     let errors = Vec::from_iter(ran.stderr.lines());
     assert_eq!(errors.len(), 2, "{ran}");
-    assert!(errors[0].contains("b failed (row 3 "), "{ran}");
-    assert!(errors[1].contains("(row 2 of --calls) after c"), "{ran}");
+    assert!(errors[0].contains("b failed (row 3)"), "{ran}");
+    assert!(errors[1].contains("(row 2) after c"), "{ran}");
 }
 
 #[test]

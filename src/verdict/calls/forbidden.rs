@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::wording::about_rows;
 use crate::action::Action;
+use crate::common::message::Message;
 use crate::report::{Figures, Missing};
 use crate::rule::{Doubt, Match, Rule};
 use crate::verdict::wording::cannot_tell;
@@ -44,15 +46,10 @@ impl<'a> ForbiddenCalls<'a> {
         }
     }
 
-    pub fn failures(&self, figures: &Figures) -> Vec<String> {
+    pub fn failures(&self, figures: &Figures) -> Vec<Message> {
         let failure = |sightings: &Sightings| {
-            let unseen = || {
-                Some(format!(
-                    "{}: {}",
-                    sightings.rule.text,
-                    unseen_calls(figures)?
-                ))
-            };
+            let lead = format!("{}: ", sightings.rule.text);
+            let unseen = || Some(unseen_calls(figures)?.led_by(&lead));
             sightings.message().or_else(unseen)
         };
         self.0.iter().filter_map(failure).collect()
@@ -60,29 +57,28 @@ impl<'a> ForbiddenCalls<'a> {
 }
 
 impl Sightings<'_> {
-    fn message(&self) -> Option<String> {
+    fn message(&self) -> Option<Message> {
         let rule = &self.rule.text;
         let [sure, doubtful] = [self.sure.text(), self.doubtful.text()];
-        let remedy = "claude's --disallowedTools prevents that";
         let first_doubt = self.doubtful.rows.values().next();
-        Some(match (self.sure.count, first_doubt) {
+        let what = match (self.sure.count, first_doubt) {
             (0, None) => return None,
-            (0, Some(doubt)) if self.doubtful.count == 1 => {
-                format!(
-                    "the model made a call that may match {rule} {doubtful}: {}",
-                    explain(*doubt)
-                )
+            (0, Some(doubt)) => {
+                let lead = match self.doubtful.count {
+                    1 => format!("the model made a call that may match {rule} {doubtful}: "),
+                    _ => format!(
+                        "the model made calls that may match {rule} {doubtful}. In the first, "
+                    ),
+                };
+                return Some(explain(*doubt).led_by(&lead));
             }
-            (0, Some(doubt)) => format!(
-                "the model made calls that may match {rule} {doubtful}. In the first, {}",
-                explain(*doubt)
-            ),
-            (1, None) => format!("the model made a call that matches {rule} {sure}; {remedy}"),
-            (_, None) => format!("the model made calls that match {rule} {sure}; {remedy}"),
+            (1, None) => format!("the model made a call that matches {rule} {sure}"),
+            (_, None) => format!("the model made calls that match {rule} {sure}"),
             (_, Some(_)) => {
-                format!("the model made calls that match {rule} {sure} or may {doubtful}; {remedy}")
+                format!("the model made calls that match {rule} {sure} or may {doubtful}")
             }
-        })
+        };
+        Some(about_rows(what).advise("claude's --disallowedTools prevents that"))
     }
 }
 
@@ -102,7 +98,7 @@ impl<Note> FirstRows<Note> {
         }
     }
 
-    /// Formats the rows as `(row 2, row 3 of --calls)`.
+    /// Formats the rows as `(row 2, row 3)`.
     fn text(&self) -> String {
         let rows = Vec::from_iter(self.rows.keys().map(|row| format!("row {row}"))).join(", ");
         let more = if self.count > MAX_ROWS_SHOWN {
@@ -110,11 +106,11 @@ impl<Note> FirstRows<Note> {
         } else {
             ""
         };
-        format!("({rows}{more} of --calls)")
+        format!("({rows}{more})")
     }
 }
 
-fn explain(doubt: Doubt) -> String {
+fn explain(doubt: Doubt) -> Message {
     let why = match doubt {
         Doubt::OtherShell => "another tool runs a shell line",
         Doubt::WordsReordered => "a command has the same words in another order",
@@ -132,15 +128,15 @@ fn explain(doubt: Doubt) -> String {
     };
     let remedy = match doubt {
         Doubt::MentionedToUnknownCommand | Doubt::NamesPathToChange => {
-            "Check the call, and if its command changes nothing, name that with --harmless"
+            "check the call, and if its command changes nothing, name that with --harmless"
         }
-        _ => "Check the call, and tell the model what to leave alone",
+        _ => "check the call, and tell the model what to leave alone",
     };
-    format!("{why}. {remedy}")
+    about_rows(why.into()).advise(remedy)
 }
 
 /// Why the input may not show a call that was made.
-fn unseen_calls(figures: &Figures) -> Option<String> {
+fn unseen_calls(figures: &Figures) -> Option<Message> {
     if let Some(missing) = figures.tools.missing() {
         return Some(cannot_tell(missing));
     }

@@ -15,8 +15,9 @@ mod wording;
 
 use std::collections::BTreeSet;
 
-use super::wording::{CANNOT_CHECK, cannot_tell};
+use super::wording::{cannot_check, cannot_tell};
 use crate::action::{Action, Replay};
+use crate::common::message::Message;
 use crate::report::{Figure, Figures, Missing, Report, SessionCalls};
 use crate::rule::Rule;
 use crate::run::Call;
@@ -37,13 +38,13 @@ pub struct CallRules<'a> {
     pub lists_changed_files: bool,
 }
 
-/// What the gates on calls found. Each list of strings has a message for each rule that failed.
+/// What the gates on calls found. Each list of messages has one for each rule that failed.
 pub struct CallFindings<'a> {
     /// The denied calls that `--allow-denied` does not accept.
     pub denied: Vec<&'a Call>,
-    pub forbid_call: Vec<String>,
-    pub require_call: Vec<String>,
-    pub require_passing: Vec<String>,
+    pub forbid_call: Vec<Message>,
+    pub require_call: Vec<Message>,
+    pub require_passing: Vec<Message>,
     pub files_changed: Figure<BTreeSet<String>>,
 }
 
@@ -101,8 +102,8 @@ pub fn judge<'a>(rules: &CallRules, report: &'a Report) -> CallFindings<'a> {
 }
 
 /// Returns a message for each of the `rules`, which all fail for one reason.
-fn for_each_rule(rules: &[&Rule], why: &str) -> Vec<String> {
-    let message = |rule: &&Rule| format!("{}: {why}", rule.text);
+fn for_each_rule(rules: &[&Rule], why: &Message) -> Vec<Message> {
+    let message = |rule: &&Rule| why.clone().led_by(&format!("{}: ", rule.text));
     rules.iter().map(message).collect()
 }
 
@@ -143,7 +144,7 @@ fn each_action<'a>(
 }
 
 /// Says why `--calls` may list too few, where no warning or error says so already.
-pub fn calls_left_out(figures: &Figures) -> Option<String> {
+pub fn calls_left_out(figures: &Figures) -> Option<Message> {
     if figures.missing.contains(&Missing::Conversation) && figures.results.value() > Some(&0) {
         return Some(cannot_tell(Missing::Conversation));
     }
@@ -151,9 +152,9 @@ pub fn calls_left_out(figures: &Figures) -> Option<String> {
 }
 
 /// Says why the input cannot show the last session's calls, if it cannot.
-fn unknown_calls(figures: &Figures) -> Option<String> {
+fn unknown_calls(figures: &Figures) -> Option<Message> {
     if figures.has_gap() {
-        return Some(CANNOT_CHECK.into());
+        return Some(cannot_check());
     }
     if figures.tools.value().is_none() {
         return Some(cannot_tell(Missing::Conversation));

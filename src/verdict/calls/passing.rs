@@ -6,8 +6,9 @@ use indexmap::IndexSet;
 
 use super::invalidation::{Excuses, Invalidation};
 use super::scope::Scope;
-use super::wording::{hidden_status, how_it_failed, in_calls};
+use super::wording::{about_rows, hidden_status, how_it_failed};
 use crate::action::{Action, CommandStatus};
+use crate::common::message::Message;
 use crate::rule::{Extent, Rule};
 use crate::run::{Call, Outcome};
 use crate::shell::Command;
@@ -83,7 +84,7 @@ impl<'a> PassingChecks<'a> {
     }
 
     /// Returns a message for each rule that is not met.
-    pub fn failures(&self) -> Vec<String> {
+    pub fn failures(&self) -> Vec<Message> {
         let failure = |(rule, history): (&&Rule, &History)| history.why_not_passing(&rule.text);
         self.rules
             .iter()
@@ -145,7 +146,7 @@ impl History {
         None
     }
 
-    fn why_not_passing(&self, rule: &str) -> Option<String> {
+    fn why_not_passing(&self, rule: &str) -> Option<Message> {
         if let Some((failure, has_later_pass)) = self.standing_failure() {
             return Some(failed_run(rule, failure, has_later_pass));
         }
@@ -179,46 +180,43 @@ impl Run {
     }
 }
 
-fn partial_run(rule: &str, run: &Run) -> String {
+fn partial_run(rule: &str, run: &Run) -> Message {
     let (also, ending) = match run.status {
         CommandStatus::Hidden(_) => (", and its exit status is hidden", " and nothing after it"),
         CommandStatus::Passed | CommandStatus::Failed => ("", ""),
     };
-    format!(
-        "only a part of {rule} ran {}{also}; tell the model to end with just that command{ending}, \
-         or name its arguments in the rule, or end the rule with * for any",
-        in_calls(run.row)
-    )
+    about_rows(format!("only a part of {rule} ran (row {}){also}", run.row)).advise(format!(
+        "tell the model to end with just that command{ending}, or name its arguments in the rule, \
+         or end the rule with * for any"
+    ))
 }
 
-fn failed_run(rule: &str, run: &Run, has_later_pass: bool) -> String {
-    let end = how_it_failed(run.outcome);
-    let row = in_calls(run.row);
+fn failed_run(rule: &str, run: &Run, has_later_pass: bool) -> Message {
+    let what = format!("{rule} {} (row {})", how_it_failed(run.outcome), run.row);
     if has_later_pass {
-        format!(
-            "{rule} {end} {row}, and only a narrower run, or one in another folder, has passed since; \
-             tell the model to end with a full run"
-        )
+        about_rows(format!(
+            "{what}, and only a narrower run, or one in another folder, has passed since"
+        ))
+        .advise("tell the model to end with a full run")
     } else {
-        format!("{rule} {end} {row}, and has not passed since")
+        about_rows(format!("{what}, and has not passed since"))
     }
 }
 
-fn never_ran(rule: &str, unparsed_line: Option<u64>) -> String {
+fn never_ran(rule: &str, unparsed_line: Option<u64>) -> Message {
     match unparsed_line {
-        Some(row) => format!(
+        Some(row) => about_rows(format!(
             "{rule} is not seen to run in the last session, but a line could not be read as bash \
-             {}; tell the model to run it by itself",
-            in_calls(row)
-        ),
-        None => format!(
-            "{rule} never ran in the last session; tell the model to run it; \
-             --calls shows what it ran instead"
-        ),
+             (row {row})"
+        ))
+        .advise("tell the model to run it by itself"),
+        None => Message::new(format!("{rule} never ran in the last session"))
+            .advise("tell the model to run it")
+            .point_to("--calls", "shows what it ran instead"),
     }
 }
 
-fn invalidated(rule: &str, row: u64, kind: Invalidation) -> String {
+fn invalidated(rule: &str, row: u64, kind: Invalidation) -> Message {
     let (what, other_remedy) = match kind {
         Invalidation::Changed => ("a file was edited", ", or excuse that with --allow-after"),
         Invalidation::MayHaveChanged => (
@@ -227,6 +225,6 @@ fn invalidated(rule: &str, row: u64, kind: Invalidation) -> String {
         ),
         Invalidation::OverlappingFailure => ("another run of those tests failed", ""),
     };
-    let row = in_calls(row);
-    format!("{what} {row} after {rule} passed; tell the model to run it last{other_remedy}")
+    about_rows(format!("{what} (row {row}) after {rule} passed"))
+        .advise(format!("tell the model to run it last{other_remedy}"))
 }

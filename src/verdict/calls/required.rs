@@ -1,8 +1,9 @@
 //! The gate `--require-call`, which holds if the last call that matches a rule succeeded.
 
-use super::wording::{hidden_status, how_it_failed, in_calls};
+use super::wording::{about_rows, hidden_status, how_it_failed};
 use crate::action::{Action, Change, CommandStatus, HiddenBy};
 use crate::claude::tools::BASH;
+use crate::common::message::Message;
 use crate::rule::Rule;
 use crate::run::Outcome;
 
@@ -34,27 +35,26 @@ impl<'a> RequiredCalls<'a> {
     }
 
     /// Returns a message for each rule that is not met.
-    pub fn failures(&self) -> Vec<String> {
+    pub fn failures(&self) -> Vec<Message> {
         let failure =
             |(rule, last): &(&Rule, Option<LastMatch>)| why_unmet(&rule.text, last.as_ref());
         self.0.iter().filter_map(failure).collect()
     }
 }
 
-fn why_unmet(rule: &str, last: Option<&LastMatch>) -> Option<String> {
+fn why_unmet(rule: &str, last: Option<&LastMatch>) -> Option<Message> {
     let Some(last) = last else {
-        return Some(format!(
-            "no call of the last session matches {rule}; --calls lists the calls"
-        ));
+        let what = format!("no call of the last session matches {rule}");
+        return Some(Message::new(what).point_to("--calls", "lists the calls"));
     };
     match last.status {
         CommandStatus::Passed => None,
         CommandStatus::Hidden(by) => Some(hidden_status(rule, last.row, by)),
-        CommandStatus::Failed => Some(format!(
-            "the last call that matches {rule} {} {}",
+        CommandStatus::Failed => Some(about_rows(format!(
+            "the last call that matches {rule} {} (row {})",
             how_it_failed(last.outcome),
-            in_calls(last.row)
-        )),
+            last.row
+        ))),
     }
 }
 

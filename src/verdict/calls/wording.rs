@@ -1,6 +1,7 @@
 //! The phrases that the gates on calls share.
 
 use crate::action::HiddenBy;
+use crate::common::message::Message;
 use crate::run::Outcome;
 
 /// Words the outcome of a call whose command failed.
@@ -13,29 +14,33 @@ pub fn how_it_failed(outcome: Outcome) -> &'static str {
     }
 }
 
-pub fn hidden_status(rule: &str, row: u64, by: HiddenBy) -> String {
-    let why = match by {
-        HiddenBy::RestOfLine => {
-            "the rest of its line hid its exit status, as \"| tail\" does. Tell the model to \
-             run it with nothing after it, or to put \"set -o pipefail;\" before a pipe"
-        }
-        HiddenBy::ForgivenEnd => {
+pub fn hidden_status(rule: &str, row: u64, by: HiddenBy) -> Message {
+    let (why, remedy) = match by {
+        HiddenBy::RestOfLine => (
+            "the rest of its line hid its exit status, as \"| tail\" does",
+            "tell the model to run it with nothing after it, or to put \"set -o pipefail;\" before a pipe",
+        ),
+        HiddenBy::ForgivenEnd => (
             "its exit status is hidden, since the CLI forgives a failure in a line that ends in \
-             grep, diff or the like, even under set -o pipefail. Tell the model to run it \
-             with nothing after it"
-        }
-        HiddenBy::Hook => {
-            "a hook rewrote the call, so what really ran is hidden. \
-             Have the hook leave this command alone"
-        }
-        HiddenBy::UnparsedLine => {
-            "its line could not be read as bash, so its exit status is hidden. Tell the model to \
-             run it by itself"
-        }
+             grep, diff or the like, even under set -o pipefail",
+            "tell the model to run it with nothing after it",
+        ),
+        HiddenBy::Hook => (
+            "a hook rewrote the call, so what really ran is hidden",
+            "have the hook leave this command alone",
+        ),
+        HiddenBy::UnparsedLine => (
+            "its line could not be read as bash, so its exit status is hidden",
+            "tell the model to run it by itself",
+        ),
     };
-    format!("{rule} ran {}, but may have failed: {why}", in_calls(row))
+    about_rows(format!(
+        "{rule} ran (row {row}), but may have failed: {why}"
+    ))
+    .advise(remedy)
 }
 
-pub fn in_calls(row: u64) -> String {
-    format!("(row {row} of --calls)")
+/// Makes a message that gives calls by their rows, since their targets may hold secrets.
+pub fn about_rows(what: String) -> Message {
+    Message::new(what).point_to("--calls", "lists the rows")
 }

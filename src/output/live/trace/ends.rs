@@ -5,8 +5,7 @@ use std::time::Duration;
 use super::entries::EntryWriter;
 use super::layout::Tone;
 use super::wording;
-use crate::common::excerpt::shorten;
-use crate::output::findings::without_pointers;
+
 use crate::output::numbers::abbreviate;
 use crate::report::{Status, reason, status};
 
@@ -80,8 +79,7 @@ impl EntryWriter<'_> {
         }
         text += open_calls;
         if gives_reason && let Some(reason) = reason(status, session.facts()) {
-            let reason = without_pointers(reason, &["--trace".into()]);
-            text += &format!("\n{}", shorten(&reason));
+            text += &format!("\n{}", reason.for_reader(&["--trace".into()]));
         }
         let tone = if status == Status::Ok {
             Tone::Milestone
