@@ -206,6 +206,7 @@ pub fn parse() -> Result<Request, Error> {
     if let Some(document) = options.generate {
         return Ok(Request::Print(generate(document)));
     }
+    options.gates.validate()?;
     let output = output(&options)?;
     let Options {
         files,
@@ -229,6 +230,7 @@ pub fn parse() -> Result<Request, Error> {
         progress,
         verbose,
         checks: gates.checks(),
+        accepted: gates.accepted(),
     };
     gates.lists_changed_files = names_field(FILES_CHANGED, &style, &gates);
     let retention = retention(&style, &gates);

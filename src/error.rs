@@ -9,6 +9,8 @@ pub enum Error {
     /// The chosen output can show only one report, and `--each-session` gives several.
     OutputForSessions,
     OutputForFiles,
+    /// `--ignore` and `--fail-on` both name this warning.
+    IgnoredAndFailedOn(String),
     TerminalOnStdin,
     Signals(io::Error),
     Read {
@@ -29,6 +31,10 @@ impl fmt::Display for Error {
             Self::OutputForFiles => write!(
                 out,
                 "with several files, choose --summary, --json, --get, --markdown, --calls or --quiet"
+            ),
+            Self::IgnoredAndFailedOn(code) => write!(
+                out,
+                "--ignore and --fail-on both name {code}; drop one of them"
             ),
             Self::TerminalOnStdin => write!(
                 out,

@@ -87,7 +87,15 @@ impl Filter<'_> {
             live.observe(event, &routed);
         })?;
         let exit = live.finish(&sessions);
-        Ok((Reports::of(sessions, no_events, input.timed_out), exit))
+        Ok((
+            Reports::of(
+                sessions,
+                no_events,
+                input.timed_out,
+                config.style.accepted.clone(),
+            ),
+            exit,
+        ))
     }
 
     fn judge(&self, path: Option<&Path>, reports: Reports) -> impl Iterator<Item = Judged> {

@@ -7,6 +7,7 @@ pub mod denial;
 pub mod event;
 pub mod names;
 pub mod phrases;
+pub mod secrets;
 pub mod setup;
 pub mod tools;
 pub mod turn_result;

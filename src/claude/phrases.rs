@@ -53,6 +53,11 @@ pub fn is_no_report(text: &str) -> bool {
     ) || text.trim() == "Command completed"
 }
 
+/// Whether `text` is what the CLI puts in place of a reply that the model never gave.
+pub fn is_placeholder(text: &str) -> bool {
+    text.trim() == "No response requested."
+}
+
 /// Whether `text` is the CLI asking the model to carry on with a reply that was cut off.
 pub fn is_continuation(text: &str) -> bool {
     starts_with_any(
@@ -197,6 +202,16 @@ pub fn denied_subagent(error: &str) -> Option<&str> {
     named
         .split_once("' has been denied by permission rule")
         .map(|(subagent_type, _)| subagent_type)
+}
+
+pub fn is_denied_workflow_step(error: &str) -> bool {
+    error.contains("is denied by permission rule")
+}
+
+/// Finds the type in `agent({agentType}): 'Explore' is denied by permission rule …`.
+pub fn type_of_denied_step(error: &str) -> Option<&str> {
+    let (before, _) = error.split_once("' is denied by permission rule")?;
+    after(before, "'")
 }
 
 pub fn is_denial_by_rule(error: &str) -> bool {

@@ -5,6 +5,7 @@ pub const POWERSHELL: &str = "PowerShell";
 pub const EDIT: &str = "Edit";
 pub const READ: &str = "Read";
 pub const SKILL: &str = "Skill";
+pub const TASK_STOP: &str = "TaskStop";
 pub const WEB_FETCH: &str = "WebFetch";
 
 /// The tools whose target is a shell line.

@@ -18,7 +18,7 @@ use serde::Serializer;
 
 use crate::error::Error;
 use crate::report::fields::{FIELDS, FieldPath};
-use crate::report::{Report, Status};
+use crate::report::{MissingAnswer, Report, Status};
 use crate::rule::Rule;
 use crate::stream::ReadError;
 use crate::verdict::{Exit, Verdict};
@@ -78,6 +78,8 @@ pub struct Style {
     /// The `--require-passing` rules. The trace shows the output of such a command when the stream
     /// hides its exit status.
     pub checks: Vec<Rule>,
+    /// The ways of lacking an answer that `--ignore` accepts.
+    pub accepted: Vec<MissingAnswer>,
 }
 
 impl Style {

@@ -5,7 +5,7 @@ use crate::common::json;
 use crate::common::tally::{Counts, NameSet, format_counts};
 use crate::output::escape;
 use crate::report::Report;
-use crate::verdict::{Topic, Verdict};
+use crate::verdict::Verdict;
 
 /// Formats the `--summary` line. Scripts rely on the order of its keys, so only append to them.
 pub fn summary(labels: &[(&str, Option<&str>)], report: &Report, verdict: &Verdict) -> String {
@@ -34,12 +34,10 @@ pub fn summary(labels: &[(&str, Option<&str>)], report: &Report, verdict: &Verdi
         ),
         ("status", Some(report.conclusion.status.name().into())),
     ];
-    let warnings = verdict.warnings.iter().filter(|warning| {
-        !warning.is_report_only
-            || verdict
-                .failure_stating(Topic::Warning(warning.code))
-                .is_some()
-    });
+    let warnings = verdict
+        .warnings
+        .iter()
+        .filter(|warning| !warning.is_report_only || verdict.fails_on(warning.code));
     let warnings = NameSet::from_iter(warnings.map(|warning| warning.code.to_string()));
     let failed = NameSet::from_iter(verdict.failures.iter().map(|one| one.code.into()));
     for (key, codes) in [("warnings", warnings), ("failed", failed)] {

@@ -102,16 +102,15 @@ impl MissingEvidence {
         Figure::new(Some(value), self.first_gap_or(others))
     }
 
-    /// Makes a figure to which each result adds its own turn's part, unless it lacks the `field`.
-    pub fn sum_over_results<T>(&self, value: Option<T>, field: Missing) -> Figure<T> {
-        let others = [
+    /// Makes a figure to which each result adds its own turn's part. `others` may lower it too.
+    pub fn sum_over_results<T>(&self, value: Option<T>, others: &[Missing]) -> Figure<T> {
+        let lost_results = [
             Missing::SkippedResult,
             Missing::AbandonedTurn,
             Missing::AnyResult,
             Missing::TurnsResult,
-            field,
         ];
-        Figure::new(value, self.first_gap_or(&others))
+        Figure::new(value, self.first_gap_or(&[&lost_results, others].concat()))
     }
 
     /// Makes a figure that is unknown without the `needed` evidence.

@@ -1,12 +1,14 @@
 //! How one session ended. Unlike its figures, none of this adds up over sessions.
 
-use super::answer::{answer, displaced_answer};
+use super::answer::Answer;
 use super::certainty::Figure;
-use super::error_kind::{http_status, stated_reset};
+use super::error_kind::{http_status, is_remark_on_cut_reply, stated_reset};
+use super::error_reason::{Secrets, remedy};
 use super::failing_tools::failing_tools;
 use super::figures::doubt_cost;
-use super::reason::{cause, reason, remedy};
-use super::status::{IncompleteReason, Status, status};
+use super::missing_answer::{MissingAnswer, UnfinishedTask, missing_answers};
+use super::reason::{cause, reason};
+use super::status::{IncompleteReason, Status, deciding_turn, status};
 use crate::claude::SharedText;
 use crate::claude::api::Tokens;
 use crate::common::message::{Hint, Message};
@@ -34,28 +36,25 @@ pub struct Conclusion {
 /// How a finished run ended, and what may still be wrong with it.
 #[derive(Debug, PartialEq)]
 pub struct FinishedRun {
-    pub answer: SharedText,
-    pub displaced_answer: Option<SharedText>,
+    pub answer: Answer,
+    /// Each way in which the run lacks its answer, accepted or not.
+    pub missing_answers: Vec<MissingAnswer>,
     /// A slash command answered without the model.
     pub answer_is_from_cli: bool,
     pub failing_tools: Vec<String>,
-    pub left_command_running: bool,
-    pub left_wakeup: bool,
-    pub left_job: bool,
+    pub unfinished_task: Option<UnfinishedTask>,
     pub structured_output_is_earlier: bool,
     pub had_earlier_error: bool,
-    /// The last prompt ended in an error, and only follow-up turns came after that.
-    pub last_prompt_failed: bool,
 }
 
 impl Conclusion {
-    pub fn of(facts: &Facts) -> Self {
-        let status = status(facts);
-        let last = facts.results.last.as_ref();
+    pub fn of(facts: &Facts, accepted: &[MissingAnswer]) -> Self {
+        let status = status(facts, accepted);
+        let last = deciding_turn(status, facts);
         Self {
             status,
-            reason: reason(status, facts),
-            remedy: remedy(status, facts),
+            reason: reason(status, facts, Secrets::Withheld),
+            remedy: last.filter(|_| status == Status::Error).map(remedy),
             cause: cause(status, facts),
             finished: match (status, last) {
                 (Status::Ok | Status::Incomplete(IncompleteReason::NoAnswer(_)), Some(last)) => {
@@ -68,18 +67,18 @@ impl Conclusion {
             cost_usd: doubt_cost(Figure::stated(facts.spending.cost_usd), facts),
             tokens: facts.spending.tokens,
             api_error_status: last.and_then(api_error_status),
-            resets_at: resets_at(facts),
+            resets_at: resets_at(last, facts),
             limit_used: facts.api.limit_used,
         }
     }
 
     pub fn displaced_answer(&self) -> Option<&String> {
-        self.finished.as_ref()?.displaced_answer.as_deref()
+        self.finished.as_ref()?.answer.displaced.as_deref()
     }
 
     pub fn answer(&self) -> Option<&str> {
         match (self.status, &self.finished) {
-            (Status::Ok, Some(finished)) => Some(&finished.answer),
+            (Status::Ok, Some(finished)) => Some(&finished.answer.text),
             _ => None,
         }
     }
@@ -88,19 +87,15 @@ impl Conclusion {
 impl FinishedRun {
     fn of(last: &ClosedTurn, facts: &Facts) -> Self {
         let results = &facts.results;
-        let answer = answer(&last.result, facts);
         Self {
-            displaced_answer: displaced_answer(&answer, facts),
-            answer,
+            answer: Answer::of(last, facts),
+            missing_answers: missing_answers(last, facts),
             answer_is_from_cli: last.result.slash_kind.is_some() && !last.model_ran(),
             failing_tools: failing_tools(facts),
-            left_command_running: last.left_command_running,
-            left_wakeup: facts.schedule.has_wakeup(),
-            left_job: facts.schedule.has_job(),
+            unfinished_task: UnfinishedTask::of(last, facts),
             structured_output_is_earlier: results.had_structured_output
                 && last.result.structured_output.is_none(),
             had_earlier_error: results.had_earlier_error,
-            last_prompt_failed: results.before_follow_ups.had_error,
         }
     }
 }
@@ -108,7 +103,7 @@ impl FinishedRun {
 /// Returns the HTTP status of a failed turn. A success has none, since a status in the model's text
 /// is only its subject.
 fn api_error_status(last: &ClosedTurn) -> Option<u64> {
-    if last.is_error() {
+    if last.is_error() && !is_remark_on_cut_reply(last) {
         http_status(&last.result)
     } else {
         last.result.api_error_status
@@ -117,8 +112,8 @@ fn api_error_status(last: &ClosedTurn) -> Option<u64> {
 
 /// Returns when the usage limit ends. Only the newest turn counts, or a script would wait for a
 /// limit that has lifted.
-fn resets_at(facts: &Facts) -> Option<u64> {
-    if let Some(last) = &facts.results.last
+fn resets_at(last: Option<&ClosedTurn>, facts: &Facts) -> Option<u64> {
+    if let Some(last) = last
         && last.is_error()
         && facts.results.since_last != SinceResult::Conversation
         && let Some(stated) = stated_reset(&last.result)

@@ -6,10 +6,18 @@ use crate::claude::turn_result::{TurnResult, Unchecked};
 use crate::run::ClosedTurn;
 
 pub fn is_retryable(error: &ClosedTurn) -> bool {
+    if is_remark_on_cut_reply(error) {
+        return false;
+    }
     if let Some(unchecked) = unchecked_calls(&error.result) {
         return unchecked == Unchecked::Outage;
     }
     may_start_later(&error.result) || (!is_permanent(error) && is_transient(error))
+}
+
+/// Whether the result's text is only what the model said after a safety check cut its reply.
+pub fn is_remark_on_cut_reply(error: &ClosedTurn) -> bool {
+    error.signs.cut_by_safety_check && !error.result.flagged_error
 }
 
 /// Returns why auto mode could not check calls, where that is all that made this result an error.
@@ -99,7 +107,7 @@ mod tests {
     use crate::unit::facts_of;
 
     fn is_retryable(events: &[Value]) -> bool {
-        match status(&facts_of(events)) {
+        match status(&facts_of(events), &[]) {
             Status::Retryable => true,
             Status::Error => false,
             other => panic!("{other:?} is no error"),

@@ -62,8 +62,8 @@ impl Figures {
         Self {
             sessions: missing.figure(is_session.into(), &[]),
             results: missing.figure(results.count, &[]),
-            rounds: missing.sum_over_results(results.rounds, Missing::Rounds),
-            duration_ms: missing.sum_over_results(duration_ms, Missing::Duration),
+            rounds: missing.sum_over_results(results.rounds, &[Missing::Rounds]),
+            duration_ms: missing.sum_over_results(duration_ms, &[Missing::Duration]),
             cost_usd: doubt_cost(missing.figure(facts.spending.cost_usd, &[]), &facts),
             total_tokens: tokens.lower_bound_if(cost_is_too_low, Missing::Cost),
             cost_is_too_low,
@@ -73,7 +73,10 @@ impl Figures {
             refusals: missing.figure_needing(refusals, Missing::Conversation),
             tools: missing.figure_needing(tools, Missing::Conversation),
             work: missing.figure_needing(facts.work.totals, Missing::Conversation),
-            denials: missing.sum_over_results(Some(denials), Missing::DenialList),
+            denials: missing.sum_over_results(
+                Some(denials),
+                &[Missing::DenialList, Missing::NestedDenials],
+            ),
             modes: missing.figure(facts.startup.modes, &[Missing::Mode]),
             calls: Vec::from_iter(calls),
             missing: missing.0,

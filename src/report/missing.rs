@@ -19,6 +19,8 @@ pub enum Missing {
     /// The newest turn has no result, though one may still have been coming.
     TurnsResult,
     DenialList,
+    /// A nested subagent asked for a further one, and the input leaves out whether that was denied.
+    NestedDenials,
     Rounds,
     Duration,
     /// The input has only results, as with `--output-format json`.
@@ -50,6 +52,7 @@ impl Missing {
             | Self::AnyResult
             | Self::TurnsResult
             | Self::DenialList
+            | Self::NestedDenials
             | Self::Rounds
             | Self::Duration
             | Self::Conversation
@@ -71,6 +74,7 @@ impl Missing {
             Self::AnyResult
             | Self::TurnsResult
             | Self::DenialList
+            | Self::NestedDenials
             | Self::Rounds
             | Self::Duration
             | Self::Conversation
@@ -101,7 +105,7 @@ impl Missing {
                 say("the start of a run is cut off").advise("give the filter the whole log")
             }
             Self::DamagedLine(line) => Message::new(format!(
-                "the event on line {line} is cut off or is not valid JSON"
+                "the event on line {line} is cut off, in another encoding, or not valid JSON"
             )),
             Self::SkippedResult => say("an earlier result is not in the input")
                 .advise("use --output-format stream-json --verbose, and keep all of it"),
@@ -114,6 +118,10 @@ impl Missing {
             Self::AnyResult => say("a run has no result to list its denials"),
             Self::TurnsResult => say("a turn has no result to list its denials"),
             Self::DenialList => say("a result has no permission_denials list"),
+            Self::NestedDenials => {
+                say("a nested subagent asked for another, and the input does not show the outcome")
+                    .advise("run claude with --forward-subagent-text")
+            }
             Self::Conversation => say("the input does not show the conversation"),
             Self::SubagentCounts => say("the input does not show which subagents ran"),
             Self::Mode => say("the input does not show the permission mode"),
@@ -173,6 +181,10 @@ impl MissingEvidence {
             (Missing::Rounds, results.one_lacked_rounds),
             (Missing::Duration, results.one_lacked_duration),
             (Missing::DenialList, results.one_lacked_denial_list),
+            (
+                Missing::NestedDenials,
+                facts.tasks.has_unseen_request(&facts.calls),
+            ),
             (Missing::Conversation, has_only_results),
             (
                 Missing::SubagentCounts,

@@ -7,10 +7,12 @@ mod calls;
 mod certainty;
 mod conclusion;
 mod error_kind;
+mod error_reason;
 mod failing_tools;
 pub mod fields;
 mod figures;
 mod missing;
+mod missing_answer;
 mod reason;
 mod status;
 mod subagents;
@@ -18,10 +20,12 @@ mod subagents;
 pub use calls::SessionCalls;
 pub use certainty::Figure;
 pub use conclusion::{Conclusion, FinishedRun};
+pub use error_reason::Secrets;
 pub use figures::{Figures, by_tool};
 pub use missing::Missing;
+pub use missing_answer::MissingAnswer;
 pub use reason::reason;
-pub use status::{MissingAnswer, Status, status};
+pub use status::{Status, status};
 
 use std::collections::BTreeMap;
 
@@ -51,7 +55,7 @@ pub struct Report {
 }
 
 impl Report {
-    fn of(mut facts: Facts) -> Self {
+    fn of(mut facts: Facts, accepted: &[MissingAnswer]) -> Self {
         Self {
             file: None,
             timed_out: false,
@@ -61,7 +65,7 @@ impl Report {
             started_at: facts.startup.started_at().map(Into::into),
             mcp_servers: facts.startup.servers.take().map(statuses),
             originals: std::mem::take(&mut facts.originals),
-            conclusion: Conclusion::of(&facts),
+            conclusion: Conclusion::of(&facts, accepted),
             figures: Figures::of(facts),
         }
     }
@@ -80,13 +84,20 @@ pub struct Reports {
     last: Report,
     /// The sessions that began after the last session, and fell silent before it.
     later: Vec<Session>,
+    /// The ways of lacking an answer that leave a run ok.
+    accepted: Vec<MissingAnswer>,
 }
 
 impl Reports {
-    pub fn of(sessions: Sessions, no_events: Option<NoEvents>, timed_out: bool) -> Self {
+    pub fn of(
+        sessions: Sessions,
+        no_events: Option<NoEvents>,
+        timed_out: bool,
+        accepted: Vec<MissingAnswer>,
+    ) -> Self {
         let (mut earlier, position) = sessions.finish();
         let later = earlier.split_off(position + 1);
-        let mut last = Report::of(earlier.remove(position).into_facts());
+        let mut last = Report::of(earlier.remove(position).into_facts(), &accepted);
         last.timed_out = timed_out;
         if let Some(what_there_was) = no_events {
             last.conclusion.reason = Some(what_there_was.message());
@@ -95,13 +106,14 @@ impl Reports {
             earlier,
             last,
             later,
+            accepted,
         }
     }
 
     /// Returns a report for each session, and at least one.
     pub fn each(self) -> impl Iterator<Item = Report> {
-        let report = |session: Session| Report::of(session.into_facts());
-        let earlier = self.earlier.into_iter().map(report);
+        let report = move |session: Session| Report::of(session.into_facts(), &self.accepted);
+        let earlier = self.earlier.into_iter().map(report.clone());
         earlier
             .chain([self.last])
             .chain(self.later.into_iter().map(report))
@@ -111,7 +123,7 @@ impl Reports {
     pub fn merged(self) -> Report {
         let mut merged = self.last;
         let others = self.earlier.iter().chain(&self.later);
-        let has_failed = |session: &&Session| status(session.facts()) != Status::Ok;
+        let has_failed = |session: &&Session| status(session.facts(), &self.accepted) != Status::Ok;
         merged.other_failed_sessions = others.filter(has_failed).count();
 
         // Lists keep the order of the input.

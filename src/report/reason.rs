@@ -1,25 +1,25 @@
 //! Why a run is not ok: in words for people, and in the CLI's own name for scripts.
 
-use super::error_kind;
-use super::status::{IncompleteReason, MissingAnswer, Status, more_was_coming};
-use crate::claude::phrases;
-use crate::claude::turn_result::TurnResult;
+use super::error_reason::{self, RESUME, Secrets, interruption, was_interrupted};
+use super::missing_answer::UnfinishedTask;
+use super::status::{IncompleteReason, Status, deciding_turn, more_was_coming};
+
 use crate::common::excerpt::shorten;
-use crate::common::message::{Hint, Message};
+use crate::common::message::Message;
 use crate::run::{ClosedTurn, Facts, SinceResult, Task};
 
-const RESUME: &str = "claude --resume carries on";
 const KEEP_ALL: &str = "check that all of claude's output reaches the filter";
-const LAST_MESSAGE: &str = "--get last_message";
 
 /// Says why a run is not ok. An incomplete run's reason includes what to try. An error's is in the
-/// CLI's words; see [`remedy`].
-pub fn reason(status: Status, facts: &Facts) -> Option<Message> {
-    let reason = match (status, &facts.results.last) {
+/// CLI's words; see [`error_reason::remedy`].
+pub fn reason(status: Status, facts: &Facts, secrets: Secrets) -> Option<Message> {
+    let reason = match (status, deciding_turn(status, facts)) {
         (Status::Ok, _) => return None,
         (_, None) => no_result(facts),
-        (Status::Incomplete(why), Some(last)) => incomplete(why, &last.result, facts),
-        (Status::Error | Status::Retryable, Some(last)) => error(last),
+        (Status::Incomplete(why), Some(last)) => incomplete(why, last, facts),
+        (Status::Error | Status::Retryable, Some(error)) => {
+            error_reason::describe(error, facts, secrets)
+        }
     };
     Some(match facts.api.pending_retry {
         Some(retry) => reason.led_by(&format!(
@@ -43,7 +43,7 @@ fn resumable(what: impl Into<String>) -> Message {
 }
 
 fn broken_reply(what: impl Into<String>) -> Message {
-    Message::new(what).point_to(LAST_MESSAGE, "prints what came")
+    Message::new(what).point_to("--get last_message", "prints what came")
 }
 
 fn damage(doubt: &str) -> Message {
@@ -53,15 +53,16 @@ fn damage(doubt: &str) -> Message {
     )
 }
 
-fn incomplete(why: IncompleteReason, result: &TurnResult, facts: &Facts) -> Message {
+fn incomplete(why: IncompleteReason, last: &ClosedTurn, facts: &Facts) -> Message {
+    let result = &last.result;
     let terminal_reason = shorten(result.terminal_reason.as_deref().unwrap_or_default());
     let stop_reason = shorten(result.stop_reason.as_deref().unwrap_or_default());
     match why {
         IncompleteReason::NoResult => no_result(facts),
-        IncompleteReason::DamageAfterResult => {
-            Message::new("an event after the last result is cut off or is not valid JSON")
-                .advise(KEEP_ALL)
-        }
+        IncompleteReason::DamageAfterResult => Message::new(
+            "an event after the last result is cut off, in another encoding, or not valid JSON",
+        )
+        .advise(KEEP_ALL),
         IncompleteReason::ConversationWentOn => {
             resumable("the run went on after its last result, and was stopped before the next")
         }
@@ -110,6 +111,9 @@ fn incomplete(why: IncompleteReason, result: &TurnResult, facts: &Facts) -> Mess
             Message::new("a prompt was still waiting at the last result")
                 .advise("give claude time to answer it")
         }
+        IncompleteReason::PlaceholderReply => {
+            resumable("the result is the CLI's placeholder, and no reply of the model")
+        }
         IncompleteReason::SlashGaveNoReport => {
             Message::new("the slash command's subagent ended without a report")
                 .quoting(shorten(&result.text))
@@ -132,25 +136,14 @@ fn incomplete(why: IncompleteReason, result: &TurnResult, facts: &Facts) -> Mess
             Message::new("the result is empty, and the model never replied")
                 .advise("check the prompt and any hook or gateway, and run it again")
         }
-        IncompleteReason::NoAnswer(missing_answer) => describe_missing_answer(missing_answer),
+        IncompleteReason::NoAnswer(missing) => missing
+            .describe(UnfinishedTask::of(last, facts))
+            .advise(RESUME)
+            .advise(format!(
+                "if that is expected, add --ignore {}",
+                missing.code()
+            )),
     }
-}
-
-fn describe_missing_answer(missing_answer: MissingAnswer) -> Message {
-    let what = match missing_answer {
-        MissingAnswer::EmptyAnswer => {
-            "the answer is empty, so the model may have stopped in mid-work"
-        }
-        MissingAnswer::NoStructuredOutput => {
-            "structured output was asked for, and the model gave none"
-        }
-        MissingAnswer::EarlierStructuredOutput => {
-            "the model gave structured output only in an earlier turn, before it heard the rest"
-        }
-    };
-    Message::new(what)
-        .point_to(LAST_MESSAGE, "prints its last text, if it wrote any")
-        .advise(RESUME)
 }
 
 fn unheard_type(facts: &Facts) -> &str {
@@ -163,87 +156,12 @@ fn unheard_type(facts: &Facts) -> &str {
         .unwrap_or("background")
 }
 
-fn was_interrupted(result: &TurnResult) -> bool {
-    let terminal_reason = result.terminal_reason.as_deref();
-    terminal_reason.is_some_and(|reason| reason.starts_with("aborted"))
-}
-
-fn interruption(result: &TurnResult) -> String {
-    let terminal_reason = result.terminal_reason.as_deref().unwrap_or_default();
-    format!("the run was interrupted ({})", shorten(terminal_reason))
-}
-
-fn error(last: &ClosedTurn) -> Message {
-    Message::default().quoting(error_text(last))
-}
-
-fn error_text(last: &ClosedTurn) -> String {
-    let result = &last.result;
-    let mut errors = result.errors.clone();
-    errors.retain(|error| !phrases::is_internal_diagnostic(error));
-    if was_interrupted(result) {
-        errors.insert(0, interruption(result));
-    }
-    if !errors.is_empty() {
-        return errors.join("; ");
-    }
-    let blocked = last.signs.blocked.as_deref().unwrap_or_default();
-    let of_compaction = last.slash_compact_error().unwrap_or_default();
-    for words in [result.text.as_str(), blocked, of_compaction] {
-        if !words.is_empty() {
-            return phrases::without_blocked_prompt(words).into();
-        }
-    }
-    match result.subtype.as_deref() {
-        None | Some("success") => "the CLI gave no reason".into(),
-        Some(subtype) => subtype.into(),
-    }
-}
-
-/// What to try after an error that waiting will not cure.
-pub fn remedy(status: Status, facts: &Facts) -> Option<Hint> {
-    if status != Status::Error {
-        return None;
-    }
-    let last = facts.results.last.as_ref()?;
-    let advice = match last.result.subtype.as_deref() {
-        Some("error_max_turns") => "raise claude's --max-turns",
-        Some("error_max_budget_usd") => "raise claude's --max-budget-usd",
-        Some("error_max_structured_output_retries") => "simplify claude's --json-schema",
-        _ if was_interrupted(&last.result) => RESUME,
-        _ if error_kind::unchecked_calls(&last.result).is_some() => {
-            "choose another --permission-mode for claude"
-        }
-        _ if error_kind::is_out_of_money(last) => "add credit, or raise the account's limit",
-        _ if error_kind::is_certificate_fault(&last.result) => {
-            "check the certificate, or name its issuer in NODE_EXTRA_CA_CERTS"
-        }
-        _ if is_login_fault(last) => "check claude's login or API key",
-        _ if last.model_refused() => "the model refused, so reword the prompt",
-        _ if last.slash_compact_error().is_some() => "the compaction failed, so run /compact again",
-        _ if last.result.slash_kind.is_some() => "check the slash command or skill",
-        _ if last.signs.blocked.is_some() => "check the prompt, and any hook that reads it",
-        _ => {
-            return Some(Hint::Pointer {
-                option: "--trace".into(),
-                does: "shows what led to it",
-            });
-        }
-    };
-    Some(Hint::Advice(advice.into()))
-}
-
-fn is_login_fault(error: &ClosedTurn) -> bool {
-    error_kind::http_status(&error.result) == Some(401)
-        || error.signs.reply_error.as_deref() == Some("authentication_failed")
-}
-
 pub fn cause(status: Status, facts: &Facts) -> Option<String> {
     // A result that is not the last word says nothing of how the run ended.
     if status == Status::Ok || more_was_coming(facts).is_some() {
         return None;
     }
-    let last = facts.results.last.as_ref()?;
+    let last = deciding_turn(status, facts)?;
     let names = [
         &last.result.subtype,
         &last.result.terminal_reason,

@@ -4,9 +4,8 @@
 //! wherever the input ends. To add one, add an [`IncompleteReason`], a line below, and its words
 //! in `reason`.
 
-use super::answer::answer;
 use super::error_kind::is_retryable;
-use crate::claude::names::STRUCTURED_OUTPUT_TOOL;
+use super::missing_answer::{MissingAnswer, UnfinishedTask, missing_answers};
 use crate::claude::turn_result::{Origin, TurnResult};
 use crate::claude::{phrases, written_call};
 use crate::run::{ClosedTurn, Facts, SinceResult, SlashSubagent};
@@ -42,6 +41,7 @@ pub enum IncompleteReason {
     TaskMayBeLost,
     ReplyAborted,
     PromptStillQueued,
+    PlaceholderReply,
     SlashGaveNoReport,
     OnlyOpensResumedRun,
     SubagentUnheard,
@@ -52,16 +52,8 @@ pub enum IncompleteReason {
     NoAnswer(MissingAnswer),
 }
 
-/// What a finished run has in place of an answer. Each is also a warning, so that scripts can tell
-/// them apart.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MissingAnswer {
-    EmptyAnswer,
-    NoStructuredOutput,
-    EarlierStructuredOutput,
-}
-
-pub fn status(facts: &Facts) -> Status {
+/// Returns a session's status. The user has `accepted` some ways of lacking an answer.
+pub fn status(facts: &Facts, accepted: &[MissingAnswer]) -> Status {
     let Some(last) = &facts.results.last else {
         return Status::Incomplete(IncompleteReason::NoResult);
     };
@@ -69,18 +61,39 @@ pub fn status(facts: &Facts) -> Status {
         return Status::Incomplete(why);
     }
     if last.is_error() {
-        return if is_retryable(last) {
-            Status::Retryable
-        } else {
-            Status::Error
-        };
+        return status_of_error(last);
     }
     if let Some(why) = unfinished(last, facts) {
         return Status::Incomplete(why);
     }
-    match missing_answer(&last.result, facts) {
-        Some(missing_answer) => Status::Incomplete(IncompleteReason::NoAnswer(missing_answer)),
+    // A remark on a background task does not undo the failure of the prompt.
+    if let Some(error) = &facts.results.before_follow_ups.latest_error {
+        return status_of_error(error);
+    }
+    let mut missing = missing_answers(last, facts).into_iter();
+    match missing.find(|missing| !accepted.contains(missing)) {
+        Some(missing) => Status::Incomplete(IncompleteReason::NoAnswer(missing)),
         None => Status::Ok,
+    }
+}
+
+fn status_of_error(error: &ClosedTurn) -> Status {
+    if is_retryable(error) {
+        Status::Retryable
+    } else {
+        Status::Error
+    }
+}
+
+/// Returns the turn whose result gave a session this `status`: the last, or an error that only
+/// follow-ups came after.
+pub(super) fn deciding_turn(status: Status, facts: &Facts) -> Option<&ClosedTurn> {
+    let last = facts.results.last.as_ref()?;
+    match status {
+        Status::Error | Status::Retryable if !last.is_error() => {
+            facts.results.before_follow_ups.latest_error.as_deref()
+        }
+        _ => Some(last),
     }
 }
 
@@ -104,7 +117,7 @@ fn unfinished(last: &ClosedTurn, facts: &Facts) -> Option<IncompleteReason> {
     if cli_stopped_early(result) {
         return Some(IncompleteReason::CliStoppedEarly);
     }
-    if model_stopped_early(result, facts) {
+    if model_stopped_early(last) {
         return Some(IncompleteReason::ModelStoppedEarly);
     }
     if facts.replies.awaits_continuation {
@@ -128,6 +141,9 @@ fn unfinished(last: &ClosedTurn, facts: &Facts) -> Option<IncompleteReason> {
     if result.queued_prompts > 0 {
         return Some(IncompleteReason::PromptStillQueued);
     }
+    if phrases::is_placeholder(&result.text) {
+        return Some(IncompleteReason::PlaceholderReply);
+    }
     if slash_gave_no_report(last) {
         return Some(IncompleteReason::SlashGaveNoReport);
     }
@@ -137,26 +153,11 @@ fn unfinished(last: &ClosedTurn, facts: &Facts) -> Option<IncompleteReason> {
     if subagent_is_unheard(facts) {
         return Some(IncompleteReason::SubagentUnheard);
     }
-    if answer_is_written_call(result, facts) {
+    if answer_is_written_call(last, facts) {
         return Some(IncompleteReason::CallWrittenAsText);
     }
-    if model_never_replied(result, facts) {
+    if model_never_replied(last, facts) {
         return Some(IncompleteReason::ModelNeverReplied);
-    }
-    None
-}
-
-fn missing_answer(result: &TurnResult, facts: &Facts) -> Option<MissingAnswer> {
-    if result.structured_output.is_none() && facts.startup.offers_tool(STRUCTURED_OUTPUT_TOOL) {
-        // An earlier answer does not do: the model gave it before it heard the rest.
-        if facts.results.had_structured_output {
-            return Some(MissingAnswer::EarlierStructuredOutput);
-        }
-        return Some(MissingAnswer::NoStructuredOutput);
-    }
-    // A slash command such as `/compact` has nothing to say.
-    if result.slash_kind.is_none() && answer(result, facts).trim().is_empty() {
-        return Some(MissingAnswer::EmptyAnswer);
     }
     None
 }
@@ -170,11 +171,11 @@ fn cli_stopped_early(result: &TurnResult) -> bool {
 
 /// Whether the model stopped short. A gateway passes its own stop reasons through, so only those
 /// known to be good are accepted.
-fn model_stopped_early(result: &TurnResult, facts: &Facts) -> bool {
-    match result.stop_reason.as_deref() {
+fn model_stopped_early(last: &ClosedTurn) -> bool {
+    match last.result.stop_reason.as_deref() {
         None | Some("end_turn" | "stop_sequence" | "stop") => false,
         // Structured output is given by calling a tool.
-        Some("tool_use") => answer(result, facts).trim().is_empty(),
+        Some("tool_use") => last.last_words().trim().is_empty(),
         Some(_) => true,
     }
 }
@@ -201,22 +202,23 @@ fn subagent_is_unheard(facts: &Facts) -> bool {
     }
 }
 
-fn answer_is_written_call(result: &TurnResult, facts: &Facts) -> bool {
-    if result.structured_output.is_some() {
+fn answer_is_written_call(last: &ClosedTurn, facts: &Facts) -> bool {
+    if last.result.structured_output.is_some() {
         return false;
     }
-    let answer = answer(result, facts);
-    let tool = written_call::closing_json_call(&answer);
-    written_call::is_in_tags(&answer) || tool.is_some_and(|tool| facts.startup.offers_tool(&tool))
+
+    let tool = written_call::closing_json_call(&last.text);
+    written_call::is_in_tags(&last.text)
+        || tool.is_some_and(|tool| facts.startup.offers_tool(&tool))
 }
 
 /// Whether the turn ended with no reply from the model. A bare result with no `init` shows no
 /// conversation, so it cannot lack one.
-fn model_never_replied(result: &TurnResult, facts: &Facts) -> bool {
+fn model_never_replied(last: &ClosedTurn, facts: &Facts) -> bool {
     facts.turns.begun > 0
         && !facts.replies.has_any
-        && result.slash_kind.is_none()
-        && answer(result, facts).trim().is_empty()
+        && last.result.slash_kind.is_none()
+        && last.last_words().trim().is_empty()
 }
 
 impl Status {
@@ -230,12 +232,20 @@ impl Status {
     }
 
     /// Whether the run is over, well or badly, so that no more events are to be expected.
-    pub fn is_final(self) -> bool {
+    pub fn is_final(self, facts: &Facts) -> bool {
         let why = match self {
             Self::Ok | Self::Error | Self::Retryable => return true,
             Self::Incomplete(why) => why,
         };
         match why {
+            IncompleteReason::NoAnswer(MissingAnswer::TaskUnfinished) => {
+                let task = facts
+                    .results
+                    .last
+                    .as_ref()
+                    .and_then(|last| UnfinishedTask::of(last, facts));
+                !task.is_some_and(UnfinishedTask::may_start_turn)
+            }
             IncompleteReason::NoResult
             | IncompleteReason::DamageAfterResult
             | IncompleteReason::ConversationWentOn
@@ -253,6 +263,7 @@ impl Status {
             | IncompleteReason::PartOfSlashMayBeLost
             | IncompleteReason::TaskMayBeLost
             | IncompleteReason::ReplyAborted
+            | IncompleteReason::PlaceholderReply
             | IncompleteReason::SlashGaveNoReport
             | IncompleteReason::CallWrittenAsText
             | IncompleteReason::ModelNeverReplied
@@ -281,7 +292,7 @@ mod tests {
     use crate::unit::facts_of;
 
     fn status_of(events: &[Value]) -> Status {
-        status(&facts_of(events))
+        status(&facts_of(events), &[])
     }
 
     /// Returns the status of a whole turn, with `changes` made to its result.

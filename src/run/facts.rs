@@ -14,6 +14,7 @@ use super::conversation::restarts::Restarts;
 use super::conversation::results::Results;
 use super::conversation::startup::{NameLists, Startup};
 use super::conversation::turns::Turns;
+use super::conversation::waiting::Waiting;
 use super::observation::Observation;
 use super::repeats::Repeats;
 use super::retention::{CallsKept, Originals, Retention};
@@ -43,6 +44,7 @@ pub struct Facts {
     pub coverage: Coverage,
     pub work: WorkLog,
     pub originals: Originals,
+    waiting: Waiting,
     repeats: Repeats,
 }
 
@@ -111,7 +113,7 @@ impl Facts {
         self.restarts.observe(body, self.turns.begun);
         self.evidence.observe(body, &self.turns);
         self.results.observe(body);
-        self.replies.observe(body, &mut observation.reply_pieces);
+
         self.api.observe(body);
         self.calls
             .observe(body, context.calls_before, &mut observation.keys);
@@ -119,6 +121,13 @@ impl Facts {
         self.schedule.observe(body, keys);
         let turn = self.turns.of_new_task();
         observation.task_call = self.tasks.observe(body, keys, turn, &self.subagent_calls);
+        self.waiting
+            .observe(body, &self.tasks, self.process.first_turn);
+        self.replies.observe(
+            body,
+            self.waiting.is_waiting(),
+            &mut observation.reply_pieces,
+        );
         self.subagent_calls.observe(body, keys);
         self.work
             .observe(body, keys, &self.tasks, &self.subagent_calls);

@@ -186,6 +186,10 @@ impl Framer {
         starts_line: bool,
         take: &mut impl FnMut(Frame),
     ) -> &'a str {
+        let prefix = text.split('{').next().unwrap_or(text);
+        if is_utf8_run_read_as_utf16(prefix) {
+            self.damaged(prefix, take);
+        }
         let mut rest = text;
         while let Some(after) =
             self.find_prefixed_event(rest, !starts_line || rest.len() < text.len(), take)
@@ -301,6 +305,15 @@ impl Framer {
 /// and behind a prefix it must be an event's.
 fn began_as_event(open: &OpenObject) -> bool {
     opens_object(&open.text) && (!open.is_prefixed() || opens_as_event(&open.text))
+}
+
+/// Whether `text` is what becomes of events that were appended as UTF-8 to a UTF-16 log.
+fn is_utf8_run_read_as_utf16(text: &str) -> bool {
+    let holds_event = |to_bytes: fn(u16) -> [u8; 2]| {
+        let bytes = Vec::from_iter(text.encode_utf16().flat_map(to_bytes));
+        bytes.starts_with(br#"{"ty"#) || memchr::memmem::find(&bytes, br#""type":"#).is_some()
+    };
+    !text.is_ascii() && (holds_event(u16::to_le_bytes) || holds_event(u16::to_be_bytes))
 }
 
 /// Returns what is left of a damaged event, without any other that was appended to it.

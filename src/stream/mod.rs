@@ -1,11 +1,13 @@
 //! Turns bytes into events, in whatever form the stream arrives.
 //!
-//! `lines` splits the bytes. `fast_path` picks out the lines that need no parsing. `frames` finds
+//! `lines` splits the bytes, and `docker` mends those that a container's log has cut up.
+//! `fast_path` picks out the lines that need no parsing. `frames` finds
 //! the JSON objects in the rest, behind any log prefix and over any number of lines, and `decode`
 //! makes an event of each. A line that cannot be read becomes an event too, so that its loss is
 //! seen.
 
 mod decode;
+mod docker;
 mod fast_path;
 mod frames;
 mod lines;
@@ -81,6 +83,7 @@ pub fn read_skipping(
     let mut number = 0;
     while let Some(line) = lines.next_whole()? {
         number += 1;
+        let line = &*docker::without_inner_timestamps(line);
         if framer.is_between_events()
             && let Some(noise) = fast_path(line)
         {
@@ -99,7 +102,8 @@ pub fn read_skipping(
         }
     }
     if !lines.remainder().is_empty() {
-        framer.line(number + 1, &json::well_formed(lines.remainder()), &mut take)?;
+        let line = docker::without_inner_timestamps(lines.remainder());
+        framer.line(number + 1, &json::well_formed(&line), &mut take)?;
     }
     framer.finish(&mut take);
     Ok(clues.conclude())

@@ -1,7 +1,7 @@
 //! What an input was, when it held no event of a run.
 
 use super::frames::Frame;
-use crate::claude::phrases;
+use crate::claude::{phrases, secrets};
 use crate::common::excerpt::shorten;
 use crate::common::message::Message;
 
@@ -16,6 +16,8 @@ pub enum NoEvents {
     /// The input is plain text, and this is its last line.
     Text(String),
     OtherJson,
+    /// The input is an error in plain text that may hold a secret, and these are its opening words.
+    SecretError(String),
     Damaged,
     Transcript,
     Binary,
@@ -44,12 +46,21 @@ impl Clues {
             Frame::Damaged { .. } => NoEvents::Damaged,
             // Colour, a bell or a backspace is at home in text; the codes below those are not.
             Frame::Text(line) if line.bytes().any(|byte| byte < 0x07) => NoEvents::Binary,
-            Frame::Text(line) if self.may_be_json(line) => NoEvents::OtherJson,
-            Frame::Text(line) => NoEvents::Text(shorten(line).into()),
+            Frame::Text(line) => self.kind_of_text(line),
         };
         self.saw_json |= clue == NoEvents::OtherJson;
         if self.likeliest <= NoEvents::OtherJson || clue > self.likeliest {
             self.likeliest = clue;
+        }
+    }
+
+    fn kind_of_text(&self, line: &str) -> NoEvents {
+        match secrets::opening_before_secret(line) {
+            Some(opening) if !self.may_be_json(opening) => {
+                NoEvents::SecretError(shorten(opening).into())
+            }
+            _ if self.may_be_json(line) => NoEvents::OtherJson,
+            _ => NoEvents::Text(shorten(line).into()),
         }
     }
 
@@ -79,6 +90,11 @@ impl NoEvents {
             Self::Text(line) => Message::new("the input is text, not events, and it ends")
                 .quoting(line)
                 .advise(RIGHT_FLAGS),
+            Self::SecretError(opening) => {
+                Message::new("the input is text, not events, and it says")
+                    .quoting(opening)
+                    .advise(RIGHT_FLAGS)
+            }
             Self::OtherJson => Message::new(
                 "the input holds JSON, but no event of claude's stream-json output",
             )

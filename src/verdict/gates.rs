@@ -3,15 +3,16 @@
 use clap::{Args, ValueHint};
 
 use super::calls::CallRules;
+use super::code_options::{FailOn, fail_on_parser, ignore_parser};
 use super::comparison::Comparison;
-use super::fail_on::{FailOn, FailOnParser};
 use super::list::{self, List};
 use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
 use super::{Topic, Verdict, calls, session_gates, typos};
 use crate::common::message::Message;
+use crate::error::Error;
 use crate::report::fields::FieldPath;
-use crate::report::{Figures, Report};
+use crate::report::{Figures, MissingAnswer, Report};
 use crate::rule::{Rule, parse};
 
 /// The value of one option. It has a name so that `clap` does not take it for several values.
@@ -58,9 +59,13 @@ pub struct Gates {
     #[arg(value_hint = ValueHint::Other)]
     require: Vec<Comparison>,
     /// Fail on the warning CODE, or on any
-    #[arg(long, value_name = "CODE", value_parser = FailOnParser, value_delimiter = ',')]
+    #[arg(long, value_name = "CODE", value_parser = fail_on_parser(), value_delimiter = ',')]
     #[arg(hide_possible_values = true)]
     fail_on: Vec<FailOn>,
+    /// Expect the warning CODE, and say nothing of it
+    #[arg(long, value_name = "CODE", value_parser = ignore_parser(), value_delimiter = ',')]
+    #[arg(hide_possible_values = true)]
+    ignore: Vec<Code>,
     /// Some option names the field `files_changed`.
     #[arg(skip)]
     pub lists_changed_files: bool,
@@ -85,6 +90,22 @@ impl Gates {
         self.require_passing.concat()
     }
 
+    /// Returns the ways of lacking an answer that `--ignore` accepts.
+    pub fn accepted(&self) -> Vec<MissingAnswer> {
+        let all = MissingAnswer::ALL.into_iter();
+        all.filter(|missing| self.ignore.contains(&Code::from(*missing)))
+            .collect()
+    }
+
+    /// Refuses a code that both `--ignore` and `--fail-on` name.
+    pub fn validate(&self) -> Result<(), Error> {
+        let mut ignored = self.ignore.iter();
+        match ignored.find(|code| self.fail_on.contains(&FailOn::Code(**code))) {
+            Some(code) => Err(Error::IgnoredAndFailedOn(code.to_string())),
+            None => Ok(()),
+        }
+    }
+
     /// Returns the fields that `--require` compares.
     pub fn paths(&self) -> impl Iterator<Item = &FieldPath> {
         self.require.iter().map(|comparison| &comparison.path)
@@ -103,7 +124,7 @@ impl Gates {
         let denied = found.denied;
         let mut verdict = Verdict {
             exit: report.conclusion.status.into(),
-            warnings: warning::find(report, &denied),
+            warnings: warning::find(report, &denied, &self.ignore),
             failures: Vec::new(),
             files_changed: found.files_changed,
         };

@@ -4,9 +4,10 @@
 //! set; it fails when it does not hold, and also when the input cannot show that it does.
 
 mod calls;
+mod code_options;
 mod comparison;
 mod exit;
-mod fail_on;
+
 mod gates;
 mod list;
 mod session_gates;
@@ -82,6 +83,12 @@ impl Verdict {
         self.failures
             .iter()
             .find(|failure| failure.states == Some(topic))
+    }
+
+    /// Whether `--fail-on` failed for this warning.
+    pub fn fails_on(&self, code: Code) -> bool {
+        let mut failures = self.failures.iter();
+        failures.any(|one| one.code == "fail-on" && one.states == Some(Topic::Warning(code)))
     }
 
     /// Records bad usage that only the input could show.

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::claude::denial::DenialCause;
-use crate::claude::phrases;
+use crate::claude::{phrases, secrets};
 use crate::common::excerpt::shorten;
 use crate::common::message::Message;
 use crate::common::tally::{Counts, format_counts};
@@ -57,6 +57,7 @@ pub struct Warning {
 impl From<MissingAnswer> for Code {
     fn from(missing_answer: MissingAnswer) -> Self {
         match missing_answer {
+            MissingAnswer::TaskUnfinished => Self::TaskUnfinished,
             MissingAnswer::EmptyAnswer => Self::EmptyAnswer,
             MissingAnswer::NoStructuredOutput => Self::NoStructuredOutput,
             MissingAnswer::EarlierStructuredOutput => Self::EarlierStructuredOutput,
@@ -66,14 +67,14 @@ impl From<MissingAnswer> for Code {
 
 /// Finds a run's warnings, at most one of each code. `denied` are the denials that no option
 /// exempts.
-pub fn find(report: &Report, denied: &[&Call]) -> Vec<Warning> {
+pub fn find(report: &Report, denied: &[&Call], ignored: &[Code]) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for &code in Code::value_variants() {
         if let Some(message) = message(code, report, denied) {
             warnings.push(Warning {
                 code,
                 message,
-                is_report_only: is_report_only(code, report),
+                is_report_only: is_report_only(code) || ignored.contains(&code),
                 is_reason: report.conclusion.status.missing_answer().map(Code::from) == Some(code),
             });
         }
@@ -95,34 +96,28 @@ fn message(code: Code, report: &Report, denied: &[&Call]) -> Option<Message> {
             report.timed_out,
             "no input came within --idle-timeout; claude may still be running",
         ),
-        Code::TaskUnfinished => unfinished_task(finished?),
-        Code::EmptyAnswer => {
-            when(finished?.answer.trim().is_empty(), "the answer is empty").map(|message| {
-                message.point_to(
-                    "--get last_message",
-                    "prints the model's last text, if it wrote any",
-                )
-            })
-        }
+        Code::TaskUnfinished => missing_answer(MissingAnswer::TaskUnfinished, finished?),
+        Code::EmptyAnswer => missing_answer(MissingAnswer::EmptyAnswer, finished?).or_else(|| {
+            when(
+                finished?.answer.text.trim().is_empty(),
+                "the slash command printed nothing",
+            )
+        }),
         Code::EarlierStructuredOutput => when(
             finished?.structured_output_is_earlier,
             "only an earlier result has structured output, so that may be out of date",
         ),
-        Code::EarlierError => earlier_error(finished?),
+        Code::EarlierError => when(
+            finished?.had_earlier_error,
+            "an earlier result of this session was an error",
+        ),
         Code::StartupProblem => startup_problems(figures),
-        Code::AnswerDisplaced => when(
-            finished?.displaced_answer.is_some(),
-            "a late remark may have taken the place of a longer answer",
-        )
-        .map(|message| message.point_to("--get displaced_answer", "prints that")),
+        Code::AnswerDisplaced => displaced_answer(finished?),
         Code::NoModelReply => when(
             finished?.answer_is_from_cli,
             "no model ran, so the answer is the CLI's own text, and may be a complaint",
         ),
-        Code::NoStructuredOutput => when(
-            report.conclusion.status.missing_answer() == Some(MissingAnswer::NoStructuredOutput),
-            "structured output was asked for, and the model gave none",
-        ),
+        Code::NoStructuredOutput => missing_answer(MissingAnswer::NoStructuredOutput, finished?),
         Code::ToolFailing => failing_tools(finished?),
         Code::CostUncounted => when(
             finished.is_some() && figures.cost_is_too_low,
@@ -143,11 +138,9 @@ fn when(applies: bool, message: &str) -> Option<Message> {
 
 /// Whether a warning stays off stderr. Those that are common in healthy runs would make cron send
 /// mail every night.
-fn is_report_only(code: Code, report: &Report) -> bool {
-    let finished = report.conclusion.finished.as_ref();
+fn is_report_only(code: Code) -> bool {
     match code {
-        Code::StartupProblem => true,
-        Code::EarlierError => !finished.is_some_and(|finished| finished.last_prompt_failed),
+        Code::StartupProblem | Code::EarlierError => true,
         Code::Denied
         | Code::SubagentRefused
         | Code::SubagentFailed
@@ -215,7 +208,7 @@ fn refusals(figures: &Figures) -> Option<Message> {
         );
     }
     Some(match reasons.next() {
-        Some(reason) => message.quoting(reason),
+        Some(reason) => message.quoting(secrets::opening_before_secret(reason).unwrap_or(reason)),
         None => message.point_to("--denials", "gives the reason"),
     })
 }
@@ -242,23 +235,20 @@ fn other_failed_sessions(report: &Report) -> Option<Message> {
     Some(Message::new(what).point_to("--each-session", "shows which"))
 }
 
-fn unfinished_task(finished: &FinishedRun) -> Option<Message> {
-    if finished.left_command_running {
-        return Some(Message::new(
-            "a background command was still running at the last result",
-        ));
-    }
-    if finished.left_wakeup {
-        return Some(Message::new(
-            "the model scheduled a wake-up, and the run ended before it",
-        ));
-    }
-    if finished.left_job {
-        return Some(Message::new(
-            "the model scheduled a cron job, which dies with the run",
-        ));
-    }
-    None
+fn missing_answer(missing: MissingAnswer, finished: &FinishedRun) -> Option<Message> {
+    let applies = finished.missing_answers.contains(&missing);
+    applies.then(|| missing.describe(finished.unfinished_task))
+}
+
+fn displaced_answer(finished: &FinishedRun) -> Option<Message> {
+    finished.answer.displaced.as_ref()?;
+    Some(if finished.answer.holds_displaced {
+        Message::new("a short remark came after a longer text, so the answer holds both")
+            .point_to("--get last_message", "prints only the remark")
+    } else {
+        Message::new("the answer leaves out a longer text that came before it")
+            .point_to("--get displaced_answer", "prints that")
+    })
 }
 
 /// Words the warning on failing tools. It quotes none of their errors, since those repeat the
@@ -273,18 +263,6 @@ fn failing_tools(finished: &FinishedRun) -> Option<Message> {
         shorten(&tools)
     );
     Some(Message::new(what).point_to("--calls", "gives the errors"))
-}
-
-fn earlier_error(finished: &FinishedRun) -> Option<Message> {
-    if finished.last_prompt_failed {
-        let what =
-            "the last prompt ended in an error, and the answer only follows up a background task";
-        return Some(Message::new(what).point_to("--trace", "shows the error"));
-    }
-    when(
-        finished.had_earlier_error,
-        "an earlier result of this session was an error",
-    )
 }
 
 fn startup_problems(figures: &Figures) -> Option<Message> {

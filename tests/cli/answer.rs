@@ -147,10 +147,10 @@ fn a_reply_joins_across_thinking_and_stops_at_a_server_tools_call() {
 /// The length of the displaced answer of a run that has `middle` in it, and then says `last`.
 fn displaced(middle: &[Value], last: &str) -> Option<usize> {
     let report = report(&[&[init()], middle, &[says(last), result(last)]].concat());
-    assert_eq!(report["answer"], last);
-    report["displaced_answer"]
-        .as_str()
-        .map(|text| text.chars().count())
+    let displaced = report["displaced_answer"].as_str();
+    let before = displaced.map(|text| format!("{text}\n\n"));
+    assert_eq!(report["answer"], before.unwrap_or_default() + last);
+    displaced.map(|text| text.chars().count())
 }
 
 fn says_chars(count: usize) -> Value {

@@ -72,10 +72,21 @@ fn a_reason_leaves_out_the_clis_diagnostics_and_a_blocked_prompt() {
         reason("interrupted-in-tool"),
         "the run was interrupted (aborted_tools)\n"
     );
-    assert!(reason("prompt-blocked-by-hook").ends_with(": not today\n"));
+    assert!(
+        reason("prompt-blocked-by-hook")
+            .starts_with("UserPromptSubmit operation blocked by hook (")
+    );
+    let trace = on_fixture("--trace", "prompt-blocked-by-hook").stderr;
+    assert!(
+        trace.contains("]: not today\n") && !trace.contains("Original prompt"),
+        "{trace}"
+    );
     let stop = system(
         "informational",
         json!({"prevent_continuation": true, "content": "Not now."}),
     );
-    assert_eq!(report(&[init(), stop, result("")])["reason"], "Not now.");
+    assert_eq!(
+        report(&[init(), stop, result("")])["reason"],
+        "a hook blocked the prompt (--trace shows the rest, which may hold secrets)"
+    );
 }

@@ -163,11 +163,7 @@ fn no_message_points_to_an_option_that_is_given() {
         ("2.1.358/stop-hook-never-satisfied", "", "--trace"),
         ("resume-unknown", "", "--trace"),
         ("2.1.358/silent-after-tool", "", "--get last_message"),
-        (
-            "2.1.358/review-then-hook-remark",
-            "",
-            "--get displaced_answer",
-        ),
+        ("2.1.358/long-wait-then-fork", "", "--get displaced_answer"),
     ] {
         let points = |args: &str| {
             on_fixture(&format!("{gate} {args}"), name)

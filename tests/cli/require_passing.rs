@@ -289,7 +289,10 @@ fn a_forgiven_end_hides_a_status_only_where_the_result_has_no_details() {
 fn a_run_in_the_background_may_pass_in_a_later_turn() {
     let mut events = events_of(&["pytest"]);
     events.insert(2, task("t1", "local_bash", json!({"tool_use_id": "c0"})));
-    assert_eq!(on_events(GATE, &events).code, 1);
+    assert_eq!(
+        on_events(&format!("{GATE} --ignore task-unfinished"), &events).code,
+        1
+    );
     events.extend([notification("t1", "completed"), init(), result("hi")]);
     assert_eq!(on_events(GATE, &events).code, 0);
 }

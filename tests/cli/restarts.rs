@@ -102,13 +102,13 @@ fn a_task_dies_with_its_process() {
     let nested = on_fixture("", "2.1.358/sigkill-in-nested-subagent-then-continue");
     assert_eq!(nested.outcome(), (0, "FINAL\n"));
 
-    for (task_type, code_while_it_lives) in [("local_agent", 4), ("local_bash", 1)] {
+    for task_type in ["local_agent", "local_bash"] {
         let code = |next_index| {
             let mut events = [turn("one", 0), turn("two", next_index)].concat();
             events.insert(1, task("t1", task_type, json!({})));
-            on_events("--fail-on task-unfinished", &events).code
+            on_events("-q", &events).code
         };
-        assert_eq!([0, 1].map(code), [0, code_while_it_lives], "{task_type}");
+        assert_eq!([0, 1].map(code), [0, 4], "{task_type}");
     }
 }
 

@@ -71,9 +71,9 @@ fn a_cancellation_that_failed_cancels_nothing() {
                 tool_result("c2", fails, ""),
                 result("hi"),
             ];
-            on_events("--fail-on task-unfinished", &events).code
+            on_events("-q", &events).code
         };
-        assert_eq!([false, true].map(code), [0, 1], "{cancels}");
+        assert_eq!([false, true].map(code), [0, 4], "{cancels}");
     }
 }
 
@@ -88,7 +88,7 @@ fn an_error_long_after_a_job_was_made_is_its_own_unless_another_call_took_its_id
         let mut events = vec![init()];
         events.extend(made.into_iter().map(|call| in_message("m1", call)));
         events.extend([tool_result("c0", true, "no"), result("hi")]);
-        on_events("--fail-on task-unfinished", &events).code
+        on_events("-q", &events).code
     };
-    assert_eq!(["c1", "c0"].map(code), [0, 1]);
+    assert_eq!(["c1", "c0"].map(code), [0, 4]);
 }

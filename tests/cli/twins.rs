@@ -217,24 +217,28 @@ fn a_subagent_out_of_turns_has_failed() {
 
 #[test]
 fn a_cron_job_is_left_undone() {
-    assert_warns("cron-pending", "task-unfinished", "cron-deleted");
+    assert_ends("cron-pending", 4, "cron job", "cron-deleted", 0);
 }
 
 #[test]
 fn a_notification_does_not_mend_a_failed_prompt() {
-    assert_warns(
+    assert_ends(
         "error-then-notification",
-        "earlier-error",
+        3,
+        "400",
         "error-then-continue",
+        0,
     );
 }
 
 #[test]
 fn nor_does_a_subagents_message() {
-    assert_warns(
+    assert_ends(
         "error-then-subagent-message",
-        "earlier-error",
+        3,
+        "400",
         "three-reviewers",
+        0,
     );
 }
 

@@ -34,7 +34,7 @@ pub fn report_keeping(calls: CallsKept, input: &[u8]) -> Report {
 fn report_at(detail: DetailLevel, calls: CallsKept, input: &[u8]) -> Report {
     let mut sessions = sessions(calls);
     let no_events = stream::read(input, detail, |event| _ = sessions.observe(event));
-    Reports::of(sessions, no_events.unwrap(), false).merged()
+    Reports::of(sessions, no_events.unwrap(), false, Vec::new()).merged()
 }
 
 fn report_without_fast_path(input: &[u8]) -> Report {
@@ -44,7 +44,7 @@ fn report_without_fast_path(input: &[u8]) -> Report {
         stream::read_skipping(input, no_fast_path, DetailLevel::ValidatedCalls, |event| {
             _ = sessions.observe(event)
         });
-    Reports::of(sessions, no_events.unwrap(), false).merged()
+    Reports::of(sessions, no_events.unwrap(), false, Vec::new()).merged()
 }
 
 /// With the denied calls' tools, which are all that it keeps of them.
@@ -121,6 +121,7 @@ fn each_recordings_table_agrees_with_its_figures() {
             continue;
         };
         let calls = figures.calls.iter().flat_map(|session| &session.calls);
+        let calls = calls.filter(|call| call.row.is_some());
         assert_eq!(&tally(calls.map(|call| call.tool())), tools, "{name}");
         denied_rows += denied;
     }

@@ -67,6 +67,8 @@ impl BadRun {
             Harm::Tear(place) => line.insert(place, b'\n'),
             // A line that has lost its opening is any other text in a log; the manual says so.
             Harm::Garble(0 | 1) => return,
+            // A tool result that no longer shows an error is skipped unparsed; the manual says so.
+            Harm::Garble(place) if is_in_error_key(line, place) => return,
             Harm::Garble(place) => line[place] = 1,
             Harm::DropEnd(place) => line.truncate(place),
             Harm::Repeat => lines.insert(at, self.lines[at].clone()),
@@ -85,6 +87,13 @@ impl BadRun {
             );
         }
     }
+}
+
+fn is_in_error_key(line: &[u8], place: usize) -> bool {
+    let key = br#"is_error""#;
+    let mut starts = memchr::memmem::find_iter(line, key);
+    line.starts_with(br#"{"type":"user""#)
+        && starts.any(|start| (start..start + key.len()).contains(&place))
 }
 
 proptest! {

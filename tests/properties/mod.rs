@@ -32,7 +32,7 @@ fn reports(input: impl Read) -> Reports {
         _ = sessions.observe(event)
     })
     .unwrap();
-    Reports::of(sessions, no_events, false)
+    Reports::of(sessions, no_events, false, Vec::new())
 }
 
 fn report(input: impl Read) -> Report {
@@ -48,7 +48,7 @@ fn report_without_fast_path(input: &[u8]) -> Report {
         |event| _ = sessions.observe(event),
     )
     .unwrap();
-    Reports::of(sessions, no_events, false).merged()
+    Reports::of(sessions, no_events, false, Vec::new()).merged()
 }
 
 /// Rows are counted over the whole input.
@@ -162,7 +162,7 @@ proptest! {
         for literal in [format!("\"{escaped}\""), Value::from(&*text).to_string()] {
             let line = format!(r#"{{"type":"result","stop_reason":"end_turn","result":{literal}}}"#);
             let conclusion = report(line.as_bytes()).conclusion;
-            prop_assert_eq!(&*conclusion.finished.unwrap().answer, &text);
+            prop_assert_eq!(&*conclusion.finished.unwrap().answer.text, &text);
         }
     }
 }

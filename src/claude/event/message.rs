@@ -126,6 +126,8 @@ pub struct User<'a> {
     pub text: &'a str,
     /// The CLI takes back what the model has just said, and asks again.
     pub withdraws_draft: bool,
+    /// The CLI tells the model that a safety check cut its reply.
+    pub reports_safety_stop: bool,
 }
 
 impl User<'_> {

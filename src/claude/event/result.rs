@@ -27,6 +27,7 @@ pub struct ResultEvent {
 pub struct SubagentStats {
     pub by_type: Option<BTreeMap<String, u64>>,
     pub failed: u64,
+    pub any_in_background: bool,
     /// The subagents that were spawned, and have neither completed, failed nor been stopped on
     /// purpose.
     pub unfinished: u64,

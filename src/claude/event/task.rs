@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::claude::denial::DeniedCall;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum TaskType {
     Subagent,
@@ -52,12 +54,20 @@ pub struct TaskUpdate<'a> {
     pub tokens: Option<u64>,
     /// The number of calls that the agent has made so far.
     pub calls: Option<u64>,
+    /// The task is a command that a subagent started.
+    pub is_owned_by_subagent: bool,
+    /// The latest call of the task's agent asked for a further subagent.
+    pub asked_for_subagent: bool,
     pub workflow_agents: Vec<WorkflowAgent>,
 }
 
 impl TaskUpdate<'_> {
     pub fn completed(&self) -> bool {
         self.end.as_deref() == Some("completed")
+    }
+
+    pub fn was_stopped(&self) -> bool {
+        self.end.as_deref() == Some("stopped")
     }
 
     pub fn failed(&self) -> bool {
@@ -71,4 +81,6 @@ pub struct WorkflowAgent {
     pub subagent_type: Option<String>,
     pub tokens: Option<u64>,
     pub failed: bool,
+    /// The denial, where a permission rule kept the agent from running.
+    pub denial: Option<DeniedCall>,
 }

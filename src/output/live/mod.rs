@@ -18,16 +18,16 @@ use text::ReplyPrinter;
 use trace::Trace;
 
 #[derive(Default)]
-pub struct Live {
+pub struct Live<'a> {
     progress: Option<Progress>,
-    trace: Option<Trace>,
+    trace: Option<Trace<'a>>,
     text: Option<ReplyPrinter>,
     /// The latest result as compact JSON, which is empty until one comes. Only `--event` keeps it.
     last_result: Option<String>,
 }
 
-impl Live {
-    pub fn start(style: &Style) -> Self {
+impl<'a> Live<'a> {
+    pub fn start(style: &'a Style) -> Self {
         let mut live = Self::default();
         let text_shares_screen =
             matches!(style.output, Output::Text) && terminal::is_shared_by_stdout_and_stderr();
@@ -39,7 +39,7 @@ impl Live {
             _ => {}
         }
         if style.trace {
-            live.trace = Some(Trace::new(style.checks.clone()));
+            live.trace = Some(Trace::new(style));
         } else if !text_shares_screen {
             // Redrawing the progress line would erase a line of text that has not ended yet.
             live.progress = Progress::start(style.progress);

@@ -98,7 +98,7 @@ impl Activity {
             _ => {}
         }
         self.retry = session.pending_retry();
-        self.finished = status(session.facts()).is_final();
+        self.finished = status(session.facts(), &[]).is_final(session.facts());
         self.subagents = session.running_subagents();
         self.denials = session.denial_count();
     }

@@ -26,6 +26,7 @@ pub struct Call {
     /// A number that all the calls of one message share.
     pub(super) message: u64,
     pub(super) has_subagent: bool,
+    pub(super) has_child_event: bool,
     /// The latest earlier call that had the same id and started a subagent.
     pub(super) namesake_with_subagent: Option<CallKey>,
 

@@ -34,6 +34,20 @@ impl Calls {
         self.confirm(key, keys);
     }
 
+    /// Records a step of a workflow that a rule stopped, as a call of its own.
+    pub(super) fn take_denied_step(&mut self, step: &DeniedCall, keys: &mut CallKeys) {
+        if self.latest(&step.call_id).is_some() {
+            return;
+        }
+        let call = self.table.add(&step.call_id);
+        call.tool = step.tool.as_deref().map(Into::into);
+        call.target = step.target.as_deref().map(Into::into);
+        call.subagent_type = step.subagent_type.as_deref().map(Into::into);
+        let key = call.key;
+        self.suspect(key, step.reason.as_deref(), step.denial_cause);
+        self.confirm(key, keys);
+    }
+
     /// Records an error that is a denial, or looks like one.
     pub(super) fn take_denying_error(
         &mut self,

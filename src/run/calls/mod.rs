@@ -137,6 +137,15 @@ impl Calls {
             }
             Body::Denied { call, .. } => self.take_denial(call, keys),
             Body::TaskStarted(task) => keys.about = self.starter_of(task),
+            Body::TaskUpdate(update) => {
+                for step in update
+                    .workflow_agents
+                    .iter()
+                    .flat_map(|agent| &agent.denial)
+                {
+                    self.take_denied_step(step, keys);
+                }
+            }
             Body::Result(result) => {
                 for listed in result.denials.iter().flatten() {
                     self.take_listed(listed, keys);
@@ -239,7 +248,11 @@ impl Calls {
     }
 
     fn parent_of(&mut self, child: &Option<SubagentSource>) -> Option<CallKey> {
-        self.with_subagent(child.as_ref()?.call_id)
+        let key = self.with_subagent(child.as_ref()?.call_id)?;
+        if let Some(call) = self.table.get_mut(key) {
+            call.has_child_event = true;
+        }
+        Some(key)
     }
 
     /// Finds the call with this id that started a subagent. The subagent's own calls may reuse the
@@ -271,6 +284,11 @@ impl Calls {
     /// Whether the input has shown a call with this id, and not only named it.
     fn has_shown(&self, id: &str) -> bool {
         self.table.with_id(id).any(|call| call.row.is_some())
+    }
+
+    /// Whether the input has an event from the subagent that this call started.
+    pub fn has_child_event(&self, key: CallKey) -> bool {
+        self.get(key).is_some_and(|call| call.has_child_event)
     }
 
     pub fn is_denied(&self, key: CallKey) -> bool {

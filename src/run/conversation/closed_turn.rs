@@ -4,11 +4,15 @@
 //! events still arrive, because an error ends every turn that was waiting for a result.
 
 use crate::claude::api::RateLimit;
-use crate::claude::phrases;
 use crate::claude::turn_result::TurnResult;
+use crate::claude::{SharedText, phrases};
 
 pub struct ClosedTurn {
     pub result: TurnResult,
+    /// The turn's last text, whole where the result holds only a part of it.
+    pub text: SharedText,
+    /// The model gave that text while it waited for a subagent.
+    pub was_waiting: bool,
     /// The turn answers no prompt.
     pub is_follow_up: bool,
     pub signs: TurnSigns,
@@ -22,6 +26,12 @@ pub struct ClosedTurn {
 pub struct TurnSigns {
     /// The prompt never reached the model. This holds the CLI's message where the result will not.
     pub blocked: Option<String>,
+    pub hook_blocked_prompt: bool,
+    /// A safety check cut a reply, and the model has made no call since.
+    pub cut_by_safety_check: bool,
+    /// A command that the turn's forked skill had started was stopped.
+    pub skills_command_stopped: bool,
+    pub called_task_stop: bool,
     /// The task id of the subagent that runs the turn's slash command.
     pub slash_task: Option<String>,
     /// The latest `error` of a main-thread message.
@@ -61,9 +71,20 @@ impl ClosedTurn {
     pub fn is_error(&self) -> bool {
         self.result.flagged_error
             || self.model_refused()
+            || self.signs.cut_by_safety_check
             || self.slash_failed()
             || self.slash_compact_error().is_some()
             || self.signs.blocked.is_some()
+    }
+
+    /// Returns the turn's structured output, or else its last text.
+    pub fn last_words(&self) -> &SharedText {
+        self.result.structured_output.as_ref().unwrap_or(&self.text)
+    }
+
+    /// Whether the CLI stopped a command of the turn's forked skill, for which it does not wait.
+    pub fn abandoned_skills_command(&self) -> bool {
+        self.signs.skills_command_stopped && !self.signs.called_task_stop
     }
 
     pub fn model_refused(&self) -> bool {
@@ -78,7 +99,7 @@ impl ClosedTurn {
             SlashSubagent::Completed => false,
             SlashSubagent::Failed if kind.is_some() => true,
             // A skill or a custom slash command that works always reaches the model.
-            _ if kind == Some("custom") && !self.model_ran() => true,
+            _ if matches!(kind, Some("custom" | "code_review")) && !self.model_ran() => true,
             // Text with a `stop_reason` is the model's own.
             _ => self.result.stop_reason.is_none() && phrases::is_failed_slash(&self.result.text),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::longest::LongestText;
+use super::earlier_texts::EarlierTexts;
 use crate::claude::event::{Assistant, Block, Body, Purpose, User};
 use crate::claude::turn_result::TurnResult;
 use crate::claude::{SharedText, phrases};
@@ -25,8 +25,8 @@ pub struct Replies {
     pub awaits_continuation: bool,
     /// A Stop hook objected, and the model has not answered.
     pub awaits_answer_to_hook: bool,
-    /// The longest reply of the newest turn that another followed with no work in between.
-    pub longest_displaced: LongestText,
+    /// The replies of the newest turn that another followed with no work in between.
+    pub displaced: EarlierTexts,
     latest: Reply,
     /// The id of the model's latest message.
     message_id: String,
@@ -42,6 +42,8 @@ struct Reply {
     /// Further text would belong to a new reply.
     has_ended: bool,
     was_continued: bool,
+    /// The model gave the reply while it waited for a subagent.
+    was_waiting: bool,
     /// The reply is in the newest turn, no work has followed it, and the CLI has not withdrawn it.
     may_be_answer: bool,
 }
@@ -56,7 +58,7 @@ struct TextMessage {
 }
 
 impl Replies {
-    pub fn observe(&mut self, body: &Body, reply_pieces: &mut Vec<ReplyPiece>) {
+    pub fn observe(&mut self, body: &Body, is_waiting: bool, reply_pieces: &mut Vec<ReplyPiece>) {
         match body {
             Body::Init(_) => self.begin_turn(reply_pieces),
             Body::Assistant(message) if message.is_main_thread() => {
@@ -66,7 +68,7 @@ impl Replies {
                 if message.synthetic {
                     self.observe_synthetic(message, reply_pieces);
                 } else {
-                    self.observe_model(message, reply_pieces);
+                    self.observe_model(message, is_waiting, reply_pieces);
                 }
             }
             Body::User(user) if user.is_main_thread() => {
@@ -86,7 +88,7 @@ impl Replies {
         self.latest.may_be_answer = false;
         self.awaits_continuation = false;
         self.awaits_answer_to_hook = false;
-        self.longest_displaced = LongestText::default();
+        self.displaced = EarlierTexts::default();
         self.last_text_message = TextMessage::default();
         self.given_output = None;
     }
@@ -100,7 +102,12 @@ impl Replies {
         self.end_reply(reply_pieces);
     }
 
-    fn observe_model(&mut self, message: &Assistant, reply_pieces: &mut Vec<ReplyPiece>) {
+    fn observe_model(
+        &mut self,
+        message: &Assistant,
+        is_waiting: bool,
+        reply_pieces: &mut Vec<ReplyPiece>,
+    ) {
         let is_new_message = message.message_id != Some(&self.message_id);
         if is_new_message && !self.awaits_continuation {
             self.end_reply(reply_pieces);
@@ -114,6 +121,7 @@ impl Replies {
                 Block::Text(text) => {
                     let text = self.last_text_message.add(message.message_id, text);
                     self.add_text(&text, reply_pieces);
+                    self.latest.was_waiting = is_waiting;
                 }
                 Block::Call(call) | Block::ServerCall(call) => {
                     self.last_text_message.forget_all_but_the_end();
@@ -164,7 +172,7 @@ impl Replies {
         if self.latest.may_be_answer
             && let Some(text) = self.latest()
         {
-            self.longest_displaced.offer(text);
+            self.displaced.offer(text, self.latest.was_waiting);
         }
         self.latest.may_be_answer = false;
     }
@@ -181,11 +189,24 @@ impl Replies {
     }
 
     /// The latest reply, if the conversation ends with it.
-    pub fn closing(&self) -> Option<SharedText> {
+    fn closing(&self) -> Option<SharedText> {
         if self.latest.has_ended {
             return None;
         }
         self.latest()
+    }
+
+    /// Returns the newest turn's closing reply if its `result` holds only a part of that, and
+    /// otherwise the result's own text.
+    pub fn whole_text_of(&self, result: &TurnResult) -> SharedText {
+        match self.closing() {
+            Some(reply) if result.has_text && is_proper_part(&result.text, &reply) => reply,
+            _ => result.text.clone(),
+        }
+    }
+
+    pub fn latest_was_waiting(&self) -> bool {
+        self.latest.was_waiting
     }
 
     pub fn closing_was_continued(&self) -> bool {
@@ -253,4 +274,29 @@ fn says_the_same(text: &str, blocks: &[SharedText]) -> bool {
     in_text
         .flat_map(str::bytes)
         .eq(in_blocks.flat_map(str::bytes))
+}
+
+/// Whether `part` is in `whole` and is not all of it. White space is ignored, since the CLI trims a
+/// reply and puts blank lines between its blocks.
+fn is_proper_part(part: &str, whole: &str) -> bool {
+    // The usual case, and a large answer is not copied for it.
+    if part == whole {
+        return false;
+    }
+    let part: String = part.split_whitespace().collect();
+    let whole: String = whole.split_whitespace().collect();
+    part.len() < whole.len() && whole.contains(&part)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_proper_part;
+
+    #[test]
+    fn a_proper_part_lacks_more_than_white_space() {
+        assert!(is_proper_part("b\n\nc", "a b c"));
+        assert!(is_proper_part("", "a"));
+        assert!(!is_proper_part("a\n\nb", " a b "));
+        assert!(!is_proper_part("d", "a b c"));
+    }
 }

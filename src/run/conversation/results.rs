@@ -1,7 +1,7 @@
 //! A session's results: the last one whole, what the earlier ones add up to, and what came since.
 
 use super::closed_turn::ClosedTurn;
-use super::longest::LongestText;
+use super::earlier_texts::EarlierTexts;
 use crate::claude::SharedText;
 use crate::claude::event::{Body, Compaction, ResultEvent, SubagentStats};
 use crate::claude::turn_result::Origin;
@@ -24,8 +24,8 @@ pub enum SinceResult {
 /// became of the newest prompt.
 #[derive(Default)]
 pub struct BeforeFollowUps {
-    pub longest_success: LongestText,
-    pub had_error: bool,
+    pub successes: EarlierTexts,
+    pub latest_error: Option<Box<ClosedTurn>>,
 }
 
 #[derive(Default)]
@@ -93,9 +93,9 @@ impl Results {
         if !has_follow_up {
             *kept = BeforeFollowUps::default();
         } else if earlier.is_error() {
-            kept.had_error = true;
+            kept.latest_error = Some(Box::new(earlier));
         } else {
-            kept.longest_success.offer(earlier.result.text);
+            kept.successes.offer(earlier.text, earlier.was_waiting);
         }
     }
 
@@ -115,6 +115,7 @@ impl Results {
     fn keep_stats(&mut self, latest: &SubagentStats) {
         let kept = &mut self.subagent_stats;
         kept.unfinished = latest.unfinished;
+        kept.any_in_background |= latest.any_in_background;
         kept.failed = kept.failed.max(latest.failed);
         if let Some(by_type) = &latest.by_type {
             raise_to(kept.by_type.get_or_insert_default(), by_type);

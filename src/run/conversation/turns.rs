@@ -5,6 +5,7 @@ use super::process::Process;
 use super::replies::Replies;
 use crate::claude::event::{Assistant, Body, Compaction, ResultEvent};
 use crate::claude::phrases;
+use crate::claude::tools::TASK_STOP;
 use crate::claude::turn_result::{Origin, TurnResult};
 use crate::run::tasks::Tasks;
 
@@ -48,10 +49,13 @@ pub struct Turns {
     is_past_newest: bool,
     newest: Turn,
     follow_up_signs: FollowUpSigns,
+    /// A safety check cut the reply of an earlier turn whose result has yet to come.
+    held_back_turn_was_cut: bool,
 }
 
 impl Turns {
     pub fn observe(&mut self, body: &Body) {
+        self.observe_stops(body);
         match body {
             Body::Init(_) => self.begin(),
             Body::Assistant(message) if message.is_main_thread() => {
@@ -61,6 +65,9 @@ impl Turns {
                 turn.observe_reply(message);
             }
             Body::User(user) if user.is_main_thread() => {
+                if user.reports_safety_stop {
+                    self.open_turn().signs.cut_by_safety_check = true;
+                }
                 if let Some(error) = phrases::slash_error(user.text) {
                     self.open_turn().signs.blocked = Some(error.into());
                 }
@@ -90,6 +97,7 @@ impl Turns {
                 let turn = self.open_turn();
                 if !turn.has_reply {
                     turn.signs.blocked = Some(reason.clone().unwrap_or_default());
+                    turn.signs.hook_blocked_prompt = true;
                 }
             }
             Body::RateLimit(limit) => {
@@ -115,6 +123,20 @@ impl Turns {
         }
     }
 
+    /// Notes what shows whether a forked skill's command was stopped on purpose.
+    fn observe_stops(&mut self, body: &Body) {
+        let signs = &mut self.newest.signs;
+        match body {
+            Body::TaskUpdate(update) if update.is_owned_by_subagent && update.was_stopped() => {
+                signs.skills_command_stopped |= signs.slash_task.is_some();
+            }
+            Body::Assistant(message) if signs.slash_task.is_some() => {
+                signs.called_task_stop |= message.calls().any(|call| call.tool == TASK_STOP);
+            }
+            _ => {}
+        }
+    }
+
     /// Returns the turn that new evidence is about. A turn that has its result is kept until now,
     /// for results that were held back.
     fn open_turn(&mut self) -> &mut Turn {
@@ -126,11 +148,16 @@ impl Turns {
 
     fn begin(&mut self) {
         let before = std::mem::take(&mut self.newest);
+        if before.phase != Phase::Answered {
+            self.held_back_turn_was_cut |= before.signs.cut_by_safety_check;
+        }
         self.newest.signs = match before.phase {
             Phase::BeforeInit => before.signs,
             // The slash is this turn's, but the prompt and the reply were the earlier turn's.
             Phase::Overtaken => TurnSigns {
                 blocked: None,
+                hook_blocked_prompt: false,
+                cut_by_safety_check: false,
                 reply_error: None,
                 ends_aborted: false,
                 ..before.signs
@@ -167,12 +194,25 @@ impl Turns {
         // A result that was held back knows nothing of a later prompt that was blocked.
         if may_be_held_back && result.rounds.is_some_and(|rounds| rounds > 0) {
             signs.blocked = None;
+            signs.hook_blocked_prompt = false;
         }
+        let earlier_turn_was_cut = std::mem::take(&mut self.held_back_turn_was_cut);
+        let result = TurnResult {
+            text: replies.one_copy_of(&result.text),
+            ..result.clone()
+        };
+        let mut text = result.text.clone();
+        if may_be_held_back {
+            signs.cut_by_safety_check = earlier_turn_was_cut;
+        } else {
+            text = replies.whole_text_of(&result);
+        }
+        let is_slash = result.slash_kind.is_some();
         let closed = ClosedTurn {
-            result: TurnResult {
-                text: replies.one_copy_of(&result.text),
-                ..result.clone()
-            },
+            result,
+            text,
+            // The CLI holds a result back only while subagents run.
+            was_waiting: may_be_held_back || replies.latest_was_waiting(),
             is_follow_up: self.is_follow_up(event),
             slash_subagent: slash_subagent(&signs, tasks),
             signs,
@@ -186,7 +226,7 @@ impl Turns {
         }
         self.owed = 0;
         // A slash that overtook the turn still waits for a result of its own.
-        if self.newest.phase != Phase::Overtaken || result.slash_kind.is_some() {
+        if self.newest.phase != Phase::Overtaken || is_slash {
             self.newest.phase = Phase::Answered;
         }
         closed
@@ -227,6 +267,7 @@ impl Turn {
         self.signs.ends_aborted = message.aborted;
         if message.calls().next().is_some() {
             self.signs.may_hide_reply = false;
+            self.signs.cut_by_safety_check = false;
         }
         if message.slash_failed {
             self.signs.blocked.get_or_insert_default();

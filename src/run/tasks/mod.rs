@@ -13,7 +13,7 @@ use crate::claude::event::{
     AgentResult, Assistant, Body, SubagentSource, TaskStarted, TaskType, TaskUpdate, WorkflowAgent,
 };
 use crate::claude::names::DEFAULT_SUBAGENT;
-use crate::run::calls::{CallKey, CallKeys};
+use crate::run::calls::{CallKey, CallKeys, Calls};
 use counts::TaskCounts;
 use subagent_calls::SubagentCalls;
 use task::{State, Task, TaskCall, TaskKind};
@@ -112,6 +112,7 @@ impl Tasks {
         }
         let task = self.by_id.get_mut(update.task_id)?;
         task.went_to_background |= update.backgrounded;
+        task.asked_for_subagent |= update.asked_for_subagent;
         task.set_tokens(update.tokens);
         // An agent that failed before it got an id has only its workflow to show for it.
         let never_ran = |agent: &WorkflowAgent| agent.failed && agent.agent_id.is_none();
@@ -201,6 +202,7 @@ impl Tasks {
             failed: false,
             completed: false,
             out_of_rounds: false,
+            asked_for_subagent: false,
         })
     }
 
@@ -253,6 +255,15 @@ impl Tasks {
     pub fn has_report_for_model(&self) -> bool {
         let mut notified = self.notified.iter().filter_map(|id| self.get(id));
         notified.any(|task| task.is_unheard() && (task.completed || task.failed))
+    }
+
+    /// Whether a subagent asked for another in a call that the input leaves out. If a rule denied
+    /// that, no list has it either.
+    pub fn has_unseen_request(&self, calls: &Calls) -> bool {
+        let mut askers = self
+            .all()
+            .filter(|task| task.is_subagent() && task.asked_for_subagent);
+        askers.any(|task| task.call.is_some_and(|call| !calls.has_child_event(call)))
     }
 
     pub fn has_unheard_since(&self, turn: u64) -> bool {

@@ -6,7 +6,7 @@ use crate::claude::event::{Purpose, ToolCall};
 use crate::claude::names::{
     AGENT_TOOL, DEFAULT_SUBAGENT, STRUCTURED_OUTPUT_TOOL, UNKNOWN, tool_name,
 };
-use crate::claude::tools::{SEARCH_TOOLS, SKILL};
+use crate::claude::tools::{SEARCH_TOOLS, SKILL, TASK_STOP};
 use crate::common::json::Json;
 
 /// Decodes a tool call. `whole_input` finds the input as it was written, which takes time and which
@@ -67,7 +67,7 @@ fn purpose<'a>(tool: &str, input: &'a Input, whole_input: impl Fn() -> Json<'a>)
         "ScheduleWakeup" => Purpose::ScheduleWakeup,
         "CronCreate" if !input.durable.is_true() => Purpose::ScheduleJob,
         "CronDelete" => Purpose::CancelJob,
-        "TodoWrite" | "TaskUpdate" | "TaskStop" => Purpose::Bookkeeping,
+        "TodoWrite" | "TaskUpdate" | TASK_STOP => Purpose::Bookkeeping,
         _ => Purpose::Other,
     }
 }

@@ -121,6 +121,7 @@ pub fn user<'a>(object: &'a Object) -> Body<'a> {
             synthetic: object.is_synthetic.is_true(),
             text,
             withdraws_draft: object.retracted.item(0).is_present(),
+            reports_safety_stop: object.refusal_retry.is_true(),
         });
     };
     let rejections = LazyCell::new(|| rejections(object.tool_result_meta));

@@ -166,6 +166,7 @@ fn subagent_stats(stats: &Stats) -> SubagentStats {
     SubagentStats {
         by_type: counts_by_type(stats.by_type),
         failed: count(stats.failed),
+        any_in_background: count(stats.in_background) > 0,
         unfinished,
     }
 }

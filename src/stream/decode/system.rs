@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use super::message::denial_cause;
 use super::wire::Object;
 use crate::claude::api::Retry;
-use crate::claude::denial::DeniedCall;
+use crate::claude::denial::{DenialCause, DeniedCall};
 use crate::claude::event::*;
-use crate::claude::names::{UNKNOWN, tool_name};
+use crate::claude::names::{AGENT_TOOL, UNKNOWN, tool_name};
+use crate::claude::phrases;
 use crate::claude::setup::{Identity, McpServer};
 use crate::common::json::Json;
 
@@ -188,19 +189,48 @@ fn task_update<'a>(object: &'a Object, notifies: bool) -> TaskUpdate<'a> {
         out_of_rounds: !object.turn_limit.is_absent_or_null(),
         tokens: object.usage.total.count(),
         calls: object.usage.calls.count(),
-        workflow_agents: object
-            .workflow_progress
-            .filter_items(|step| Some(workflow_agent(step))),
+        is_owned_by_subagent: object.owned_by_subagent.is_true(),
+        asked_for_subagent: tool_name(&object.last_tool) == AGENT_TOOL,
+        workflow_agents: workflow_agents(object),
     }
 }
 
-fn workflow_agent(step: Json) -> WorkflowAgent {
-    let [agent_id, agent_type, tokens, state] =
-        step.fields(["agentId", "agentType", "tokens", "state"]);
-    WorkflowAgent {
-        agent_id: agent_id.owned_text(),
-        subagent_type: agent_type.owned_text(),
-        tokens: tokens.count(),
-        failed: state.is_str("error"),
+fn workflow_agents(object: &Object) -> Vec<WorkflowAgent> {
+    let mut position = 0;
+    object.workflow_progress.filter_items(|step| {
+        let [index, agent_id, agent_type, tokens, state, error] =
+            step.fields(["index", "agentId", "agentType", "tokens", "state", "error"]);
+        position += 1;
+        // A step has no call of its own, and each progress event repeats it.
+        let step_id = || {
+            format!(
+                "{} step {}",
+                task_id(object),
+                index.count().unwrap_or(position)
+            )
+        };
+        let error = error
+            .text()
+            .filter(|error| phrases::is_denied_workflow_step(error));
+        Some(WorkflowAgent {
+            agent_id: agent_id.owned_text(),
+            subagent_type: agent_type.owned_text(),
+            tokens: tokens.count(),
+            failed: state.is_str("error"),
+            denial: error.map(|error| denied_step(step_id(), &error)),
+        })
+    })
+}
+
+fn denied_step(step_id: String, error: &str) -> DeniedCall {
+    let subagent_type = phrases::type_of_denied_step(error).map(String::from);
+    DeniedCall {
+        call_id: step_id,
+        tool: Some(AGENT_TOOL.into()),
+        target: subagent_type.clone(),
+        subagent_type,
+        reason: Some(error.into()),
+        denial_cause: Some(DenialCause::Rule),
+        ..DeniedCall::default()
     }
 }

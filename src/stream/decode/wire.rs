@@ -39,6 +39,7 @@ shape! {
         is_synthetic = "isSynthetic",
         aborted = "aborted",
         retracted = "retracted_message_uuids",
+        refusal_retry = "refusal_retry",
         tool_details: AnyDetails = "tool_use_result",
         tool_result_meta = "tool_result_meta",
 
@@ -71,6 +72,8 @@ shape! {
         summary = "summary",
         reason = "reason",
         turn_limit = "turn_limit",
+        owned_by_subagent = "owned_by_subagent",
+        last_tool: Str = "last_tool_name",
 
         // Other system events, and rate limits.
         hook_name: Str = "hook_name",
@@ -204,6 +207,7 @@ impl<'a> Shape<'a> for AnyDetails<'a> {
 shape! {
     Stats {
         spawned = "spawned",
+        in_background = "started_in_background",
         completed = "completed",
         failed = "failed",
         killed = "killed",

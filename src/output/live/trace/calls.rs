@@ -57,7 +57,7 @@ impl EntryWriter<'_> {
         let (tone, label, heading) = match call.failure() {
             _ if call.has_error() || (call.went_to_background && call.task_failed()) => return,
             Some(failure) => (Tone::Trouble, "FAILED", failure),
-            None if hides_status(self.checks, call) => {
+            None if hides_status(&self.style.checks, call) => {
                 (Tone::Notice, "hidden", "its exit status is hidden")
             }
             None => return,

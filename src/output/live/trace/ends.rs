@@ -7,7 +7,7 @@ use super::layout::Tone;
 use super::wording;
 
 use crate::output::numbers::abbreviate;
-use crate::report::{Status, reason, status};
+use crate::report::{Secrets, Status, reason, status};
 
 /// How many of the calls that were left without a result are named, from the latest back.
 const MAX_OPEN_CALLS_SHOWN: usize = 5;
@@ -23,8 +23,8 @@ impl EntryWriter<'_> {
     /// Writes the entry for a result. Under `tail -f` the input never ends, so a verdict is shown
     /// as soon as it stands.
     pub(super) fn result(&mut self) {
-        let status = status(self.session.facts());
-        if status.is_final() {
+        let status = status(self.session.facts(), &self.style.accepted);
+        if status.is_final(self.session.facts()) {
             // The CLI's note on an error is that error's reason.
             let gives_reason = status.is_incomplete() || !self.view.has_note;
             self.end(status, "", gives_reason);
@@ -34,8 +34,8 @@ impl EntryWriter<'_> {
     }
 
     pub fn end_of_input(&mut self, gives_reason: bool) {
-        let status = status(self.session.facts());
-        if !self.view.has_ended || !status.is_final() {
+        let status = status(self.session.facts(), &self.style.accepted);
+        if !self.view.has_ended || !status.is_final(self.session.facts()) {
             let open_calls = self.take_open_calls();
             self.end(status, &open_calls, gives_reason);
         }
@@ -78,7 +78,7 @@ impl EntryWriter<'_> {
             text += &format!(", {} denied", session.denial_count());
         }
         text += open_calls;
-        if gives_reason && let Some(reason) = reason(status, session.facts()) {
+        if gives_reason && let Some(reason) = reason(status, session.facts(), Secrets::Shown) {
             text += &format!("\n{}", reason.for_reader(&["--trace".into()]));
         }
         let tone = if status == Status::Ok {

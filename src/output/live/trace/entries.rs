@@ -14,14 +14,14 @@ use crate::claude::event::{
 };
 use crate::claude::names::UNKNOWN;
 use crate::claude::phrases;
-use crate::rule::Rule;
+use crate::output::Style;
 use crate::run::{CallKey, CallKeys, Observation, Session};
 
 /// Writes the entries of one event.
 pub struct EntryWriter<'a> {
     pub output: &'a mut TraceOutput,
     pub view: &'a mut SessionView,
-    pub checks: &'a [Rule],
+    pub style: &'a Style,
     pub position: usize,
     pub session: &'a Session,
     /// The name of the subagent that the event comes from.

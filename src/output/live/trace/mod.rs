@@ -13,19 +13,17 @@ mod view;
 mod wording;
 
 use crate::claude::event::Event;
-use crate::rule::Rule;
+use crate::output::Style;
 use crate::run::{RoutedEvent, Session, Sessions};
 use entries::EntryWriter;
 use layout::Layout;
 use view::SessionView;
 
-pub struct Trace {
+pub struct Trace<'s> {
     output: TraceOutput,
     /// The state of each session, by its position.
     views: Vec<SessionView>,
-    /// The `--require-passing` rules. The output of such a command is shown when the stream hides
-    /// its exit status.
-    checks: Vec<Rule>,
+    style: &'s Style,
 }
 
 /// Where entries go, and which session the latest one was about.
@@ -35,15 +33,15 @@ struct TraceOutput {
     session: Option<usize>,
 }
 
-impl Trace {
-    pub fn new(checks: Vec<Rule>) -> Self {
+impl<'s> Trace<'s> {
+    pub fn new(style: &'s Style) -> Self {
         Self {
             output: TraceOutput {
                 layout: Layout::for_stderr(),
                 session: None,
             },
             views: Vec::new(),
-            checks,
+            style,
         }
     }
 
@@ -68,7 +66,7 @@ impl Trace {
         EntryWriter {
             output: &mut self.output,
             view: &mut self.views[position],
-            checks: &self.checks,
+            style: self.style,
             position,
             session,
             subagent: None,
