@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgAction, ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
 
+use crate::claude::names::ToolPattern;
 use crate::error::{BadValue, Error};
 use crate::output::{Output, Style, When};
 use crate::report::fields::{DENIED_TOOLS, EVENT, FILES_CHANGED, FieldPath, INIT, STARTED_AT};
@@ -24,7 +26,7 @@ Usage: claude -p ... --output-format stream-json --verbose | {name}
 const LONG_HELP: &str = "\
 Gates repeat and, except for --require, take comma lists. What the input cannot
 show is unknown, and fails a gate.
-Several files need -s, -j, -g, -q, --markdown or --calls.
+Several files need -s, -j, -g, -q, --markdown, --calls or --denials.
 
 Exit status (the first of 2, 4, 3, 5, 1 that applies):
   0  ok: the run finished, and every gate passed
@@ -66,7 +68,7 @@ struct Options {
     get: Vec<Paths>,
     /// Print the report, or -g or --calls, as JSON
     #[arg(short, long, help_heading = PRINT)]
-    #[arg(conflicts_with_all = ["summary", "text", "markdown", "denials", "count", "event", "quiet"])]
+    #[arg(conflicts_with_all = ["summary", "text", "markdown", "count", "event", "quiet"])]
     json: bool,
     /// Print a table of runs for people to read
     #[arg(long, group = "output", help_heading = PRINT)]
@@ -155,7 +157,7 @@ pub struct Config {
 
 fn retention(style: &Style, gates: &Gates) -> Retention {
     let names = |field| names_field(field, style, gates);
-    let lists_calls = style.output.lists_calls() || matches!(style.output, Output::Denials);
+    let lists_calls = style.output.lists_calls() || style.output.lists_denials();
     // In old logs, only tool results show when a session began.
     let reads_results = matches!(style.output, Output::Json) || names(STARTED_AT);
     let calls = if lists_calls || gates.rules().next().is_some() || gates.lists_changed_files {
@@ -168,7 +170,7 @@ fn retention(style: &Style, gates: &Gates) -> Retention {
     let tools_with_arguments = gates.rules().flat_map(Rule::tools_with_arguments);
     Retention {
         calls,
-        tools_with_arguments: tools_with_arguments.map(String::from).collect(),
+        tools_with_arguments: tools_with_arguments.map(ToolPattern::new).collect(),
         full_text: matches!(style.output, Output::CallsAsJson),
         init_event: names(INIT),
         result_event: names(EVENT),
@@ -200,7 +202,7 @@ pub enum Request {
 pub fn parse() -> Result<Request, Error> {
     let options = match Options::try_parse() {
         Ok(options) => options,
-        Err(error) if error.use_stderr() => return Err(Error::Usage(error)),
+        Err(error) if error.use_stderr() => return Err(Error::Usage(with_safe_suggestion(error))),
         Err(help) => return Ok(Request::Print(help.to_string())),
     };
     if let Some(document) = options.generate {
@@ -244,6 +246,31 @@ pub fn parse() -> Result<Request, Error> {
     })))
 }
 
+/// Replaces `clap`'s suggestion for an unknown option. It would correct `--no-denials` to
+/// `--denials`, which is no gate and exits 0. So only a slip of one letter, or the start of a name,
+/// is corrected to such an option.
+fn with_safe_suggestion(mut error: clap::Error) -> clap::Error {
+    let (ErrorKind::UnknownArgument, Some(ContextValue::String(typed))) =
+        (error.kind(), error.get(ContextKind::InvalidArg))
+    else {
+        return error;
+    };
+    let typed = typed.trim_start_matches('-').to_lowercase();
+    let is_slip =
+        |option: &str| option.starts_with(&typed) || strsim::osa_distance(option, &typed) <= 1;
+    if let Some(ContextValue::String(suggested)) = error.get(ContextKind::SuggestedArg)
+        && is_slip(suggested.trim_start_matches('-'))
+    {
+        return error;
+    }
+    error.remove(ContextKind::SuggestedArg);
+    error.remove(ContextKind::Suggested);
+    if let Some(gate) = Gates::likeliest_option(&typed) {
+        error.insert(ContextKind::SuggestedArg, ContextValue::String(gate));
+    }
+    error
+}
+
 fn output(options: &Options) -> Result<Output, Error> {
     let wrong_output = if options.each_session {
         Error::OutputForSessions
@@ -254,31 +281,34 @@ fn output(options: &Options) -> Result<Output, Error> {
     };
     match chosen_output(options) {
         Output::Answer if options.each_session => Ok(Output::Summary),
-        Output::Field(path) => Ok(Output::Row(vec![path])),
+        Output::Field(path) if !options.event => Ok(Output::Row(vec![path])),
         output @ (Output::Summary
         | Output::Json
         | Output::Row(_)
         | Output::Object(_)
         | Output::Markdown
         | Output::Nothing) => Ok(output),
-        output if output.lists_calls() && !options.each_session => Ok(output),
+        output if (output.lists_calls() || output.lists_denials()) && !options.each_session => {
+            Ok(output)
+        }
         _ => Err(wrong_output),
     }
 }
 
-/// Returns the output that the options ask for. `clap` allows only one, except for `-j` with `-g`
-/// or `--calls`.
+/// Returns the output that the options ask for. `clap` allows only one, except for `-j` with `-g`,
+/// `--calls` or `--denials`.
 fn chosen_output(options: &Options) -> Output {
     match &options.get.concat()[..] {
         [] if options.summary => Output::Summary,
         [] if options.json && options.calls => Output::CallsAsJson,
+        [] if options.json && options.denials => Output::DenialsAsJson,
         [] if options.json => Output::Json,
         [] if options.markdown => Output::Markdown,
         [] if options.text => Output::Text,
         [] if options.calls => Output::Calls,
         [] if options.denials => Output::Denials,
         [] if options.count => Output::Count,
-        [] if options.event => Output::Event,
+        [] if options.event => Output::Field(FieldPath::of_last_result()),
         [] if options.quiet => Output::Nothing,
         [] => Output::Answer,
         paths if options.json => Output::Object(paths.to_vec()),

@@ -30,7 +30,7 @@ impl fmt::Display for Error {
             ),
             Self::OutputForFiles => write!(
                 out,
-                "with several files, choose --summary, --json, --get, --markdown, --calls or --quiet"
+                "with several files, choose --summary, --json, --get, --markdown, --calls, --denials or --quiet"
             ),
             Self::IgnoredAndFailedOn(code) => write!(
                 out,

@@ -41,6 +41,13 @@ impl Tokens {
     }
 }
 
+/// What a session has spent on one model so far.
+#[derive(Clone)]
+pub struct ModelCost {
+    pub model: Box<str>,
+    pub cost_usd: Option<f64>,
+}
+
 /// How the account stands against its usage limits.
 #[derive(Clone, Copy)]
 pub struct RateLimit {

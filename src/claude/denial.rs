@@ -14,15 +14,35 @@ pub struct DeniedCall {
     pub subagent_type: Option<String>,
     /// The CLI's reason for the denial, which may repeat the call's input.
     pub reason: Option<String>,
-    pub denial_cause: Option<DenialCause>,
+    pub denial_kind: Option<DenialKind>,
 }
 
-/// What stood in a denied call's way. Each has another remedy.
+/// What stood in a denied call's way. Each has another remedy. Where several fit, the first counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum DenialCause {
+pub enum DenialKind {
+    Hook,
+    Rule,
+    /// The CLI could not tell what a shell line would do.
+    Unchecked,
+    /// The call's path is outside the working folders.
+    Outside,
+    /// The call's file is one that the CLI guards, such as a git hook.
+    Protected,
     /// The call needed a person's approval, and a headless run has nobody to ask.
     Approval,
-    Rule,
-    Hook,
-    Other,
+    Unknown,
+}
+
+impl DenialKind {
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Hook => Some("hook"),
+            Self::Rule => Some("rule"),
+            Self::Unchecked => Some("unchecked"),
+            Self::Outside => Some("outside"),
+            Self::Protected => Some("protected"),
+            Self::Approval => Some("approval"),
+            Self::Unknown => None,
+        }
+    }
 }

@@ -46,25 +46,49 @@ pub fn same_tool(one: &str, other: &str) -> bool {
     same_name(tool_name(one), tool_name(other))
 }
 
-/// Whether `pattern`, in which `*` is any text, matches the whole of `name` in any letter case.
-pub fn matches_name(pattern: &str, name: &str) -> bool {
-    Wildcard::new(&pattern.to_lowercase()).matches(&name.to_lowercase())
-}
-
 pub fn is_mcp_name(name: &str) -> bool {
     name.get(..5)
         .is_some_and(|start| start.eq_ignore_ascii_case("mcp__"))
 }
 
-/// Whether `name` is `mcp__SERVER`, and `tool` is one of that server's.
-fn is_server_of(name: &str, tool: &str) -> bool {
-    let name = name.to_lowercase();
-    is_mcp_name(&name) && tool.to_lowercase().starts_with(&format!("{name}__"))
+/// A pattern for tools: a name in any letter case, with `*` for any text. An MCP server's name
+/// stands for each of its tools.
+#[derive(Clone)]
+pub struct ToolPattern(Vec<Wildcard>);
+
+impl ToolPattern {
+    pub fn new(pattern: &str) -> Self {
+        let mut readings = vec![Wildcard::new_case_insensitive(tool_name(pattern))];
+        if is_mcp_name(pattern) {
+            readings.push(Wildcard::new_case_insensitive(&format!("{pattern}__*")));
+        }
+        Self(readings)
+    }
+
+    pub fn matches(&self, tool: &str) -> bool {
+        self.0
+            .iter()
+            .any(|reading| reading.matches(tool_name(tool)))
+    }
 }
 
-/// Whether `pattern` names `tool`: by its name, with wildcards, or by its server.
-pub fn matches_tool(pattern: &str, tool: &str) -> bool {
-    same_tool(pattern, tool) || matches_name(pattern, tool) || is_server_of(pattern, tool)
+/// A pattern for skills or subagent types: a name in any letter case, with `*` for any text. A
+/// leading `/` and a plugin's prefix are optional, and a closing `:*` may stand for nothing.
+#[derive(Clone)]
+pub struct NamePattern(Vec<Wildcard>);
+
+impl NamePattern {
+    pub fn new(pattern: &str) -> Self {
+        let pattern = pattern.trim_start_matches('/');
+        let stem = pattern.strip_suffix(":*").or(pattern.strip_suffix(" *"));
+        let readings = stem.into_iter().chain([pattern]);
+        Self(readings.map(Wildcard::new_case_insensitive).collect())
+    }
+
+    pub fn matches(&self, name: &str) -> bool {
+        with_and_without_plugin(name.trim_start_matches('/'))
+            .any(|name| self.0.iter().any(|reading| reading.matches(name)))
+    }
 }
 
 /// Whether an argument of this name holds a file's content or a secret, and must not be shown.
@@ -101,4 +125,36 @@ pub fn is_private_argument(name: &str) -> bool {
 /// Returns `name` with and without its plugin prefix: `kit:review`, and then `review`.
 pub fn with_and_without_plugin(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| Some(name.split_once(':')?.1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_names_its_own_tools_only() {
+        let names = |name| ToolPattern::new(name).matches("mcp__tickets__add");
+        let all = [
+            "mcp__tickets",
+            "MCP__tickets__*",
+            "mcp__tickets__a*",
+            "mcp__*",
+            "*",
+        ];
+        assert_eq!(all.map(names), [true; 5]);
+        assert_eq!(
+            ["mcp__ticket", "mcp__tickets__get_*", "mcp"].map(names),
+            [false; 3]
+        );
+    }
+
+    #[test]
+    fn a_star_is_any_text_and_a_plugins_prefix_is_optional() {
+        let names = |pattern| NamePattern::new(pattern).matches("team:reviewer");
+        assert_eq!(
+            ["*:Reviewer", "team:*", "/reviewer", "reviewer:*"].map(names),
+            [true; 4]
+        );
+        assert!(!NamePattern::new("*:reviewer").matches("reviewer"));
+    }
 }

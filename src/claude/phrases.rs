@@ -223,9 +223,7 @@ pub fn is_denial_by_hook(error: &str) -> bool {
     error.starts_with("PreToolUse:")
 }
 
-/// Whether `error` says that the call needs approval. Only its first line counts, since a failed
-/// command's output follows that.
-pub fn wants_approval(error: &str) -> bool {
+pub fn wants_approval(reason: &str) -> bool {
     let asks = [
         "requires approval",
         "require approval",
@@ -233,10 +231,22 @@ pub fn wants_approval(error: &str) -> bool {
         "haven't granted it yet",
         "don't ask mode",
     ];
-    error
-        .lines()
-        .next()
-        .is_some_and(|line| holds_any(line, &asks))
+    holds_any(reason, &asks)
+}
+
+pub fn says_unchecked(reason: &str) -> bool {
+    holds_any(
+        reason,
+        &["can't be checked", "changes directory before running"],
+    )
+}
+
+pub fn says_outside(reason: &str) -> bool {
+    reason.contains("is outside the working directories")
+}
+
+pub fn says_protected(reason: &str) -> bool {
+    reason.contains("which is a sensitive file")
 }
 
 /// Whether `error` says that the tool itself does not work, whatever its input.

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Output, Style};
+use super::Style;
 use crate::common::message::Message;
 
 use crate::report::fields::FILES_CHANGED;
@@ -100,7 +100,7 @@ fn given_options(style: &Style) -> Vec<String> {
     let mut given = Vec::from_iter(paths.map(|path| format!("--get {path}")));
     for (option, is_given) in [
         ("--calls", style.output.lists_calls()),
-        ("--denials", matches!(style.output, Output::Denials)),
+        ("--denials", style.output.lists_denials()),
         ("--trace", style.trace),
     ] {
         if is_given {

@@ -2,15 +2,16 @@
 //!
 //! File names and text from the stream are code spans, in which Markdown gives nothing a meaning.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use textwrap::core::display_width;
 
 use super::escape;
-use super::numbers::{abbreviate, dollars, minutes_and_seconds};
-use crate::common::excerpt::shorten;
-use crate::common::tally::{Counts, Merge, format_counts, summable};
+use super::numbers::{abbreviate, dollars, stopwatch_time};
+use crate::common::excerpt::shorten_to;
+use crate::common::tally::{Counts, Merge, add_to, format_counts, summable};
 use crate::report::{Figure, Report, Status};
 use crate::verdict::{Exit, Verdict};
 
@@ -27,6 +28,8 @@ const COLUMNS: [(&str, bool); 8] = [
 ];
 
 const SESSION_ID_CHARS: usize = 8;
+/// One long cell would pad every row.
+const MAX_SUBAGENTS_CHARS: usize = 52;
 
 type Cells = [String; COLUMNS.len()];
 
@@ -144,7 +147,7 @@ impl Amounts {
             status,
             cell(self.cost_usd, dollars),
             cell(self.duration_ms, |time| {
-                minutes_and_seconds(Duration::from_millis(time))
+                stopwatch_time(Duration::from_millis(time))
             }),
             cell(self.turns, |turns| turns.to_string()),
             cell(self.tokens, abbreviate),
@@ -152,10 +155,32 @@ impl Amounts {
                 self.denials.unknown_if_at_least(|count| *count == 0),
                 |count| count.to_string(),
             ),
-            cell(subagents, |ran| {
-                code_span_in_table(&shorten(&format_counts(ran)))
-            }),
+            cell(subagents, commonest_types),
         ]
+    }
+}
+
+/// Names the commonest subagent types that fit in a cell, and counts the other subagents.
+fn commonest_types(ran: &Counts) -> String {
+    let mut types = Vec::from_iter(ran);
+    types.sort_by_key(|(_, count)| Reverse(**count));
+    let mut shown = Counts::new();
+    let mut others = 0;
+    for (name, count) in types {
+        let mut longer = shown.clone();
+        add_to(&mut longer, &shorten_to(MAX_SUBAGENTS_CHARS, name), *count);
+        if shown.is_empty()
+            || (others == 0 && display_width(&format_counts(&longer)) <= MAX_SUBAGENTS_CHARS)
+        {
+            shown = longer;
+        } else {
+            others.merge(*count);
+        }
+    }
+    let names = code_span_in_table(&format_counts(&shown));
+    match others {
+        0 => names,
+        _ => format!("{names} and {others} more"),
     }
 }
 

@@ -38,10 +38,10 @@ pub enum Output {
     /// The fields of `--get`, as one JSON object.
     Object(Vec<FieldPath>),
     Denials,
+    DenialsAsJson,
     Calls,
     CallsAsJson,
     Markdown,
-    Event,
     Text,
     Nothing,
 }
@@ -54,6 +54,10 @@ impl Output {
             Self::Row(paths) | Self::Object(paths) => paths,
             _ => &[],
         }
+    }
+
+    pub fn lists_denials(&self) -> bool {
+        matches!(self, Self::Denials | Self::DenialsAsJson)
     }
 
     pub fn lists_calls(&self) -> bool {
@@ -165,10 +169,11 @@ fn print_output(style: &Style, report: &Report, verdict: &Verdict) -> Exit {
             .map(|path| verdict.get(report, path).into_value()))),
         Output::Object(paths) => stdout::print(|out| write_object(out, paths, report, verdict)),
         Output::Denials => stdout::print(|out| calls::write_denials(out, report)),
+        Output::DenialsAsJson => stdout::print(|out| calls::write_denials_as_json(out, report)),
         Output::Calls => stdout::print(|out| calls::write_calls(out, report)),
         Output::CallsAsJson => stdout::print(|out| calls::write_calls_as_json(out, report)),
         // These are written as the input is read, or after the last input.
-        Output::Event | Output::Text | Output::Markdown | Output::Nothing => Exit::Ok,
+        Output::Text | Output::Markdown | Output::Nothing => Exit::Ok,
     }
 }
 

@@ -2,9 +2,13 @@
 
 use std::time::Duration;
 
-/// Formats a duration as `0:03` or `72:15`.
-pub fn minutes_and_seconds(time: Duration) -> String {
-    format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60)
+/// Formats a duration as `0:03`, or as `1:12:15` from an hour up.
+pub fn stopwatch_time(time: Duration) -> String {
+    let (minutes, seconds) = (time.as_secs() / 60, time.as_secs() % 60);
+    match minutes / 60 {
+        0 => format!("{minutes}:{seconds:02}"),
+        hours => format!("{hours}:{:02}:{seconds:02}", minutes % 60),
+    }
 }
 
 /// Formats a count as `950`, `60.2k` or `2.9M`.

@@ -53,7 +53,9 @@ pub fn summary(labels: &[(&str, Option<&str>)], report: &Report, verdict: &Verdi
 }
 
 fn pair(key: &str, value: &str) -> String {
-    if value.contains([' ', '=', '"']) || escape::for_line(value) != value {
+    if value.contains(|c: char| c.is_whitespace() || c == '=' || c == '"')
+        || escape::for_line(value) != value
+    {
         format!("{key}={}", escape::for_line(&json::quote(value)))
     } else {
         format!("{key}={value}")

@@ -27,7 +27,7 @@ impl SessionCalls {
         Some(Self {
             session_id: facts.session_id.clone(),
             calls,
-            restarts: std::mem::take(&mut facts.restarts.turns),
+            restarts: std::mem::take(&mut facts.process.restarts),
             lost_calls,
         })
     }

@@ -1,6 +1,6 @@
 //! What is counted in a session, and adds up over the sessions of an input.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -13,6 +13,9 @@ use crate::claude::setup::NameList;
 use crate::common::tally::{Counts, Merge, NameSet, summable, tally};
 use crate::run::{Call, Facts, Presence, Refusal, Work};
 
+/// Costs in US dollars, by model.
+pub type Costs = BTreeMap<String, f64>;
+
 summable! {
     #[derive(Debug, PartialEq)]
     pub struct Figures {
@@ -23,6 +26,7 @@ summable! {
         pub duration_ms: Figure<u64>,
         /// The cost. A session that never reached the model has none, which leaves a sum exact.
         pub cost_usd: Figure<Option<f64>>,
+        pub model_costs: Figure<Option<Costs>>,
         pub modes: Figure<NameSet>,
         pub denials: Figure<u64>,
         pub subagents: Figure<Counts>,
@@ -52,19 +56,17 @@ impl Figures {
         let denials = facts.calls.denial_count;
         let calls = SessionCalls::take(&mut facts);
         let results = &facts.results;
-        let duration_ms = match results.count {
-            0 => facts.elapsed.milliseconds(),
-            _ => results.duration_ms,
-        };
         let tokens = Figure::stated(facts.spending.tokens.map(Tokens::total));
         let cost_is_too_low = cost_is_too_low(&facts);
         let is_session = facts.presence != Presence::Nothing;
+        let duration_ms = duration_ms(&facts, &missing);
         Self {
             sessions: missing.figure(is_session.into(), &[]),
             results: missing.figure(results.count, &[]),
             rounds: missing.sum_over_results(results.rounds, &[Missing::Rounds]),
-            duration_ms: missing.sum_over_results(duration_ms, &[Missing::Duration]),
+            duration_ms,
             cost_usd: doubt_cost(missing.figure(facts.spending.cost_usd, &[]), &facts),
+            model_costs: model_costs(&facts, &missing),
             total_tokens: tokens.lower_bound_if(cost_is_too_low, Missing::Cost),
             cost_is_too_low,
             subagents: missing.figure_needing(subagents::ran(&facts), Missing::SubagentCounts),
@@ -167,9 +169,41 @@ impl Figures {
     }
 
     pub fn total_cost_usd(&self) -> Figure<f64> {
-        self.cost_usd
-            .and_then(|cost| cost.map(|cost| (cost * 1e6).round() / 1e6))
+        self.cost_usd.and_then(|cost| cost.map(rounded))
     }
+
+    pub fn cost_by_model(&self) -> Figure<Costs> {
+        self.model_costs.and_then(|costs| {
+            let costs = costs.as_ref()?.iter();
+            Some(
+                costs
+                    .map(|(model, cost)| (model.clone(), rounded(*cost)))
+                    .collect(),
+            )
+        })
+    }
+}
+
+/// Rounds to six places, which hides the noise of adding up floats.
+fn rounded(cost: f64) -> f64 {
+    (cost * 1e6).round() / 1e6
+}
+
+fn model_costs(facts: &Facts, missing: &MissingEvidence) -> Figure<Option<Costs>> {
+    let spending = &facts.spending;
+    let mut costs = spending.model_costs.as_ref().map(|_| Costs::new());
+    let mut lacks_a_part = costs.is_none() && spending.cost_usd > Some(0.0);
+    for entry in spending.model_costs.iter().flatten() {
+        match (&mut costs, entry.cost_usd) {
+            (Some(costs), Some(cost)) => _ = costs.insert(entry.model.to_string(), cost),
+            _ => lacks_a_part = true,
+        }
+    }
+    doubt_cost(missing.figure(costs, &[]), facts).lower_bound_if(lacks_a_part, Missing::ModelCost)
+}
+
+pub fn duration_ms(facts: &Facts, missing: &MissingEvidence) -> Figure<u64> {
+    missing.sum_over_results(facts.clock.duration_ms(), &[Missing::Duration])
 }
 
 /// Turns the `cost` that the CLI reported into a lower bound where the real one may be higher.
@@ -183,10 +217,10 @@ pub(super) fn doubt_cost<T>(cost: Figure<T>, facts: &Facts) -> Figure<T> {
 /// again after SIGKILL, and in old versions after any resume.
 fn cost_is_too_low(facts: &Facts) -> bool {
     let lacks_result = facts.turns.begun > facts.results.count;
-    let may_have_restarted = lacks_result || facts.results.had_later_prompt;
+    let has_several_prompts = facts.results.count > facts.results.follow_ups + 1;
     let counted = facts.spending.tokens.map_or(0, Tokens::sent);
     facts.spending.started_again
-        || (may_have_restarted && facts.work.totals.tokens_sent() > counted)
+        || ((lacks_result || has_several_prompts) && facts.work.totals.tokens_sent() > counted)
 }
 
 pub fn by_tool<'a>(denials: impl IntoIterator<Item = &'a Call>) -> Counts {

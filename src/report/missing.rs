@@ -31,6 +31,8 @@ pub enum Missing {
     Mode,
     /// The reported cost leaves out a part of the work.
     Cost,
+    /// A result does not say what each model cost.
+    ModelCost,
     /// The CLI did not know a model's price.
     Price,
     /// A request to the model shows no input tokens.
@@ -59,6 +61,7 @@ impl Missing {
             | Self::SubagentCounts
             | Self::Mode
             | Self::Cost
+            | Self::ModelCost
             | Self::Price
             | Self::RequestSize
             | Self::Calls(_)
@@ -81,6 +84,7 @@ impl Missing {
             | Self::SubagentCounts
             | Self::Mode
             | Self::Cost
+            | Self::ModelCost
             | Self::Price
             | Self::RequestSize
             | Self::Calls(_)
@@ -114,7 +118,9 @@ impl Missing {
                  claude was killed and resumed, or an old version dropped it",
             ),
             Self::Rounds => say("a result has no num_turns"),
-            Self::Duration => say("a result has no duration_ms"),
+            Self::Duration => {
+                say("the input does not show the time of a turn, or of the wait before it")
+            }
             Self::AnyResult => say("a run has no result to list its denials"),
             Self::TurnsResult => say("a turn has no result to list its denials"),
             Self::DenialList => say("a result has no permission_denials list"),
@@ -128,6 +134,7 @@ impl Missing {
             Self::Cost => {
                 say("a part of the work has no reported cost, as after a kill or a resume")
             }
+            Self::ModelCost => say("a result does not say what each model cost"),
             Self::Price => say("the CLI guessed a model's price"),
             Self::RequestSize => say("a request shows no tokens, as behind some gateways"),
             Self::Calls(LostCalls::DamagedResult) => {
@@ -179,7 +186,7 @@ impl MissingEvidence {
             (Missing::TurnsResult, lacks_result),
             (Missing::AbandonedTurn, lacks_result && has_last_word),
             (Missing::Rounds, results.one_lacked_rounds),
-            (Missing::Duration, results.one_lacked_duration),
+            (Missing::Duration, facts.clock.lacks_a_part),
             (Missing::DenialList, results.one_lacked_denial_list),
             (
                 Missing::NestedDenials,

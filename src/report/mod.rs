@@ -21,8 +21,8 @@ pub use calls::SessionCalls;
 pub use certainty::Figure;
 pub use conclusion::{Conclusion, FinishedRun};
 pub use error_reason::Secrets;
-pub use figures::{Figures, by_tool};
-pub use missing::Missing;
+pub use figures::{Figures, by_tool, duration_ms};
+pub use missing::{Missing, MissingEvidence};
 pub use missing_answer::MissingAnswer;
 pub use reason::reason;
 pub use status::{Status, status};
@@ -62,7 +62,7 @@ impl Report {
             other_failed_sessions: 0,
             session_id: facts.session_id.clone(),
             identity: std::mem::take(&mut facts.startup.identity),
-            started_at: facts.startup.started_at().map(Into::into),
+            started_at: facts.clock.started_at().map(Into::into),
             mcp_servers: facts.startup.servers.take().map(statuses),
             originals: std::mem::take(&mut facts.originals),
             conclusion: Conclusion::of(&facts, accepted),
@@ -97,7 +97,12 @@ impl Reports {
     ) -> Self {
         let (mut earlier, position) = sessions.finish();
         let later = earlier.split_off(position + 1);
-        let mut last = Report::of(earlier.remove(position).into_facts(), &accepted);
+        let mut facts = earlier.remove(position).into_facts();
+        if no_events.as_ref().is_some_and(NoEvents::is_of_another_kind) {
+            // What looks like a damaged event there never was one.
+            facts = Facts::default();
+        }
+        let mut last = Report::of(facts, &accepted);
         last.timed_out = timed_out;
         if let Some(what_there_was) = no_events {
             last.conclusion.reason = Some(what_there_was.message());

@@ -4,7 +4,7 @@ use super::command::CommandPattern;
 use super::path::PathPattern;
 use super::pattern::{HostPattern, TextPattern};
 use crate::action::Action;
-use crate::claude::names::{AGENT_TOOL, same_tool, with_and_without_plugin};
+use crate::claude::names::{AGENT_TOOL, NamePattern, ToolPattern, same_tool};
 use crate::claude::tools::{BASH, EDIT, EDIT_TOOLS, READ_TOOLS, SHELL_TOOLS, SKILL, WEB_FETCH};
 use crate::error::BadValue;
 
@@ -16,7 +16,7 @@ const SUBSTITUTIONS: [&str; 4] = ["`", "$(", "<(", ">("];
 pub struct Matcher {
     /// The tool's name or pattern, as it was typed.
     pub tool: String,
-    tools: TextPattern,
+    tools: ToolPattern,
     pub pattern: Option<Pattern>,
 }
 
@@ -38,7 +38,7 @@ pub enum PatternKind {
     Path(PathPattern),
     Host(HostPattern),
     /// The name of a skill or a subagent type, in any letter case.
-    Name(TextPattern),
+    Name(NamePattern),
     Plain,
 }
 
@@ -46,7 +46,7 @@ impl Matcher {
     pub fn of_tool(tool: &str) -> Self {
         Self {
             tool: tool.into(),
-            tools: TextPattern::of_tool(tool),
+            tools: ToolPattern::new(tool),
             pattern: None,
         }
     }
@@ -104,9 +104,7 @@ impl Matcher {
         pattern.whole.matches(target)
             || match &pattern.kind {
                 PatternKind::Host(host) => host.matches(target),
-                PatternKind::Name(name) => {
-                    with_and_without_plugin(without_slash(target)).any(|one| name.matches(one))
-                }
+                PatternKind::Name(name) => name.matches(target),
                 PatternKind::Command(_) | PatternKind::Path(_) | PatternKind::Plain => false,
             }
     }
@@ -179,7 +177,7 @@ impl PatternKind {
             return PathPattern::new(pattern).map(Self::Path);
         }
         if is_any(&[SKILL, AGENT_TOOL]) {
-            return Ok(Self::Name(TextPattern::in_any_case(without_slash(pattern))));
+            return Ok(Self::Name(NamePattern::new(pattern)));
         }
         Ok(match pattern.split_once(':') {
             Some((name, host)) if is_any(&[WEB_FETCH]) && name.trim() == "domain" => {
@@ -215,8 +213,4 @@ fn argument(tool: &str, pattern: &str) -> Option<(String, TextPattern)> {
         return None;
     }
     Some((name.into(), TextPattern::new(value.trim())))
-}
-
-fn without_slash(skill: &str) -> &str {
-    skill.strip_prefix('/').unwrap_or(skill)
 }

@@ -1,6 +1,6 @@
-//! Patterns for text: a tool's name, a whole target or a host.
+//! Patterns for text: a whole target or a host.
 
-use crate::claude::names::{Wildcard, is_mcp_name, tool_name};
+use crate::claude::names::Wildcard;
 
 /// A pattern for a whole text, which matches if any of its readings does.
 #[derive(Clone)]
@@ -12,28 +12,6 @@ impl TextPattern {
             readings(pattern)
                 .iter()
                 .map(|reading| Wildcard::new(reading))
-                .collect(),
-        )
-    }
-
-    pub fn in_any_case(pattern: &str) -> Self {
-        Self::of_names(&readings(pattern))
-    }
-
-    /// Makes a pattern for tool names, in which an MCP server's name stands for each of its tools.
-    pub fn of_tool(name: &str) -> Self {
-        let mut readings = vec![tool_name(name).into()];
-        if is_mcp_name(name) {
-            readings.push(format!("{name}__*"));
-        }
-        Self::of_names(&readings)
-    }
-
-    fn of_names(readings: &[String]) -> Self {
-        Self(
-            readings
-                .iter()
-                .map(|reading| Wildcard::new_case_insensitive(reading))
                 .collect(),
         )
     }
@@ -122,23 +100,6 @@ mod tests {
                 "{pattern} on {text}"
             );
         }
-    }
-
-    #[test]
-    fn a_server_names_its_own_tools_only() {
-        let names = |name| TextPattern::of_tool(name).matches("mcp__tickets__add");
-        let all = [
-            "mcp__tickets",
-            "MCP__tickets__*",
-            "mcp__tickets__a*",
-            "mcp__*",
-            "*",
-        ];
-        assert_eq!(all.map(names), [true; 5]);
-        assert_eq!(
-            ["mcp__ticket", "mcp__tickets__get_*", "mcp"].map(names),
-            [false; 3]
-        );
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! All that is known of one session, by subject.
 
 use super::account::api_state::ApiState;
-use super::account::elapsed::Elapsed;
+use super::account::clock::Clock;
 use super::account::spending::Spending;
 use super::account::work::WorkLog;
 use super::calls::coverage::Coverage;
@@ -10,7 +10,7 @@ use super::calls::{CallKeys, Calls, FullText};
 use super::conversation::evidence::Evidence;
 use super::conversation::process::Process;
 use super::conversation::replies::Replies;
-use super::conversation::restarts::Restarts;
+
 use super::conversation::results::Results;
 use super::conversation::startup::{NameLists, Startup};
 use super::conversation::turns::Turns;
@@ -21,7 +21,6 @@ use super::retention::{CallsKept, Originals, Retention};
 use super::tasks::subagent_calls::SubagentCalls;
 use super::tasks::{Tasks, type_of_child};
 use crate::claude::event::{Assistant, Body, Event, ResultEvent, SessionRole};
-use crate::claude::names::matches_tool;
 
 #[derive(Default)]
 pub struct Facts {
@@ -31,10 +30,10 @@ pub struct Facts {
     pub evidence: Evidence,
     pub turns: Turns,
     pub process: Process,
-    pub restarts: Restarts,
+
     pub results: Results,
     pub spending: Spending,
-    pub elapsed: Elapsed,
+    pub clock: Clock,
     pub replies: Replies,
     pub api: ApiState,
     pub calls: Calls,
@@ -86,10 +85,9 @@ impl Facts {
             return;
         }
         self.presence = self.presence.max(presence_of(event));
-        self.startup.observe(event, context.name_lists);
-        if self.results.count == 0 {
-            self.elapsed.observe(event);
-        }
+        self.startup.observe(&event.body, context.name_lists);
+        self.clock
+            .observe(event, || self.tasks.has_report_for_model());
         if !matches!(
             event.body,
             Body::Other | Body::ToolSucceeded { .. } | Body::Hook(_)
@@ -105,12 +103,12 @@ impl Facts {
     /// Passes an event to each part of the facts. The order matters where one part consults
     /// another: all but `process` and `tasks` find the other up to date.
     fn observe_evidence(&mut self, body: &Body, context: &Context, observation: &mut Observation) {
-        observation.is_restart = self.process.observe(body, || {
+        self.turns.observe(body);
+        observation.is_restart = self.process.observe(body, self.turns.begun, || {
             let is_in_call = || self.calls.open().any(|call| call.parent.is_none());
             self.tasks.has_report_for_model() && !is_in_call()
         });
-        self.turns.observe(body);
-        self.restarts.observe(body, self.turns.begun);
+
         self.evidence.observe(body, &self.turns);
         self.results.observe(body);
 
@@ -184,7 +182,7 @@ impl Facts {
                 continue;
             };
             let mut tools = retention.tools_with_arguments.iter();
-            if tools.any(|tool| matches_tool(tool, made.tool)) {
+            if tools.any(|tool| tool.matches(made.tool)) {
                 call.arguments = arguments.scalars();
             }
             if retention.full_text {
@@ -199,13 +197,13 @@ impl Facts {
     fn take_result(&mut self, result: &ResultEvent, carried_index: Option<u64>) {
         self.process
             .take_result(result, self.turns.begun, carried_index);
-        if result.index.is_some() {
-            self.restarts.confirm(self.process.first_turn);
-        }
+
         self.spending.take_result(result);
         let closed = self
             .turns
             .settle(result, &self.replies, &self.tasks, &self.process);
+        self.clock
+            .take_result(result, &closed, self.turns.owes_result());
         self.results.add(result, closed);
     }
 

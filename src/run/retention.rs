@@ -2,12 +2,13 @@
 //! not need.
 
 use crate::claude::event::{Body, Event};
+use crate::claude::names::ToolPattern;
 
 #[derive(Clone, Default)]
 pub struct Retention {
     pub calls: CallsKept,
     /// The tools whose calls keep their arguments, as rules name them.
-    pub tools_with_arguments: Vec<String>,
+    pub tools_with_arguments: Vec<ToolPattern>,
     /// Each call keeps its whole input and output.
     pub full_text: bool,
     /// Whether to keep the newest `init` as the CLI wrote it.

@@ -26,7 +26,7 @@ impl Session {
     }
 
     pub fn started_at(&self) -> Option<&str> {
-        self.0.startup.started_at()
+        self.0.clock.started_at()
     }
 
     pub fn working_folder(&self) -> Option<&str> {
@@ -83,9 +83,5 @@ impl Session {
 
     pub fn tokens(&self) -> Option<Tokens> {
         self.0.spending.tokens
-    }
-
-    pub fn duration_ms(&self) -> Option<u64> {
-        self.0.results.duration_ms
     }
 }

@@ -82,6 +82,14 @@ impl Clues {
 }
 
 impl NoEvents {
+    /// Whether the input is something other than the CLI's output.
+    pub fn is_of_another_kind(&self) -> bool {
+        match self {
+            Self::OtherJson | Self::Transcript | Self::Binary => true,
+            Self::Empty | Self::Text(_) | Self::SecretError(_) | Self::Damaged => false,
+        }
+    }
+
     pub fn message(&self) -> Message {
         match self {
             Self::Empty => {

@@ -19,22 +19,20 @@ pub fn capable_stderr_width() -> Option<usize> {
     Some(size.map_or(80, |(width, _)| width.0.into()))
 }
 
-/// Whether stdout and stderr write to the same terminal.
-pub fn is_shared_by_stdout_and_stderr() -> bool {
-    is_terminal(Stream::Stdout) && is_terminal(Stream::Stderr) && are_one_device()
-}
-
+/// Whether stdout and stderr write to the same terminal, pipe or file.
 #[cfg(unix)]
-fn are_one_device() -> bool {
+pub fn stdout_is_stderr() -> bool {
     use rustix::fs::fstat;
     match (fstat(std::io::stdout()), fstat(std::io::stderr())) {
-        (Ok(stdout), Ok(stderr)) => stdout.st_rdev == stderr.st_rdev,
+        (Ok(stdout), Ok(stderr)) => {
+            (stdout.st_dev, stdout.st_ino) == (stderr.st_dev, stderr.st_ino)
+        }
         _ => false,
     }
 }
 
-/// Two terminals are always the same one here, since a process has at most one console.
+/// Whether stdout and stderr both write to the console, of which a process has at most one.
 #[cfg(windows)]
-fn are_one_device() -> bool {
-    true
+pub fn stdout_is_stderr() -> bool {
+    is_terminal(Stream::Stdout) && is_terminal(Stream::Stderr)
 }

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 
 use crate::common::excerpt::shorten;
+use crate::common::json::Json;
 use crate::common::message::Message;
 use crate::error::BadValue;
 use crate::report::Figure;
-use crate::report::fields::{FieldPath, Source, field_of};
+use crate::report::fields::{FieldPath, FieldValue, Source, field_of};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Operator {
@@ -76,16 +77,33 @@ impl Comparison {
         })
     }
 
-    /// Says why the comparison does not hold for the value `found`, if it does not.
-    pub fn failure(&self, found: &Figure<String>) -> Option<Message> {
-        // The true figure may be any larger one, and the true list any longer one.
-        let holds_for_more = matches!(self.operator, Greater | AtLeast)
-            || (self.operator == NotEqual && unquoted(&self.value).unwrap_or(&self.value) == "[]");
-        let is_sure = found.missing().is_none() || holds_for_more;
-        let holds = found.value().is_some_and(|found| self.holds(found));
-        if holds && is_sure {
-            return None;
+    /// Says why the comparison does not hold for the value of its `field`, if it does not.
+    pub fn failure(&self, field: &FieldValue) -> Option<Message> {
+        let picked = field
+            .value()
+            .map(|whole| self.path.pick_each(Json::from(&**whole)));
+        for item in picked.unwrap_or_else(|| vec![None]) {
+            let item = item.as_deref().map(Json::from);
+            if !item.is_some_and(|item| self.holds(item)) {
+                return Some(self.describe(field.with_value(item.map(Json::to_plain_text))));
+            }
         }
+        let doubt = field
+            .missing()
+            .filter(|_| !self.holds_for_more())?
+            .brief_explanation();
+        Some(doubt.led_by(&format!("{} is in doubt, since ", self.as_given)))
+    }
+
+    /// Whether a comparison that holds for a lower bound holds for any larger figure or longer list.
+    fn holds_for_more(&self) -> bool {
+        let is_not_empty =
+            self.operator == NotEqual && unquoted(&self.value).unwrap_or(&self.value) == "[]";
+        !self.path.has_star_step() && (matches!(self.operator, Greater | AtLeast) || is_not_empty)
+    }
+
+    /// Words the failure of the comparison on the value `found`.
+    fn describe(&self, found: Figure<String>) -> Message {
         let (test, path) = (&self.as_given, &self.path);
         let doubt = match found {
             Figure::AtLeast(_, missing) => Some(missing.brief_explanation()),
@@ -95,45 +113,64 @@ impl Comparison {
             None => "null".into(),
             Some(found) if path.may_hold_tool_input() => {
                 let message = match doubt {
-                    Some(doubt) if holds || found == "[]" => {
-                        return Some(doubt.led_by(&format!("{test} is in doubt, since ")));
+                    Some(doubt) if found == "[]" => {
+                        return doubt.led_by(&format!("{test} is in doubt, since "));
                     }
                     None if found == "[]" => {
-                        return Some(Message::new(format!("{test}, but {path} is []")));
+                        return Message::new(format!("{test}, but {path} is []"));
                     }
                     Some(doubt) => doubt.led_by(&format!("{test} does not hold, and ")),
                     None => Message::new(format!("{test} does not hold")),
                 };
-                return Some(message.point_to(
+                return message.point_to(
                     format!("--get {path}"),
                     "prints what was found, which may hold secrets",
-                ));
+                );
             }
             Some(found) if found.trim().is_empty() => "empty".into(),
             Some(found) => shorten(found),
         };
-        Some(match doubt {
-            Some(doubt) => doubt.led_by(&format!("{test}, but {path} is {shown} or more, since ")),
-            None => Message::new(format!("{test}, but {path} is {shown}")),
-        })
+        let subject = if path.has_star_step() { "one of " } else { "" };
+        match doubt {
+            Some(doubt) => doubt.led_by(&format!(
+                "{test}, but {subject}{path} is {shown} or more, since "
+            )),
+            None => Message::new(format!("{test}, but {subject}{path} is {shown}")),
+        }
     }
 
-    fn holds(&self, found: &str) -> bool {
-        let order = compare_numbers(found.trim(), &self.value);
+    fn holds(&self, json: Json) -> bool {
+        let (mut found, mut typed) = (json.to_plain_text(), self.value.clone());
+        if json.is_object() || json.is_array() {
+            found = without_json_spacing(&found);
+            typed = without_json_spacing(&typed);
+        }
+        let order = compare_numbers(found.trim(), &typed);
         // The quotes may be the value's own, or the habit of another language.
-        let readings = [&self.value, unquoted(&self.value).unwrap_or(&self.value)];
+        let readings = [&typed, unquoted(&typed).unwrap_or(&typed)];
         match self.operator {
-            Equal => readings.iter().any(|value| is_equal(found, value)),
-            NotEqual => !readings.iter().any(|value| is_equal(found, value)),
+            Equal => readings.iter().any(|value| is_equal(&found, value)),
+            NotEqual => !readings.iter().any(|value| is_equal(&found, value)),
             Less => order.is_some_and(Ordering::is_lt),
             AtMost => order.is_some_and(Ordering::is_le),
             Greater => order.is_some_and(Ordering::is_gt),
             AtLeast => order.is_some_and(Ordering::is_ge),
             // Of the two readings, each of these takes the one that is harder to pass.
-            Contains => found.contains(&self.value),
+            Contains => found.contains(&typed),
             Lacks => !readings.iter().any(|value| found.contains(value)),
         }
     }
+}
+
+/// Drops the spaces after `":` and `,`, which people type in JSON and the report does not have.
+fn without_json_spacing(text: &str) -> String {
+    let mut compact = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c != ' ' || !(compact.ends_with(',') || compact.ends_with("\":")) {
+            compact.push(c);
+        }
+    }
+    compact
 }
 
 fn is_equal(found: &str, value: &str) -> bool {
@@ -222,7 +259,7 @@ mod tests {
     fn holds(found: &str, test: &str) -> bool {
         let comparison = Comparison::parse(&format!("answer{test}")).unwrap();
         comparison
-            .failure(&Figure::stated(Some(found.into())))
+            .failure(&crate::report::fields::stated(found))
             .is_none()
     }
 

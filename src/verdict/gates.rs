@@ -18,6 +18,9 @@ use crate::rule::{Rule, parse};
 /// The value of one option. It has a name so that `clap` does not take it for several values.
 type Rules = Vec<Rule>;
 
+/// How many of its pairs of letters an unknown option must share with a gate, from 0 to 1.
+const MIN_LIKENESS: f64 = 0.5;
+
 #[derive(Args)]
 pub struct Gates {
     /// Fail if a tool call was denied
@@ -72,6 +75,15 @@ pub struct Gates {
 }
 
 impl Gates {
+    /// Returns the gate that is most like the unknown option `typed`, if any is.
+    pub fn likeliest_option(typed: &str) -> Option<String> {
+        let command = Self::augment_args(clap::Command::new("gates"));
+        let gates = command.get_arguments().filter_map(clap::Arg::get_long);
+        let scored = gates.map(|gate| (strsim::sorensen_dice(typed, gate), gate));
+        let (likeness, gate) = scored.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        (likeness >= MIN_LIKENESS).then(|| format!("--{gate}"))
+    }
+
     /// Returns the rules of all the options.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         let options = [
@@ -161,7 +173,8 @@ impl Gates {
             verdict.fail("require-mode", message, None);
         }
         for comparison in &self.require {
-            if let Some(message) = comparison.failure(&verdict.get(report, &comparison.path)) {
+            if let Some(message) = comparison.failure(&verdict.field(report, comparison.path.field))
+            {
                 verdict.fail(
                     "require",
                     message,

@@ -69,14 +69,14 @@ impl Verdict {
 
     /// Returns what `--get` prints for `path`.
     pub fn get(&self, report: &Report, path: &FieldPath) -> Figure<String> {
-        self.field(report, path.field)
-            .and_then(|json| path.pick(Json::from(&**json)))
+        self.get_json(report, path)
+            .map(|json| Json::from(&**json).to_plain_text())
     }
 
     /// Returns the value at `path` as JSON.
     pub fn get_json(&self, report: &Report, path: &FieldPath) -> fields::FieldValue {
         self.field(report, path.field)
-            .and_then(|json| path.pick_json(Json::from(&**json)))
+            .and_then(|json| path.pick(Json::from(&**json)))
     }
 
     pub fn failure_stating(&self, topic: Topic) -> Option<&Failure> {

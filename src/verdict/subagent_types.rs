@@ -3,7 +3,7 @@
 //! A type may hold spaces, so only the run can tell `code reviewer` from `Explore fork`.
 
 use super::list::{in_agent_rule, words};
-use crate::claude::names::{FORK, matches_name, with_and_without_plugin};
+use crate::claude::names::{FORK, NamePattern};
 use crate::claude::setup::NameList;
 use crate::report::Figures;
 use crate::rule::list;
@@ -48,12 +48,8 @@ impl<'a> SubagentTypes<'a> {
     }
 }
 
-/// Whether `pattern` matches a subagent type. As in a permission rule, a closing `:*` may stand for
-/// nothing. A plugin's prefix is optional.
 pub fn is_match(pattern: &str, subagent_type: &str) -> bool {
-    let stem = pattern.strip_suffix(":*");
-    with_and_without_plugin(subagent_type).any(|name| matches_name(pattern, name))
-        || stem.is_some_and(|stem| matches_name(stem, subagent_type))
+    NamePattern::new(pattern).matches(subagent_type)
 }
 
 /// Returns the subagent types that the run offers, and those that ran or were denied.
@@ -96,13 +92,5 @@ mod tests {
             assert_eq!(resolve(text), ["Explore", "fork"], "{text}");
         }
         assert_eq!(resolve("Bash(rm *)"), ["Bash(rm *)"]);
-    }
-
-    #[test]
-    fn a_star_is_any_text() {
-        assert!(is_match("*:Reviewer", "team:reviewer"));
-        assert!(is_match("team:*", "team:reviewer"));
-        assert!(is_match("fork:*", "fork"));
-        assert!(!is_match("*:reviewer", "reviewer"));
     }
 }

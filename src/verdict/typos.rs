@@ -1,7 +1,7 @@
 //! Names in gates that would match nothing, and so pass. Only the input can show most of them.
 
 use super::subagent_types::{SubagentTypes, is_match, known_types};
-use crate::claude::names::{is_mcp_name, matches_tool, same_tool, with_and_without_plugin};
+use crate::claude::names::{ToolPattern, is_mcp_name, same_tool, with_and_without_plugin};
 use crate::claude::tools::BUILT_IN;
 use crate::common::message::Message;
 use crate::report::Figures;
@@ -40,7 +40,8 @@ fn is_offered_tool(name: &str, figures: &Figures) -> bool {
     let mut offered = figures.offered_tools();
     // Any other wildcard may be meant for a type that this run does not have.
     if is_mcp_name(name) {
-        offered.any(|tool| matches_tool(name, tool))
+        let pattern = ToolPattern::new(name);
+        offered.any(|tool| pattern.matches(tool))
     } else {
         offered.any(|tool| same_tool(name, tool))
     }

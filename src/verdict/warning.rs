@@ -6,7 +6,7 @@ use std::fmt;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::claude::denial::DenialCause;
+use crate::claude::denial::DenialKind;
 use crate::claude::{phrases, secrets};
 use crate::common::excerpt::shorten;
 use crate::common::message::Message;
@@ -172,24 +172,29 @@ pub fn denials(denied: &[&Call]) -> Option<Message> {
     let tools = listed(&by_tool(denied.iter().copied()))?;
     let mut message = Message::new(format!("tool calls were denied ({tools})"))
         .point_to("--denials", "lists them");
-    let causes: BTreeSet<_> = denied
-        .iter()
-        .filter_map(|call| call.denial.as_ref()?.denial_cause)
-        .collect();
-    for cause in causes {
-        let remedy = match cause {
-            DenialCause::Approval => "claude's --allowedTools grants those that wanted approval",
-            DenialCause::Rule => {
-                "a permission rule stopped some, so change the rule or accept them with --allow-denied"
-            }
-            DenialCause::Hook => {
-                "a hook stopped some, so change the hook or accept them with --allow-denied"
-            }
-            DenialCause::Other => continue,
-        };
+    let kinds = BTreeSet::from_iter(denied.iter().map(|call| call.denial_kind()));
+    for remedy in kinds.into_iter().filter_map(remedy_for) {
         message = message.advise(remedy);
     }
     Some(message)
+}
+
+fn remedy_for(kind: DenialKind) -> Option<&'static str> {
+    Some(match kind {
+        DenialKind::Hook => {
+            "a hook stopped some, so change the hook or accept them with --allow-denied"
+        }
+        DenialKind::Rule => {
+            "a permission rule stopped some, so change the rule or accept them with --allow-denied"
+        }
+        DenialKind::Unchecked => {
+            "claude could not check some shell lines, so tell the model to write plain commands, or grant all of Bash"
+        }
+        DenialKind::Outside => "claude's --add-dir opens a folder outside the project",
+        DenialKind::Protected => "some files are protected, and no rule grants those",
+        DenialKind::Approval => "claude's --allowedTools grants those that wanted approval",
+        DenialKind::Unknown => return None,
+    })
 }
 
 fn refusals(figures: &Figures) -> Option<Message> {

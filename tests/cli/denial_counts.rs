@@ -86,7 +86,8 @@ fn every_output_knows_a_denied_call_however_many_were_open() {
         events.extend(ids().map(call));
         events.extend(ids().rev().map(|id| rejected(&id, "no")));
         events.push(result("hi"));
-        let rows = String::from_iter(ids().map(|id| format!("Bash\tmake {id}\tno\n")));
+        let rows =
+            String::from_iter(ids().map(|id| format!("Bash\tmake {id}\tno\tnull\ts1\tnull\n")));
         assert_eq!(on_events("--denials", &events).stdout, rows);
         assert_eq!(report(&events)["denied_tools"], json!({"Bash": count}));
         let gate = "--require-no-denials --allow-denied 'Bash(make *)'";

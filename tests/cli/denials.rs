@@ -64,7 +64,7 @@ fn a_denial_that_only_the_result_lists_keeps_its_place_and_reason_in_a_long_run(
     events.push(with(result("hi"), json!({"permission_denials": listed})));
     assert_eq!(
         on_events("--denials", &events).stdout,
-        "Bash\ta\\tb\tIt needs approval\nWrite\tnull\tnull\n"
+        "Bash\ta\\tb\tIt needs approval\tapproval\ts1\tnull\nWrite\tnull\tnull\tnull\ts1\tnull\n"
     );
 }
 
@@ -263,7 +263,10 @@ fn a_killed_runs_denials_are_known_by_their_words() {
             )
             .stdout
         };
-        assert_eq!(rows(words), format!("Bash\ta\t{words}\n"));
+        assert!(
+            rows(words).starts_with(&format!("Bash\ta\t{words}\t")),
+            "{words}"
+        );
         assert_eq!(rows(&format!("Exit code 1\n{words}")), "");
     }
 }
@@ -286,14 +289,17 @@ fn calls_that_are_made_together_under_one_id_are_told_apart_by_their_tools() {
     ];
     assert_eq!(
         on_events("--denials", &events).stdout,
-        "Write\ta\tone\nBash\tb\ttwo\n"
+        "Write\ta\tone\tnull\ts1\tnull\nBash\tb\ttwo\tnull\ts1\tnull\n"
     );
 }
 
 #[test]
 fn a_subagents_call_with_the_same_id_does_not_take_the_main_threads_denial() {
     let events = [runs("a"), child_of("c0", runs("b")), rejected("c1", "no")];
-    assert_eq!(on_events("--denials", &events).stdout, "Bash\ta\tno\n");
+    assert_eq!(
+        on_events("--denials", &events).stdout,
+        "Bash\ta\tno\tnull\ts1\tnull\n"
+    );
 }
 
 #[test]
@@ -314,7 +320,10 @@ fn a_call_is_remembered_until_its_own_thread_has_moved_on_and_for_longer_if_it_f
         vec![failed, in_later_messages, vec![listing(&["a"])]],
     ] {
         let events = [vec![in_message("m0", runs("a"))], parts.concat()].concat();
-        assert_eq!(on_events("--denials", &events).stdout, "Bash\ta\tno\n");
+        assert_eq!(
+            on_events("--denials", &events).stdout,
+            "Bash\ta\tno\tnull\ts1\tnull\n"
+        );
     }
 }
 
@@ -322,5 +331,5 @@ fn a_call_is_remembered_until_its_own_thread_has_moved_on_and_for_longer_if_it_f
 fn a_command_of_any_length_is_listed_whole() {
     let command = "x".repeat(3 << 20);
     let rows = on_events("--denials", &[runs(&command), rejected("c1", "no")]).stdout;
-    assert!(rows == format!("Bash\t{command}\tno\n"));
+    assert!(rows == format!("Bash\t{command}\tno\tnull\ts1\tnull\n"));
 }

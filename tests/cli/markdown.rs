@@ -97,3 +97,20 @@ fn columns_line_up_by_the_width_of_their_text() {
         "{table}"
     );
 }
+
+#[test]
+fn a_cell_names_the_commonest_subagents_and_counts_the_rest() {
+    let mut by_type = json!({"zebra": 9});
+    for number in 10..22 {
+        by_type[format!("reviewer-of-part-{number}")] = json!(1);
+    }
+    let ran = on_events(
+        "--markdown",
+        &[with(
+            result("a"),
+            json!({"subagent_stats": {"by_type": by_type}}),
+        )],
+    );
+    let cell = "| `reviewer-of-part-10:1,reviewer-of-part-11:1,zebra:9` and 10 more |";
+    assert!(ran.stdout.contains(cell), "{ran}");
+}

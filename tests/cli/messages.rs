@@ -184,3 +184,10 @@ fn the_clis_words_are_never_edited() {
         format!("cc-last-result: error: the run failed: {quoted}")
     );
 }
+
+#[test]
+fn a_compressed_log_gets_its_remedy_and_no_warning() {
+    let ran = run("", b"\x1f\x8b\x08\0\0\0\0\0\x02\xff\n{\"\x01\0");
+    assert_eq!((ran.code, ran.stderr.lines().count()), (4, 1), "{ran}");
+    assert!(ran.stderr.contains("zcat"), "{ran}");
+}

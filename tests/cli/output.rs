@@ -219,15 +219,7 @@ fn json_with_get_prints_those_fields_as_one_object() {
         &fixtures::log(&["plain", "fork"]),
     );
     assert_eq!(each.stdout, "{\"results\":1}\n{\"results\":2}\n");
-    for other in [
-        "-s",
-        "-q",
-        "-c",
-        "--text",
-        "--markdown",
-        "--denials",
-        "--event",
-    ] {
+    for other in ["-s", "-q", "-c", "--text", "--markdown", "--event"] {
         assert_eq!(
             on_fixture(&format!("-j {other}"), "fork").code,
             2,
@@ -244,4 +236,36 @@ fn the_summary_ends_with_each_gate_that_failed() {
         summary.ends_with(" status=ok failed=forbid,require\n"),
         "{summary}"
     );
+}
+
+#[test]
+fn the_event_and_its_field_are_both_the_last_sessions() {
+    let log = fixtures::log(&["2.1.302/plain", "2.1.302/killed-in-tool"]);
+    assert_eq!(run("--event", &log).outcome(), (4, ""));
+    assert_eq!(run("--event", &log), run("--get event", &log));
+}
+
+#[test]
+fn any_white_space_is_quoted_in_the_summary() {
+    let events = [
+        with(init(), json!({"permissionMode": "a\u{a0}b"})),
+        result("hi"),
+    ];
+    assert!(
+        on_events("-s", &events)
+            .stdout
+            .starts_with("mode=\"a\u{a0}b\" ")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn text_and_trace_in_one_pipe_keep_to_their_own_lines() {
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    let mut filter = crate::harness::command("--text --trace 2.1.302/plain.jsonl");
+    filter.stdout(writer.try_clone().unwrap()).stderr(writer);
+    assert!(filter.status().unwrap().success());
+    drop(filter);
+    let both = std::io::read_to_string(&mut reader).unwrap();
+    assert!(both.contains("\nHello.\n0:00"), "{both}");
 }

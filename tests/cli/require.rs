@@ -3,7 +3,7 @@
 use ordered_json::{Value, json};
 
 use crate::events::*;
-use crate::harness::{on_events, on_fixture, snapshot_cases};
+use crate::harness::{Ran, on_events, on_fixture, snapshot_cases};
 
 #[test]
 fn each_operator_holds_and_fails() {
@@ -150,4 +150,60 @@ fn a_guessed_price_and_a_request_of_no_size_are_lower_bounds() {
         ["main_usage", "subagent_usage.general-purpose"].map(code),
         [0, 1]
     );
+}
+
+fn review(test: &str, findings: Value) -> Ran {
+    let output = json!({"structured_output": {"findings": findings}});
+    on_events(
+        &format!("-q --require 'structured_output.{test}'"),
+        &[with(result(""), output)],
+    )
+}
+
+#[test]
+fn a_star_tests_every_item_of_a_list() {
+    let [low, high] = ["low", "high"].map(|level| json!({"severity": level}));
+    let no_high = |findings| review("findings.*.severity!=high", findings);
+    assert_eq!(no_high(json!([low, low])).code, 0);
+    assert_eq!(no_high(json!([])).code, 0);
+    for (findings, says) in [
+        (json!([low, high]), "is high"),
+        (json!([low, {}]), "is null"),
+        (Value::Null, "is null"),
+        (low, "is null"),
+    ] {
+        let ran = no_high(findings);
+        assert!(ran.code == 1 && ran.stderr.contains(says), "{ran}");
+    }
+    assert_eq!(review("findings.*.*<3", json!([[1], [2, 3]])).code, 1);
+}
+
+#[test]
+fn a_list_that_may_be_too_short_passes_no_test_of_every_item() {
+    let code = |events: &[Value]| on_events("-q --require models.*!=opus", events).code;
+    assert_eq!(code(&[init(), says("a"), result("a")]), 0);
+    assert_eq!(code(&[says("a"), result("a")]), 1);
+}
+
+#[test]
+fn json_may_be_typed_with_spaces() {
+    let findings = json!([{"severity": "high", "text": "a, b"}]);
+    for (test, code) in [
+        (r#"findings!~"severity": "high""#, 1),
+        (r#"findings!~"severity": "low""#, 0),
+        (r#"findings~"high", "text": "a, b""#, 0),
+        ("findings.0.text=a,b", 1),
+    ] {
+        assert_eq!(review(test, findings.clone()).code, code, "{test}");
+    }
+}
+
+#[test]
+fn a_skill_is_counted_without_its_plugins_prefix() {
+    let used = calls("c1", "Skill", json!({"skill": "kit:research"}));
+    let ran = on_events(
+        "-g skills.Research --require skills.research=0",
+        &[init(), used, result("a")],
+    );
+    assert_eq!(ran.outcome(), (1, "1\n"));
 }

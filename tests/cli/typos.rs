@@ -48,3 +48,19 @@ fn a_plugins_prefix_may_be_left_out() {
     ];
     assert_eq!(gates.map(code), [1, 0, 0]);
 }
+
+#[test]
+fn a_mistyped_gate_is_corrected_to_a_gate_or_not_at_all() {
+    for (typed, suggested) in [
+        ("--no-denials", Some("--require-no-denials")),
+        ("--require-no-denial", Some("--require-no-denials")),
+        ("--forbid-calls", Some("--forbid-call")),
+        ("--no-calls", None),
+        ("--sumary", Some("--summary")),
+    ] {
+        let ran = on_fixture(typed, "2.1.302/plain");
+        let tip = ran.stderr.split("exists: '").nth(1);
+        let tip = tip.map(|rest| rest.split('\'').next().unwrap());
+        assert_eq!((ran.code, tip), (2, suggested), "{ran}");
+    }
+}

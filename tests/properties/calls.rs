@@ -7,6 +7,7 @@ use proptest::sample::select;
 
 use super::{report, seeded, streams};
 use crate::claude::event::Body;
+use crate::claude::names::ToolPattern;
 use crate::common::tally::tally;
 use crate::report::{Report, Reports};
 use crate::run::{CallsKept, Retention, Sessions};
@@ -17,7 +18,7 @@ use crate::support::{fixtures, forms};
 fn sessions(calls: CallsKept) -> Sessions {
     Sessions::new(Retention {
         calls,
-        tools_with_arguments: vec!["*".into()],
+        tools_with_arguments: vec![ToolPattern::new("*")],
         full_text: true,
         init_event: true,
         result_event: true,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::ResultDetails;
 use crate::claude::api::RequestSize;
-use crate::claude::denial::DenialCause;
+use crate::claude::denial::DenialKind;
 use crate::common::json::Json;
 
 /// The subagent that an event comes from. An event without one is on the main thread.
@@ -168,8 +168,8 @@ pub struct ToolError<'a> {
     pub text: Cow<'a, str>,
     /// The CLI marked this error as a denial, or its words are those of one.
     pub is_denial: bool,
-    /// The cause of the denial. It is also set for an error that only looks like one.
-    pub denial_cause: Option<DenialCause>,
+    /// The kind of the denial. It is also set for an error that only looks like one.
+    pub denial_kind: Option<DenialKind>,
 }
 
 /// What a subagent's call returned.

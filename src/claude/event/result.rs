@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::claude::api::Tokens;
+use crate::claude::api::{ModelCost, Tokens};
 use crate::claude::denial::DeniedCall;
 use crate::claude::turn_result::TurnResult;
 
@@ -17,6 +17,7 @@ pub struct ResultEvent {
     pub price_is_guessed: bool,
     /// The session's total tokens so far.
     pub tokens: Option<Tokens>,
+    pub model_costs: Option<Box<[ModelCost]>>,
     /// The calls that were denied in this turn alone.
     pub denials: Option<Vec<DeniedCall>>,
     pub stats: SubagentStats,

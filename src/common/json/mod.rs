@@ -132,6 +132,11 @@ impl<'a> Json<'a> {
         Some(self.str().unwrap_or(self.0.into()))
     }
 
+    /// Returns a string's content, or any other value as it was written.
+    pub fn to_plain_text(self) -> String {
+        self.str().unwrap_or(self.0.into()).into()
+    }
+
     /// Returns this value if it is a string that is not empty.
     pub fn text(self) -> Option<Cow<'a, str>> {
         self.str().filter(|text| !text.is_empty())

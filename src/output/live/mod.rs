@@ -2,16 +2,15 @@
 //!
 //! They can only ask a session questions, so none can change a verdict.
 
-mod clock;
 mod progress;
 mod text;
 mod trace;
 
-use super::{Output, Style, stdout};
-use crate::claude::event::{Body, Event};
-use crate::common::json;
+use super::{Output, Style};
+use crate::claude::event::Event;
+
 use crate::run::{RoutedEvent, Sessions};
-use crate::sys::terminal;
+use crate::sys::terminal::{self, Stream};
 use crate::verdict::Exit;
 use progress::Progress;
 use text::ReplyPrinter;
@@ -22,21 +21,19 @@ pub struct Live<'a> {
     progress: Option<Progress>,
     trace: Option<Trace<'a>>,
     text: Option<ReplyPrinter>,
-    /// The latest result as compact JSON, which is empty until one comes. Only `--event` keeps it.
-    last_result: Option<String>,
 }
 
 impl<'a> Live<'a> {
     pub fn start(style: &'a Style) -> Self {
         let mut live = Self::default();
-        let text_shares_screen =
-            matches!(style.output, Output::Text) && terminal::is_shared_by_stdout_and_stderr();
-        match style.output {
-            // The trace has every word already.
-            Output::Text if style.trace && text_shares_screen => {}
-            Output::Text => live.text = Some(ReplyPrinter::default()),
-            Output::Event => live.last_result = Some(String::new()),
-            _ => {}
+        let prints_text = matches!(style.output, Output::Text);
+        let text_meets_stderr = prints_text && terminal::stdout_is_stderr();
+        let text_shares_screen = text_meets_stderr && terminal::is_terminal(Stream::Stdout);
+        // On one screen, the trace has every word already.
+        if prints_text && !(style.trace && text_shares_screen) {
+            live.text = Some(ReplyPrinter::new(
+                text_meets_stderr && !text_shares_screen && style.is_live(),
+            ));
         }
         if style.trace {
             live.trace = Some(Trace::new(style));
@@ -60,9 +57,6 @@ impl<'a> Live<'a> {
         if let Some(text) = &mut self.text {
             text.observe(&event.body, routed);
         }
-        if let (Some(last_result), Body::Result(_)) = (&mut self.last_result, &event.body) {
-            *last_result = json::compact(event.source);
-        }
     }
 
     /// Ends the live outputs, and returns `Ok` unless a write to stdout failed.
@@ -72,9 +66,6 @@ impl<'a> Live<'a> {
         if let Some(trace) = self.trace {
             trace.finish(sessions);
         }
-        match self.last_result {
-            Some(event) => stdout::line(&event),
-            None => exit,
-        }
+        exit
     }
 }

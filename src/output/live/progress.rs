@@ -9,7 +9,7 @@ use crate::claude::api::Retry;
 use crate::claude::event::{Body, TaskType, ToolCall};
 use crate::common::excerpt::shorten;
 use crate::output::escape;
-use crate::output::numbers::minutes_and_seconds;
+use crate::output::numbers::stopwatch_time;
 use crate::output::{When, diagnostic};
 use crate::report::status;
 use crate::run::Session;
@@ -168,7 +168,7 @@ impl Drop for LiveLine {
 }
 
 fn clock(start: Instant) -> String {
-    minutes_and_seconds(start.elapsed())
+    stopwatch_time(start.elapsed())
 }
 
 /// Cuts `line` to the terminal's width. A line that wraps cannot be erased, so any character beyond

@@ -9,10 +9,19 @@ use crate::verdict::Exit;
 pub struct ReplyPrinter {
     /// The session whose text has no newline yet, because its reply may go on.
     unended: Option<usize>,
+    /// Lines of stderr come between the blocks, and must not be joined to one.
+    ends_each_block: bool,
     write_failed: bool,
 }
 
 impl ReplyPrinter {
+    pub fn new(ends_each_block: bool) -> Self {
+        Self {
+            ends_each_block,
+            ..Self::default()
+        }
+    }
+
     pub fn observe(&mut self, body: &Body, routed: &RoutedEvent) {
         for piece in &routed.observation.reply_pieces {
             match piece {
@@ -45,6 +54,9 @@ impl ReplyPrinter {
         } else {
             Some(session)
         };
+        if self.ends_each_block {
+            self.end_line();
+        }
     }
 
     fn end_reply_of(&mut self, session: usize) {

@@ -2,9 +2,12 @@
 
 mod path;
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::figures::Costs;
 use super::{Figure, Report};
 use crate::common::json;
 use crate::common::tally::Counts;
@@ -29,15 +32,16 @@ enum KeyMatching {
     Names,
     /// The field has counts by tool, and a missing tool counts 0.
     Tools,
-    /// The field has a value for each server, whose name may hold dots. A missing server is null.
-    Servers,
+    /// The field has a value for each server or model, whose name may hold dots. A missing one is
+    /// null.
+    Dotted,
 }
 
 impl KeyMatching {
     fn has_counts(self) -> bool {
         match self {
             Self::Names | Self::Tools => true,
-            Self::Exact | Self::Servers => false,
+            Self::Exact | Self::Dotted => false,
         }
     }
 }
@@ -122,8 +126,11 @@ pub const FIELDS: &[Field] = &[
     field("limit_used", |r| {
         verbatim(Figure::stated(r.conclusion.limit_used))
     }),
-    table("mcp_servers", KeyMatching::Servers, |r| {
+    table("mcp_servers", KeyMatching::Dotted, |r| {
         stated(&r.mcp_servers)
+    }),
+    table("cost_by_model", KeyMatching::Dotted, |r| {
+        counted(r.figures.cost_by_model().map(verbatim_each))
     }),
 ];
 
@@ -138,9 +145,11 @@ pub const EVENT: &str = "event";
 /// names them.
 const ON_REQUEST: &[Field] = &[
     field(INIT, |r| original(&r.originals.init)),
-    field(EVENT, |r| original(&r.originals.result)),
+    LAST_RESULT,
     of_verdict(FILES_CHANGED, Source::FilesChanged),
 ];
+
+const LAST_RESULT: Field = field(EVENT, |r| original(&r.originals.result));
 
 fn all_fields() -> impl Iterator<Item = &'static Field> {
     FIELDS.iter().chain(ON_REQUEST)
@@ -182,6 +191,12 @@ pub fn counted(figure: Figure<impl Serialize>) -> FieldValue {
 /// would write 0 as `0.0` and small ones as `1e-6`.
 fn verbatim(figure: Figure<impl ToString>) -> FieldValue {
     figure.and_then(|json| RawValue::from_string(json.to_string()).ok())
+}
+
+fn verbatim_each(costs: &Costs) -> BTreeMap<String, Option<Box<RawValue>>> {
+    let entry =
+        |(name, cost): (&String, &f64)| (name.clone(), verbatim(Figure::Exact(cost)).into_value());
+    costs.iter().map(entry).collect()
 }
 
 fn original(event: &Option<String>) -> FieldValue {

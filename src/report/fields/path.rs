@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::{EVENT, FILES_CHANGED, Field, KeyMatching, all_fields};
-use crate::claude::names::{matches_name, matches_tool, same_name};
+use super::{EVENT, FILES_CHANGED, Field, KeyMatching, LAST_RESULT, all_fields};
+use crate::claude::names::{NamePattern, ToolPattern, same_name};
 use crate::common::json::Json;
 use crate::common::tally::Merge;
 use crate::error::BadValue;
@@ -48,6 +48,13 @@ impl FieldPath {
         Ok(Self { field, deeper })
     }
 
+    pub fn of_last_result() -> Self {
+        Self {
+            field: &LAST_RESULT,
+            deeper: None,
+        }
+    }
+
     /// Parses a comma list of paths. A key may hold a comma, so the list splits only where a
     /// field's name follows.
     pub fn parse_list(text: &str) -> Result<Vec<Self>, BadValue> {
@@ -85,28 +92,64 @@ impl FieldPath {
         self.deeper.as_deref()
     }
 
-    /// Returns the part of the field's value that this path names: a string as it is, null as None,
-    /// and anything else as compact JSON.
-    pub fn pick(&self, whole: Json) -> Option<String> {
-        let json = self.pick_json(whole)?;
-        let text = Json::from(&*json).str();
-        Some(text.unwrap_or(json.get().into()).into())
+    /// Returns the part of the field's value that this path names, or None if that is null.
+    pub fn pick(&self, whole: Json) -> Option<Box<RawValue>> {
+        match (self.deeper.as_deref(), self.field.key_matching) {
+            (None, _) => owned(whole),
+            (Some(steps), KeyMatching::Exact) => follow(whole, &Vec::from_iter(steps.split('.'))),
+            (Some(name), KeyMatching::Dotted) => owned(member_named(whole, name)),
+            (Some(name), KeyMatching::Names) => {
+                let pattern = NamePattern::new(name);
+                sum(whole, |key| pattern.matches(key))
+            }
+            (Some(tool), KeyMatching::Tools) => {
+                let pattern = ToolPattern::new(tool);
+                sum(whole, |key| pattern.matches(key))
+            }
+        }
     }
 
-    /// Returns the part of the field's value that this path names, as JSON.
-    pub fn pick_json(&self, whole: Json) -> Option<Box<RawValue>> {
-        let found = match (self.deeper.as_deref(), self.field.key_matching) {
-            (None, _) => whole,
-            (Some(steps), KeyMatching::Exact) => steps.split('.').fold(whole, step_into),
-            (Some(name), KeyMatching::Servers) => member_named(whole, name),
-            (Some(name), KeyMatching::Names) => return sum(whole, |key| matches_name(name, key)),
-            (Some(tool), KeyMatching::Tools) => return sum(whole, |key| matches_tool(tool, key)),
+    /// Returns each value that this path names: one for each item where a `*` stands for a list's
+    /// items, and otherwise just one.
+    pub fn pick_each(&self, whole: Json) -> Vec<Option<Box<RawValue>>> {
+        let (Some(steps), true) = (&self.deeper, self.has_star_step()) else {
+            return vec![self.pick(whole)];
         };
-        if found.is_absent_or_null() {
-            return None;
+        let mut found = vec![whole];
+        for step in steps.split('.') {
+            let next = |json| items_for(json, step).unwrap_or_else(|| vec![step_into(json, step)]);
+            found = found.into_iter().flat_map(next).collect();
         }
-        RawValue::from_string(found.as_str().into()).ok()
+        found.into_iter().map(owned).collect()
     }
+
+    pub fn has_star_step(&self) -> bool {
+        let has_star = |steps: &String| steps.split('.').any(|step| step == "*");
+        self.field.key_matching == KeyMatching::Exact && self.deeper.as_ref().is_some_and(has_star)
+    }
+}
+
+fn owned(json: Json) -> Option<Box<RawValue>> {
+    if json.is_absent_or_null() {
+        return None;
+    }
+    RawValue::from_string(json.as_str().into()).ok()
+}
+
+fn follow(mut json: Json, mut steps: &[&str]) -> Option<Box<RawValue>> {
+    while let Some(step) = steps.split_off_first() {
+        if let Some(items) = items_for(json, step) {
+            let each = items.into_iter().map(|item| follow(item, steps));
+            return to_raw_value(&Vec::from_iter(each)).ok();
+        }
+        json = step_into(json, step);
+    }
+    owned(json)
+}
+
+/// Returns the items of a list, if `step` stands for all of them.
+fn items_for<'a>(json: Json<'a>, step: &str) -> Option<Vec<Json<'a>>> {
+    (step == "*" && json.is_array()).then(|| json.filter_items(Some))
 }
 
 impl fmt::Display for FieldPath {
@@ -194,6 +237,7 @@ mod tests {
         FieldPath::parse(path)
             .unwrap()
             .pick(first_value(json).unwrap())
+            .map(|found| Json::from(&*found).to_plain_text())
     }
 
     fn list(text: &str) -> Vec<String> {
@@ -213,6 +257,16 @@ mod tests {
         assert_eq!(
             ["a.1", "a.2", "A", "a.0.b.c"].map(found),
             [const { None }; 4]
+        );
+    }
+
+    #[test]
+    fn a_star_gives_a_list_of_what_follows_it_in_each_item() {
+        let output = r#"{"a":[{"b":[1,2]},{"c":3}],"*":4}"#;
+        let found = |steps| pick(&format!("structured_output.{steps}"), output).unwrap();
+        assert_eq!(
+            ["a.*.c", "a.*.b.*", "*"].map(found),
+            ["[null,3]", "[[1,2],null]", "4"]
         );
     }
 

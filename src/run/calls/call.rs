@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::CallKey;
-use crate::claude::denial::DenialCause;
+use crate::claude::denial::DenialKind;
 use crate::claude::event::{ResultDetails, TaskUpdate};
 use crate::claude::names::UNKNOWN;
 use crate::claude::phrases;
@@ -74,7 +74,7 @@ pub struct Denial {
     pub(super) is_sure: bool,
     pub(super) is_listed: bool,
     pub(super) reason: Option<Box<str>>,
-    pub denial_cause: Option<DenialCause>,
+    pub(super) denial_kind: Option<DenialKind>,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -170,6 +170,11 @@ impl Call {
         let denial = self.denial.as_ref().filter(|denial| denial.is_sure)?;
         let error = self.result.as_ref().and_then(|one| one.error.as_deref());
         denial.reason.as_deref().or(error).map(phrases::bare_error)
+    }
+
+    pub fn denial_kind(&self) -> DenialKind {
+        let kind = self.denial.as_ref().and_then(|denial| denial.denial_kind);
+        kind.unwrap_or(DenialKind::Unknown)
     }
 
     pub fn details(&self) -> Option<&ResultDetails> {

@@ -5,7 +5,7 @@
 
 use super::table::MAX_NAMESAKES;
 use super::{Call, CallKey, CallKeys, Calls};
-use crate::claude::denial::{DenialCause, DeniedCall};
+use crate::claude::denial::{DenialKind, DeniedCall};
 use crate::claude::event::ToolError;
 use crate::claude::phrases;
 
@@ -27,7 +27,7 @@ impl Calls {
         };
         let found = latest.or_else(parallel).map(|call| call.key);
         let key = found.unwrap_or_else(|| self.expect(&told.call_id));
-        if let Some(call) = self.suspect(key, told.reason.as_deref(), told.denial_cause) {
+        if let Some(call) = self.suspect(key, told.reason.as_deref(), told.denial_kind) {
             call.tool = call.tool.take().or(tool.map(Into::into));
         }
         self.just_denied = Some(key);
@@ -44,7 +44,7 @@ impl Calls {
         call.target = step.target.as_deref().map(Into::into);
         call.subagent_type = step.subagent_type.as_deref().map(Into::into);
         let key = call.key;
-        self.suspect(key, step.reason.as_deref(), step.denial_cause);
+        self.suspect(key, step.reason.as_deref(), step.denial_kind);
         self.confirm(key, keys);
     }
 
@@ -55,7 +55,7 @@ impl Calls {
         error: &ToolError,
         keys: &mut CallKeys,
     ) {
-        if let Some(call) = self.suspect(key, Some(&error.text), error.denial_cause)
+        if let Some(call) = self.suspect(key, Some(&error.text), error.denial_kind)
             && let Some(subagent_type) = phrases::denied_subagent(&error.text)
         {
             call.subagent_type = Some(subagent_type.into());
@@ -144,7 +144,7 @@ impl Calls {
         &mut self,
         key: CallKey,
         reason: Option<&str>,
-        denial_cause: Option<DenialCause>,
+        denial_kind: Option<DenialKind>,
     ) -> Option<&mut Call> {
         let call = self.table.get_mut(key)?;
         if call.denial.is_none() && !call.id.is_empty() {
@@ -154,7 +154,7 @@ impl Calls {
         }
         let denial = call.denial.get_or_insert_default();
         denial.reason = denial.reason.take().or(reason.map(Into::into));
-        denial.denial_cause = denial.denial_cause.or(denial_cause);
+        denial.denial_kind = denial.denial_kind.into_iter().chain(denial_kind).min();
         Some(call)
     }
 

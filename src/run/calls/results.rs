@@ -18,7 +18,7 @@ impl Calls {
             .or_else(|| self.latest(id))
             .unwrap_or_else(|| self.table.add(id).key);
         keys.failed.push(key);
-        if error.denial_cause.is_some() {
+        if error.denial_kind.is_some() {
             self.take_denying_error(key, error, keys);
         }
         if let Some(call) = self.table.get_mut(key) {

@@ -1,15 +1,13 @@
 //! The CLI processes of a session, which outlives them: `--continue` and `--resume` take it up
 //! again, often after a kill.
 //!
-//! No event announces a new process, and its two signs answer two different questions.
+//! No event announces a new process. The only proof is that each process numbers its results from
+//! 0, and the verdict takes nothing less: a wrong guess at which tasks are dead would pass a run
+//! whose subagent never reported.
 //!
-//! The verdict asks which tasks are dead, and a wrong guess would pass a run whose subagent never
-//! reported. So it takes only proof: each process numbers its results from 0. That comes at the end
-//! of a turn, and also where the earlier process ended well.
-//!
-//! The trace asks where a run was killed, and must say so before the new process's first entry. So
-//! it goes by a likelihood: a turn that begins in the middle of another. A wrong guess there costs
-//! one line, and nothing else may rely on it.
+//! That proof comes at the end of a turn, and never from a killed process or an old version. So
+//! each `init` also gets a guess, which a later proof corrects. The trace announces a restart by
+//! it, and the audit moves the shell back to the project's folder.
 
 use crate::claude::event::{Block, Body, Purpose, ResultEvent};
 use crate::claude::turn_result::Origin;
@@ -19,6 +17,8 @@ enum TurnState {
     /// The turn has its result, or the model's last words could be its answer.
     #[default]
     MayBeOver,
+    /// The turn may be over and a task has ended since, so the same process will begin another.
+    FollowUpDue,
     AtWork,
     /// A new process has shown itself, and has yet to begin a turn.
     Killed,
@@ -35,27 +35,44 @@ pub struct Process {
     ///
     /// A result that was held back puts it too late, and the next one puts it right.
     pub first_turn: u64,
-    /// The state of the newest turn, which only the trace needs.
+    /// The numbers of the turns with which a new process is taken to have begun, in order.
+    pub restarts: Vec<u64>,
     newest_turn: TurnState,
 }
 
 impl Process {
-    /// Takes in an event, and returns whether it is the first sign that a new process has taken
-    /// over from a killed one.
+    /// Takes in an event of the turn with this number, and returns whether it is the first sign
+    /// that a new process has taken over from a killed one.
     ///
     /// A model that only waits for a subagent may end its turn without a word, so an `init` is no
     /// such sign if it `may_be_follow_up`. A kill while it waits for a nested subagent is therefore
-    /// missed, and the trace counts that pause as run time.
-    pub fn observe(&mut self, body: &Body, may_be_follow_up: impl FnOnce() -> bool) -> bool {
+    /// missed.
+    pub fn observe(
+        &mut self,
+        body: &Body,
+        turn: u64,
+        may_be_follow_up: impl FnOnce() -> bool,
+    ) -> bool {
         let before = self.newest_turn;
         match body {
             Body::Init(_) => {
+                let is_new_process = match before {
+                    TurnState::MayBeOver | TurnState::Killed => true,
+                    TurnState::FollowUpDue => false,
+                    TurnState::AtWork => !may_be_follow_up(),
+                };
+                if is_new_process && turn > 1 {
+                    self.restarts.push(turn);
+                }
                 self.newest_turn = TurnState::AtWork;
-                return before == TurnState::AtWork && !may_be_follow_up();
+                return is_new_process && before == TurnState::AtWork;
             }
             Body::TaskUpdate(update) if update.found_dead => {
                 self.newest_turn = TurnState::Killed;
                 return before != TurnState::Killed;
+            }
+            Body::TaskUpdate(update) if update.notifies && before == TurnState::MayBeOver => {
+                self.newest_turn = TurnState::FollowUpDue;
             }
             Body::Assistant(message) if message.is_main_thread() => {
                 self.newest_turn = match message.blocks.last() {
@@ -64,7 +81,9 @@ impl Process {
                     None => before,
                 };
             }
-            Body::Result(_) => self.newest_turn = TurnState::MayBeOver,
+            Body::Result(_) if before != TurnState::FollowUpDue => {
+                self.newest_turn = TurnState::MayBeOver
+            }
             _ => {}
         }
         false
@@ -87,6 +106,20 @@ impl Process {
             Some(index) => newest_turn.saturating_sub(index),
             None => 0,
         };
+        if result.index.is_some() {
+            self.correct_guesses();
+        }
+    }
+
+    /// Notes that one process has run every turn from `first_turn` on.
+    fn correct_guesses(&mut self) {
+        let earlier = self
+            .restarts
+            .partition_point(|turn| *turn < self.first_turn);
+        self.restarts.truncate(earlier);
+        if self.first_turn > 1 {
+            self.restarts.push(self.first_turn);
+        }
     }
 
     fn skips_one(&self, result: &ResultEvent, carried_index: Option<u64>) -> bool {

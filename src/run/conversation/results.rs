@@ -35,18 +35,18 @@ pub struct Results {
     pub count: u64,
     pub one_lacked_denial_list: bool,
     pub one_lacked_rounds: bool,
-    pub one_lacked_duration: bool,
+
     pub had_success: bool,
     /// A result before the last was an error.
     pub had_earlier_error: bool,
-    /// A result after the first answered a prompt, so it may be another process's.
-    pub had_later_prompt: bool,
+    /// The number of results after the first that answer no prompt.
+    pub follow_ups: u64,
     pub before_follow_ups: BeforeFollowUps,
     /// The latest structured output that answers the newest prompt.
     pub structured_output: Option<SharedText>,
     pub had_structured_output: bool,
     pub rounds: Option<u64>,
-    pub duration_ms: Option<u64>,
+
     /// The highest counts that any result gave, except that `unfinished` is the latest.
     pub subagent_stats: SubagentStats,
 }
@@ -73,11 +73,11 @@ impl Results {
     pub fn add(&mut self, result: &ResultEvent, closed: ClosedTurn) {
         self.one_lacked_denial_list |= result.denials.is_none();
         self.one_lacked_rounds |= result.of_turn.rounds.is_none();
-        self.one_lacked_duration |= result.duration_ms.is_none();
+
         self.had_success |= !closed.is_error();
         self.count += 1;
         self.rounds.merge(result.of_turn.rounds);
-        self.duration_ms.merge(result.duration_ms);
+
         self.keep_structured_output(result);
         self.keep_stats(&result.stats);
         let is_follow_up = closed.is_follow_up;
@@ -88,7 +88,7 @@ impl Results {
 
     fn keep_earlier(&mut self, earlier: ClosedTurn, has_follow_up: bool) {
         self.had_earlier_error |= earlier.is_error();
-        self.had_later_prompt |= !has_follow_up;
+        self.follow_ups += u64::from(has_follow_up);
         let kept = &mut self.before_follow_ups;
         if !has_follow_up {
             *kept = BeforeFollowUps::default();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::claude::event::{Body, Event};
+use crate::claude::event::Body;
 use crate::claude::names::same_tool;
 use crate::claude::setup::{Identity, McpServer, NameList};
 use crate::common::tally::{NameSet, add_name};
@@ -16,10 +16,6 @@ pub struct Startup {
     pub identity: Identity,
     /// The MCP servers, from the newest turn that listed them.
     pub servers: Option<Vec<McpServer>>,
-    /// The first timestamp of an `init` or a message.
-    first_time: Option<String>,
-    /// The first timestamp of a tool result. In old versions no other event has one.
-    first_tool_results_time: Option<String>,
     pub cwd: Option<Arc<str>>,
     pub modes: NameSet,
     pub problems: BTreeSet<String>,
@@ -29,37 +25,14 @@ pub struct Startup {
 }
 
 impl Startup {
-    pub fn started_at(&self) -> Option<&str> {
-        let first = self.first_time.as_ref();
-        first
-            .or(self.first_tool_results_time.as_ref())
-            .map(String::as_str)
-    }
-
     /// Whether the newest turn offered this tool.
     pub fn offers_tool(&self, name: &str) -> bool {
         let mut tools = self.tools.last().into_iter().flat_map(NameList::names);
         tools.any(|tool| same_tool(tool, name))
     }
 
-    fn note_time(&mut self, event: &Event) {
-        if self.first_time.is_some() {
-            return;
-        }
-        match event.body {
-            Body::Init(_) | Body::Assistant(_) => self.first_time = event.time.map(Into::into),
-            Body::ToolResults(_) | Body::ToolSucceeded { .. }
-                if self.first_tool_results_time.is_none() =>
-            {
-                self.first_tool_results_time = event.time.map(Into::into);
-            }
-            _ => {}
-        }
-    }
-
-    pub fn observe(&mut self, event: &Event, known_lists: &mut NameLists) {
-        self.note_time(event);
-        match &event.body {
+    pub fn observe(&mut self, body: &Body, known_lists: &mut NameLists) {
+        match body {
             Body::Status {
                 mode: Some(mode), ..
             } => add_name(&mut self.modes, mode),

@@ -26,6 +26,8 @@ pub struct Tasks {
     id_by_call: HashMap<CallKey, String>,
     /// The ids of the tasks whose notification has come since the conversation last went on.
     notified: Vec<String>,
+    /// The calls whose subagents asked for further ones.
+    nesting_calls: Vec<CallKey>,
     counts: TaskCounts,
     /// A task's start event has come. Old versions, and `--output-format json`, have none.
     pub saw_start_event: bool,
@@ -112,7 +114,9 @@ impl Tasks {
         }
         let task = self.by_id.get_mut(update.task_id)?;
         task.went_to_background |= update.backgrounded;
-        task.asked_for_subagent |= update.asked_for_subagent;
+        if update.asked_for_subagent && task.is_subagent() {
+            self.nesting_calls.extend(task.call);
+        }
         task.set_tokens(update.tokens);
         // An agent that failed before it got an id has only its workflow to show for it.
         let never_ran = |agent: &WorkflowAgent| agent.failed && agent.agent_id.is_none();
@@ -202,7 +206,6 @@ impl Tasks {
             failed: false,
             completed: false,
             out_of_rounds: false,
-            asked_for_subagent: false,
         })
     }
 
@@ -260,10 +263,9 @@ impl Tasks {
     /// Whether a subagent asked for another in a call that the input leaves out. If a rule denied
     /// that, no list has it either.
     pub fn has_unseen_request(&self, calls: &Calls) -> bool {
-        let mut askers = self
-            .all()
-            .filter(|task| task.is_subagent() && task.asked_for_subagent);
-        askers.any(|task| task.call.is_some_and(|call| !calls.has_child_event(call)))
+        self.nesting_calls
+            .iter()
+            .any(|call| !calls.has_child_event(*call))
     }
 
     pub fn has_unheard_since(&self, turn: u64) -> bool {

@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::claude::denial::DenialCause;
+use crate::claude::denial::DenialKind;
 use crate::claude::event::{Body, TaskType, ToolResults};
 use crate::common::excerpt::shorten;
 use crate::run::calls::{CallKey, CallKeys, Calls, NewCall};
@@ -34,7 +34,7 @@ struct SubagentCall {
 struct CallError {
     key: CallKey,
     text: String,
-    denial_cause: Option<DenialCause>,
+    denial_kind: Option<DenialKind>,
 }
 
 impl SubagentCall {
@@ -49,9 +49,15 @@ impl SubagentCall {
 
     fn refusal(&self, calls: &Calls) -> Option<Refusal> {
         let error = self.refused_with()?;
-        let may_be_hooks = match error.denial_cause {
-            Some(DenialCause::Hook | DenialCause::Other) => true,
-            Some(DenialCause::Approval | DenialCause::Rule) => false,
+        let may_be_hooks = match error.denial_kind {
+            Some(DenialKind::Hook | DenialKind::Unknown) => true,
+            Some(
+                DenialKind::Rule
+                | DenialKind::Unchecked
+                | DenialKind::Outside
+                | DenialKind::Protected
+                | DenialKind::Approval,
+            ) => false,
             // Older versions do not mark a hook's denial, so its words pass for any other error's.
             None => calls.is_denied(error.key),
         };
@@ -128,7 +134,7 @@ impl SubagentCalls {
                 request.error = Some(CallError {
                     key,
                     text: shorten(&error.text).into(),
-                    denial_cause: error.denial_cause,
+                    denial_kind: error.denial_kind,
                 });
             }
         }

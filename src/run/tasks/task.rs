@@ -54,8 +54,6 @@ pub struct Task {
     pub completed: bool,
     /// The task's latest notification said that it reached its limit of rounds.
     pub out_of_rounds: bool,
-    /// The task's progress showed that it asked for a further subagent.
-    pub(super) asked_for_subagent: bool,
 }
 
 impl Task {

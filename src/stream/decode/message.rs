@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::call::{describe, tool_call};
 use super::wire::{self, Content, Object, ToolDetails, Usage};
 use crate::claude::api::RequestSize;
-use crate::claude::denial::DenialCause;
+use crate::claude::denial::DenialKind;
 use crate::claude::event::*;
 use crate::claude::phrases;
 use crate::common::json::Json;
@@ -175,15 +175,17 @@ fn error<'a>(block: &'a wire::Block, rejections: &Rejections) -> ToolError<'a> {
     let text = result_text(block.content).unwrap_or_default();
     let rejection = rejections.get(&*block.call_id);
     let is_denial = rejection.is_some() || phrases::is_denial(&text);
-    let mut denial_cause = denial_cause(rejection.map_or("", |kind| kind), &text);
-    if is_denial {
-        denial_cause.get_or_insert(DenialCause::Other);
-    }
+    let denial_kind = if is_denial {
+        denial_kind(rejection.map_or("", |kind| kind), &text).or(Some(DenialKind::Unknown))
+    } else {
+        // A failed command's output follows the first line, and may say anything.
+        denial_kind("", text.lines().next().unwrap_or_default())
+    };
     ToolError {
         call_id: &block.call_id,
         text,
         is_denial,
-        denial_cause,
+        denial_kind,
     }
 }
 
@@ -197,13 +199,19 @@ pub fn result_text(content: Json<'_>) -> Option<Cow<'_, str>> {
 }
 
 /// Classifies a denial by its kind of reason, which newer versions name, or else by its words.
-pub fn denial_cause(reason_type: &str, reason: &str) -> Option<DenialCause> {
+pub fn denial_kind(reason_type: &str, reason: &str) -> Option<DenialKind> {
     if reason_type == "hook" || phrases::is_denial_by_hook(reason) {
-        Some(DenialCause::Hook)
+        Some(DenialKind::Hook)
     } else if reason_type == "rule" || phrases::is_denial_by_rule(reason) {
-        Some(DenialCause::Rule)
+        Some(DenialKind::Rule)
+    } else if phrases::says_unchecked(reason) {
+        Some(DenialKind::Unchecked)
+    } else if reason_type == "workingDir" || phrases::says_outside(reason) {
+        Some(DenialKind::Outside)
+    } else if reason_type == "safetyCheck" || phrases::says_protected(reason) {
+        Some(DenialKind::Protected)
     } else if phrases::wants_approval(reason) {
-        Some(DenialCause::Approval)
+        Some(DenialKind::Approval)
     } else {
         None
     }

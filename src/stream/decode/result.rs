@@ -7,12 +7,12 @@ use super::call::tool_call;
 use super::message::token_counts;
 use super::wire::{Input, ModelTokens, Object, Stats};
 use crate::claude::SharedText;
-use crate::claude::api::Tokens;
+use crate::claude::api::{ModelCost, Tokens};
 use crate::claude::denial::DeniedCall;
 use crate::claude::event::{ResultEvent, SubagentStats};
 use crate::claude::turn_result::{Origin, TurnResult, Unchecked};
 use crate::common::json::Json;
-use crate::common::json::shape::Shape;
+use crate::common::json::shape::{Shape, Str};
 
 pub fn result(object: &Object) -> ResultEvent {
     let mut models = object.model_usage.0.iter().flatten();
@@ -21,8 +21,9 @@ pub fn result(object: &Object) -> ResultEvent {
         index: object.result_index.count(),
         duration_ms: object.duration_ms.count(),
         cost_usd: object.total_cost_usd.number(),
-        price_is_guessed: models.any(|model| model.cost_basis.is_str("unknown")),
+        price_is_guessed: models.any(|(_, model)| model.cost_basis.is_str("unknown")),
         tokens: object.model_usage.0.as_deref().and_then(tokens),
+        model_costs: object.model_usage.0.as_deref().map(model_costs),
         denials: denials(object.permission_denials),
         stats: subagent_stats(&object.subagent_stats),
     }
@@ -129,9 +130,9 @@ fn used_no_model(object: &Object) -> bool {
 }
 
 /// Adds up the tokens of all models, or returns None if one has no count that is known here.
-fn tokens(models: &[ModelTokens]) -> Option<Tokens> {
+fn tokens(models: &[(Str, ModelTokens)]) -> Option<Tokens> {
     let mut sums = [0u64; 4];
-    for model in models {
+    for (_, model) in models {
         let counts = token_counts([
             model.input,
             model.output,
@@ -149,6 +150,14 @@ fn tokens(models: &[ModelTokens]) -> Option<Tokens> {
         cache_read,
         cache_creation,
     })
+}
+
+fn model_costs(models: &[(Str, ModelTokens)]) -> Box<[ModelCost]> {
+    let cost = |(name, model): &(Str, ModelTokens)| ModelCost {
+        model: Box::from(&**name),
+        cost_usd: model.cost.number(),
+    };
+    models.iter().map(cost).collect()
 }
 
 fn subagent_stats(stats: &Stats) -> SubagentStats {

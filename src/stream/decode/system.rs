@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::message::denial_cause;
+use super::message::denial_kind;
 use super::wire::Object;
 use crate::claude::api::Retry;
-use crate::claude::denial::{DenialCause, DeniedCall};
+use crate::claude::denial::{DenialKind, DeniedCall};
 use crate::claude::event::*;
 use crate::claude::names::{AGENT_TOOL, UNKNOWN, tool_name};
 use crate::claude::phrases;
@@ -126,7 +126,7 @@ fn denied_call(object: &Object) -> DeniedCall {
     DeniedCall {
         call_id: object.call_id.to_string(),
         tool: object.tool_name.get().map(|name| tool_name(name).into()),
-        denial_cause: denial_cause(&object.decision_reason_type, reason),
+        denial_kind: denial_kind(&object.decision_reason_type, reason),
         reason: reason.get().map(Into::into),
         ..DeniedCall::default()
     }
@@ -230,7 +230,7 @@ fn denied_step(step_id: String, error: &str) -> DeniedCall {
         target: subagent_type.clone(),
         subagent_type,
         reason: Some(error.into()),
-        denial_cause: Some(DenialCause::Rule),
+        denial_kind: Some(DenialKind::Rule),
         ..DeniedCall::default()
     }
 }

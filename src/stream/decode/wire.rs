@@ -221,21 +221,23 @@ shape! {
         output = "outputTokens",
         cache_read = "cacheReadInputTokens",
         cache_creation = "cacheCreationInputTokens",
+        cost = "costUSD",
         cost_basis = "costBasis",
     }
 }
 
 /// A result's `modelUsage`, which is an object with a member for each model.
 #[derive(Default)]
-pub struct ModelUsage<'a>(pub Option<Vec<ModelTokens<'a>>>);
+pub struct ModelUsage<'a>(pub Option<Vec<(Str<'a>, ModelTokens<'a>)>>);
 
 impl<'a> Shape<'a> for ModelUsage<'a> {
     fn take_object<M: MapAccess<'a>>(&mut self, mut members: M) -> Result<(), M::Error> {
         let models = self.0.insert(Vec::new());
-        while members.next_key::<IgnoredAny>()?.is_some() {
+        let mut name = Str::default();
+        while members.next_key_seed(Filling(&mut name))?.is_some() {
             let mut tokens = ModelTokens::default();
             members.next_value_seed(Filling(&mut tokens))?;
-            models.push(tokens);
+            models.push((std::mem::take(&mut name), tokens));
         }
         Ok(())
     }

@@ -1,13 +1,11 @@
 //! The entries for how a run stopped: with a verdict, or by a kill that a new process followed.
 
-use std::time::Duration;
-
 use super::entries::EntryWriter;
 use super::layout::Tone;
 use super::wording;
 
-use crate::output::numbers::abbreviate;
-use crate::report::{Secrets, Status, reason, status};
+use crate::output::numbers::{abbreviate, dollars};
+use crate::report::{Figure, MissingEvidence, Secrets, Status, duration_ms, reason, status};
 
 /// How many of the calls that were left without a result are named, from the latest back.
 const MAX_OPEN_CALLS_SHOWN: usize = 5;
@@ -59,12 +57,14 @@ impl EntryWriter<'_> {
 
     fn end(&mut self, status: Status, open_calls: &str, gives_reason: bool) {
         let session = self.session;
-        let cost = session
-            .cost_usd()
-            .map_or("cost unknown".into(), |cost| format!("${cost:.4}"));
-        let duration = self
-            .duration()
-            .map_or("duration unknown".into(), wording::duration);
+        self.view.has_ended = true;
+        let cost = session.cost_usd().map_or("cost unknown".into(), dollars);
+        let duration = duration_ms(session.facts(), &MissingEvidence::of(session.facts()));
+        let duration = match duration.unknown_if_at_least(|time| *time == 0) {
+            Figure::Exact(time) => wording::duration(time),
+            Figure::AtLeast(time, _) => format!("at least {}", wording::duration(time)),
+            Figure::Unknown(_) => "duration unknown".into(),
+        };
         let mut text = format!("{}, {cost}, {duration}", status.name());
         match session.rounds() {
             Some(1) => text += ", 1 turn",
@@ -87,16 +87,5 @@ impl EntryWriter<'_> {
             Tone::Trouble
         };
         self.write(tone, "end", &text);
-    }
-
-    /// Returns how long the session has worked, by its timestamps or its results, whichever is
-    /// longer. Results leave out waits for background work, and old versions have no timestamps.
-    fn duration(&mut self) -> Option<Duration> {
-        let worked = self.view.end();
-        match self.session.duration_ms() {
-            Some(reported) => Some(worked.max(Duration::from_millis(reported))),
-            None if self.view.clock.has_measured => Some(worked),
-            None => None,
-        }
     }
 }

@@ -33,9 +33,9 @@ impl EntryWriter<'_> {
         if observation.is_restart {
             self.restart();
         }
-        self.view.clock.advance(event.time);
+        self.view.timeline.advance(event.time);
         if is_work(&event.body) {
-            self.view.last_work = self.view.clock.now;
+            self.view.last_work = self.view.timeline.now;
         }
         let keys = &observation.keys;
         self.subagent = self.subagent_of(&event.body, keys);
@@ -264,7 +264,7 @@ impl EntryWriter<'_> {
         }
         let subagent = self.subagent.as_deref();
         self.output.layout.write(
-            self.view.clock.now,
+            self.view.timeline.now,
             Entry {
                 tone,
                 label,
@@ -295,7 +295,7 @@ impl EntryWriter<'_> {
             subagent: None,
             text: &text,
         };
-        self.output.layout.write(self.view.clock.now, entry);
+        self.output.layout.write(self.view.timeline.now, entry);
     }
 }
 

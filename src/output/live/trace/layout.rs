@@ -17,7 +17,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::output::diagnostic;
 use crate::output::escape::for_line;
-use crate::output::numbers::minutes_and_seconds;
+use crate::output::numbers::stopwatch_time;
 use crate::sys::terminal::capable_stderr_width;
 
 /// The width of the time and the label together.
@@ -83,7 +83,7 @@ impl Layout {
 
     pub fn write(&self, time: Duration, entry: Entry) {
         let styles = self.styles(entry.tone);
-        let mut time = minutes_and_seconds(time);
+        let mut time = stopwatch_time(time);
         let mut label = entry.label;
         let (mut lead, indent) = match entry.subagent {
             Some(name) => (for_line(&format!("{INDENT}[{name}] ")), INDENT),

@@ -3,12 +3,13 @@
 //!
 //! `entries` picks the events worth reading, with `calls` for tool calls and `ends` for how a run
 //! stopped. `wording` cuts calls and errors down to what matters, and `layout` puts an entry on the
-//! screen. `view` is what has been shown of one session.
+//! screen. `view` is what has been shown of one session, and `timeline` how far into it that is.
 
 mod calls;
 mod ends;
 mod entries;
 mod layout;
+mod timeline;
 mod view;
 mod wording;
 

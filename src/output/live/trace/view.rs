@@ -4,15 +4,16 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::timeline::Timeline;
 use crate::common::excerpt::shorten_to;
-use crate::output::live::clock::Clock;
+
 use crate::run::CallKey;
 
 const MAX_TYPE_CHARS: usize = 24;
 
 #[derive(Default)]
 pub struct SessionView {
-    pub clock: Clock,
+    pub timeline: Timeline,
     pub is_introduced: bool,
     /// The entries of the latest `init`, which each turn repeats.
     pub setup: String,
@@ -27,34 +28,18 @@ pub struct SessionView {
     pub abandoned_call: Option<CallKey>,
     /// When the session was last seen at work.
     pub last_work: Duration,
-    /// When the session last went back to work after an `end`.
-    resumed_at: Duration,
-    /// The time that the session had worked up to its latest `end` entry.
-    worked_before: Duration,
 }
 
 impl SessionView {
     pub fn begin_turn(&mut self) {
-        if self.has_ended {
-            self.resumed_at = self.clock.now;
-        }
         self.has_ended = false;
         self.has_note = false;
         self.objection.clear();
     }
 
-    /// Notes a restart, and leaves the time between the kill and the resume out of the run time.
+    /// Notes a restart, and leaves the time between the kill and the resume out of the timeline.
     pub fn restart(&mut self) {
-        self.clock.resume_from(self.last_work);
-    }
-
-    /// Returns the time that the session has worked, without the pauses between its prompts.
-    pub fn end(&mut self) -> Duration {
-        let worked = self.clock.now.saturating_sub(self.resumed_at);
-        self.worked_before = self.worked_before.saturating_add(worked);
-        self.resumed_at = self.clock.now;
-        self.has_ended = true;
-        self.worked_before
+        self.timeline.resume_from(self.last_work);
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::claude::event::ToolCall;
 use crate::claude::phrases;
 use crate::common::excerpt::{plain_lines, shorten_to};
-use crate::output::numbers::minutes_and_seconds;
+use crate::output::numbers::stopwatch_time;
 use crate::run::Call;
 
 const MAX_LINE_CHARS: usize = 200;
@@ -107,11 +107,12 @@ fn short_lines(text: &str) -> impl DoubleEndedIterator<Item = String> {
 }
 
 /// Formats a duration as `4.3 s`, or as `23:42` from a minute up.
-pub fn duration(time: Duration) -> String {
+pub fn duration(milliseconds: u64) -> String {
+    let time = Duration::from_millis(milliseconds);
     if time < Duration::from_secs(60) {
         format!("{:.1} s", time.as_secs_f64())
     } else {
-        minutes_and_seconds(time)
+        stopwatch_time(time)
     }
 }
 
@@ -149,9 +150,7 @@ mod tests {
 
     #[test]
     fn a_duration_is_in_minutes_from_one_minute_up() {
-        let shown = [59_900, 60_000, 1_422_000]
-            .map(Duration::from_millis)
-            .map(duration);
+        let shown = [59_900, 60_000, 1_422_000].map(duration);
         assert_eq!(shown, ["59.9 s", "1:00", "23:42"]);
     }
 }

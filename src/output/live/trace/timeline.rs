@@ -1,35 +1,32 @@
-//! The time since a session began.
+//! The time that each entry starts with. How long the run took is not decided here.
 
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-/// The clock of a live view. It follows the stream's own timestamps, so that a saved run replays
+/// The time since a session's first event. It follows the stream's own timestamps, so that a saved run replays
 /// with its true times, and the wall clock fills in between them.
-pub struct Clock {
+pub struct Timeline {
     /// The time of the latest event.
     pub now: Duration,
-    /// The stream's first timestamp, and this clock's time when it came.
+    /// The stream's first timestamp, and the timeline's time when it came.
     origin: Option<(Timestamp, Duration)>,
-    /// This clock's time at the latest timestamp, and the instant at which that was read.
+    /// The timeline's time at the latest timestamp, and the instant at which that was read.
     anchor: (Duration, Instant),
-    /// Two timestamps have shown how much time went by.
-    pub has_measured: bool,
 }
 
-impl Default for Clock {
+impl Default for Timeline {
     fn default() -> Self {
         Self {
             now: Duration::ZERO,
             origin: None,
             anchor: (Duration::ZERO, Instant::now()),
-            has_measured: false,
         }
     }
 }
 
-impl Clock {
-    /// Sets the clock to `time`, however late the next timestamp is.
+impl Timeline {
+    /// Sets the timeline to `time`, however late the next timestamp is.
     pub fn resume_from(&mut self, time: Duration) {
         self.now = time;
         self.origin = None;
@@ -40,7 +37,6 @@ impl Clock {
         let (anchored, read_at) = self.anchor;
         self.now = anchored.saturating_add(read_at.elapsed());
         if let Some(timestamp) = timestamp.and_then(|text| text.parse::<Timestamp>().ok()) {
-            self.has_measured |= self.origin.is_some();
             let (first, offset) = *self.origin.get_or_insert((timestamp, self.now));
             // Replayed events are stamped before the ones that they follow.
             let since_first =
