@@ -6,11 +6,11 @@ use std::time::Duration;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgAction, ArgGroup, CommandFactory, Parser, ValueEnum, ValueHint};
 
+use crate::audit::Rule;
 use crate::claude::names::ToolPattern;
 use crate::error::{BadValue, Error};
 use crate::output::{Output, Style, When};
 use crate::report::fields::{DENIED_TOOLS, EVENT, FILES_CHANGED, FieldPath, INIT, STARTED_AT};
-use crate::rule::Rule;
 use crate::run::{CallsKept, Retention};
 use crate::stream::DetailLevel;
 use crate::sys::terminal::{Stream, is_terminal};

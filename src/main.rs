@@ -9,24 +9,23 @@
 //! ```
 //!
 //! `filter` wires them together, and no stage imports a later one. `claude` is the vocabulary that
-//! they share, `common` their small tools, and `sys` the platform. For the gates on calls, `shell`
-//! parses a line, `programs` knows what each command does, `action` says what a call did, and
-//! `rule` whether an option names it.
+//! they share, `common` their small tools, and `sys` the platform. `verdict` asks `audit` about
+//! the gates on tool calls, and the rest can be read without opening that folder.
 //!
 //! `run/mod.rs` explains sessions, turns and tasks, and is the place to start.
 
-mod action;
+mod audit;
 mod claude;
 mod cli;
 mod common;
 mod error;
 mod filter;
 mod output;
-mod programs;
+
 mod report;
-mod rule;
+
 mod run;
-mod shell;
+
 mod stream;
 mod sys;
 mod verdict;

@@ -122,6 +122,15 @@ pub fn is_private_argument(name: &str) -> bool {
     parts.iter().any(|part| name.contains(part)) || whole_names.contains(&name.as_str())
 }
 
+/// Splits a permission rule into its tool and the text in its parentheses.
+pub fn split_rule(rule: &str) -> (&str, Option<&str>) {
+    let parts = rule.strip_suffix(')').and_then(|open| open.split_once('('));
+    match parts {
+        Some((tool, pattern)) => (tool.trim_end(), Some(pattern.trim())),
+        None => (rule, None),
+    }
+}
+
 /// Returns `name` with and without its plugin prefix: `kit:review`, and then `review`.
 pub fn with_and_without_plugin(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| Some(name.split_once(':')?.1))

@@ -5,9 +5,10 @@ use jiff::Timestamp;
 use super::Style;
 use crate::common::message::Message;
 
+use crate::audit;
 use crate::report::fields::FILES_CHANGED;
 use crate::report::{Conclusion, Figure, Report, Status};
-use crate::verdict::{self, Topic, Verdict};
+use crate::verdict::{Topic, Verdict};
 
 pub struct Finding {
     pub severity: Severity,
@@ -72,7 +73,7 @@ pub fn findings(style: &Style, report: &Report, verdict: &Verdict) -> Vec<Findin
 
 fn note(style: &Style, report: &Report, verdict: &Verdict) -> Option<Message> {
     if style.output.lists_calls() {
-        let why = verdict::calls_left_out(&report.figures)?;
+        let why = audit::calls_left_out(&report.figures)?;
         return Some(why.led_by("the list may lack some calls: "));
     }
     let Figure::AtLeast(_, missing) = verdict.files_changed else {

@@ -16,10 +16,10 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use serde::Serializer;
 
+use crate::audit::Rule;
 use crate::error::Error;
 use crate::report::fields::{FIELDS, FieldPath};
 use crate::report::{MissingAnswer, Report, Status};
-use crate::rule::Rule;
 use crate::stream::ReadError;
 use crate::verdict::{Exit, Verdict};
 pub use live::Live;

@@ -16,6 +16,7 @@ mod missing_answer;
 mod reason;
 mod status;
 mod subagents;
+mod undecided;
 
 pub use calls::SessionCalls;
 pub use certainty::Figure;
@@ -26,6 +27,7 @@ pub use missing::{Missing, MissingEvidence};
 pub use missing_answer::MissingAnswer;
 pub use reason::reason;
 pub use status::{Status, status};
+pub use undecided::{cannot_check, cannot_tell};
 
 use std::collections::BTreeMap;
 

@@ -2,18 +2,17 @@
 
 use clap::{Args, ValueHint};
 
-use super::calls::CallRules;
 use super::code_options::{FailOn, fail_on_parser, ignore_parser};
 use super::comparison::Comparison;
 use super::list::{self, List};
 use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
-use super::{Topic, Verdict, calls, session_gates, typos};
+use super::{Topic, Verdict, session_gates, typos};
+use crate::audit::{self, CallRules, Rule};
 use crate::common::message::Message;
 use crate::error::Error;
 use crate::report::fields::FieldPath;
 use crate::report::{Figures, MissingAnswer, Report};
-use crate::rule::{Rule, parse};
 
 /// The value of one option. It has a name so that `clap` does not take it for several values.
 type Rules = Vec<Rule>;
@@ -27,7 +26,7 @@ pub struct Gates {
     #[arg(long)]
     require_no_denials: bool,
     /// Accept denials that match, as in 'Bash(git *)'
-    #[arg(long, value_name = "RULE", value_parser = parse::calls)]
+    #[arg(long, value_name = "RULE", value_parser = audit::parse_rules)]
     #[arg(value_hint = ValueHint::Other)]
     allow_denied: Vec<Rules>,
     /// Fail if a subagent of TYPE ran
@@ -39,20 +38,20 @@ pub struct Gates {
     #[arg(value_hint = ValueHint::Other)]
     require_subagent: Vec<List>,
     /// Fail if a call may match, as in 'git push'
-    #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
+    #[arg(long, value_name = "RULE", value_parser = audit::parse_rules, value_hint = ValueHint::Other)]
     forbid_call: Vec<Rules>,
     /// Fail unless the last call that matches was ok
-    #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
+    #[arg(long, value_name = "RULE", value_parser = audit::parse_rules, value_hint = ValueHint::Other)]
     require_call: Vec<Rules>,
     /// Fail unless all of CMD passed after any change
-    #[arg(long, value_name = "CMD", value_parser = parse::checks, value_hint = ValueHint::Other)]
+    #[arg(long, value_name = "CMD", value_parser = audit::parse_checks, value_hint = ValueHint::Other)]
     require_passing: Vec<Rules>,
     /// Keep that pass valid after such a call or edit
-    #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
+    #[arg(long, value_name = "RULE", value_parser = audit::parse_rules, value_hint = ValueHint::Other)]
     #[arg(requires = "require_passing")]
     allow_after: Vec<Rules>,
     /// Trust that this command or tool changes no file
-    #[arg(long, value_name = "RULE", value_parser = parse::calls, value_hint = ValueHint::Other)]
+    #[arg(long, value_name = "RULE", value_parser = audit::parse_rules, value_hint = ValueHint::Other)]
     harmless: Vec<Rules>,
     /// Fail on any other permission mode
     #[arg(long, value_name = "MODE", value_parser = List::parse, value_hint = ValueHint::Other)]
@@ -125,7 +124,7 @@ impl Gates {
 
     pub fn judge(&self, report: &Report) -> Verdict {
         let figures = &report.figures;
-        let mut found = calls::judge(&self.call_rules(), report);
+        let mut found = audit::judge(&self.call_rules(), report);
         let forbidden = SubagentTypes::resolve(&list::names(&self.forbid), figures);
         let required = SubagentTypes::resolve(&list::names(&self.require_subagent), figures);
         // Denying a forbidden subagent is prevention working.

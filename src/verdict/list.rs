@@ -1,9 +1,8 @@
 //! The lists that gates take, as people type them: with commas, spaces or other separators.
 
-use crate::claude::names::{AGENT_TOOL, same_tool};
+use crate::claude::names::{AGENT_TOOL, same_tool, split_rule};
+use crate::common::list::{self, filled_items, is_balanced, items};
 use crate::error::BadValue;
-use crate::rule;
-use crate::rule::list::{filled_items, is_balanced, items};
 
 /// One argument's comma list.
 #[derive(Clone)]
@@ -30,7 +29,7 @@ impl List {
 
 /// Returns the `fork` of `Agent(fork)`.
 pub fn in_agent_rule(text: &str) -> Option<&str> {
-    match rule::split(text) {
+    match split_rule(text) {
         (tool, inner) if same_tool(tool, AGENT_TOOL) => inner,
         _ => None,
     }
@@ -38,7 +37,7 @@ pub fn in_agent_rule(text: &str) -> Option<&str> {
 
 /// Splits a list at other separators than commas too, since `claude` itself takes spaces.
 pub fn words(text: &str) -> Vec<&str> {
-    let words = rule::list::words(text, |c| c.is_whitespace() || c == '|' || c == ';');
+    let words = list::words(text, |c| c.is_whitespace() || c == '|' || c == ';');
     // Separators alone must not make a gate that asks for nothing.
     if words.is_empty() { vec![text] } else { words }
 }

@@ -3,7 +3,6 @@
 //! A warning says what is wrong with a run even when it is ok. A gate is a condition that the user
 //! set; it fails when it does not hold, and also when the input cannot show that it does.
 
-mod calls;
 mod code_options;
 mod comparison;
 mod exit;
@@ -14,7 +13,6 @@ mod session_gates;
 mod subagent_types;
 mod typos;
 mod warning;
-mod wording;
 
 use std::collections::BTreeSet;
 
@@ -24,7 +22,7 @@ use crate::common::json::Json;
 use crate::common::message::Message;
 use crate::report::fields::{self, Field, FieldPath, Source};
 use crate::report::{Figure, Report};
-pub use calls::{calls_left_out, hides_status};
+
 pub use exit::Exit;
 pub use gates::Gates;
 use warning::{Code, Warning};

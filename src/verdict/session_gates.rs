@@ -2,12 +2,12 @@
 //! does.
 
 use super::subagent_types::{SubagentTypes, is_match};
-use super::wording::{cannot_check, cannot_tell};
+
 use crate::claude::names::same_name;
 use crate::common::excerpt::shorten;
 use crate::common::message::Message;
 use crate::common::tally::format_counts;
-use crate::report::{Figures, Missing};
+use crate::report::{Figures, Missing, cannot_check, cannot_tell};
 
 pub fn unseen_denials(figures: &Figures) -> Option<Message> {
     let missing = figures.denials.missing()?;

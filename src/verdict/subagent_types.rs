@@ -5,8 +5,8 @@
 use super::list::{in_agent_rule, words};
 use crate::claude::names::{FORK, NamePattern};
 use crate::claude::setup::NameList;
+use crate::common::list;
 use crate::report::Figures;
-use crate::rule::list;
 
 /// Patterns for subagent types, each for one type or, with `*`, for many.
 pub struct SubagentTypes<'a>(pub Vec<&'a str>);

@@ -1,11 +1,12 @@
 //! Names in gates that would match nothing, and so pass. Only the input can show most of them.
 
 use super::subagent_types::{SubagentTypes, is_match, known_types};
-use crate::claude::names::{ToolPattern, is_mcp_name, same_tool, with_and_without_plugin};
+use crate::claude::names::{
+    ToolPattern, is_mcp_name, same_tool, split_rule, with_and_without_plugin,
+};
 use crate::claude::tools::BUILT_IN;
 use crate::common::message::Message;
 use crate::report::Figures;
-use crate::rule;
 
 /// What is wrong with one value of `--forbid`, if anything is.
 pub fn of_forbidden_type(given: &str, figures: &Figures) -> Option<Message> {
@@ -13,7 +14,7 @@ pub fn of_forbidden_type(given: &str, figures: &Figures) -> Option<Message> {
     let is_known = |pattern: &str| known.iter().any(|name| is_match(pattern, name));
     let patterns = SubagentTypes::resolve(&[given], figures).0;
     for pattern in patterns.iter().filter(|pattern| !is_known(pattern)) {
-        let tool = rule::split(pattern).0;
+        let tool = split_rule(pattern).0;
         if is_offered_tool(tool, figures) && !is_known(tool) {
             let mistake = Message::new(format!("{tool} is a tool, not a subagent type"));
             return Some(mistake.advise("to forbid its calls, use --forbid-call"));

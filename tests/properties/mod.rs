@@ -4,7 +4,7 @@
 mod calls;
 mod damage;
 mod gates;
-mod shell;
+
 mod streams;
 mod types;
 
@@ -101,7 +101,7 @@ static HELD_BACK: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         .collect()
 });
 
-fn seeded() -> ProptestConfig {
+pub fn seeded() -> ProptestConfig {
     ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,

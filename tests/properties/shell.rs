@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 
-use super::seeded;
-use crate::shell::Line;
+use crate::audit::shell::Line;
+use crate::properties::seeded;
 
 const PIECES: &[&str] = &[
     " ",

@@ -5,11 +5,11 @@
 use super::entries::EntryWriter;
 use super::layout::Tone;
 use super::wording::{self, one_line};
+use crate::audit::hides_status;
 use crate::claude::event::{Body, TaskUpdate, ToolCall, ToolError, ToolSuccess, ToolSuccesses};
 use crate::claude::names::UNKNOWN;
 use crate::common::excerpt::{plain, shorten};
 use crate::run::{Call, CallKey, CallKeys, NewDenial};
-use crate::verdict::hides_status;
 
 impl EntryWriter<'_> {
     pub(super) fn call(&mut self, call: &ToolCall) {
