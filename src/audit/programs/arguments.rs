@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
     pub fn take_all(&mut self) {
         self.take_options();
         while let Some(word) = self.next_word() {
-            let role = if self.row.traits.contains(&Trait::NoFileOperands) {
+            let role = if self.row.has(Trait::NoFileOperands) {
                 Role::Unlisted
             } else {
                 Role::File
@@ -210,7 +210,7 @@ impl<'a> Parser<'a> {
     /// The role of an option that means the same to nearly every program.
     fn default_role(&self, name: &str) -> Role {
         // Elsewhere `-h` may take a host, and `--version` a version.
-        let may_be_info = match self.row.kind {
+        let may_be_info = match self.row.fields.kind {
             ProgramKind::TestRunner => true,
             ProgramKind::Writer(_) => name == "--version",
             _ => self.rest.is_empty(),
@@ -225,13 +225,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn usual_spelling<'name>(&self, option: &'name str) -> &'name str {
-        let mut synonyms = self.row.synonyms.iter();
-        if let Some((_, usual)) = synonyms.find(|(other, _)| *other == option) {
+    fn usual_spelling<'name>(&self, option: &'name str) -> &'name str
+    where
+        'a: 'name,
+    {
+        if let Some(usual) = self.row.fields.synonyms.get(option) {
             return usual;
         }
-        if option.starts_with("--") && self.row.traits.contains(&Trait::LooseOptionNames) {
-            let mut names = self.row.options.iter().map(|entry| entry.name);
+        if option.starts_with("--") && self.row.has(Trait::LooseOptionNames) {
+            let mut names = self.row.options.iter().map(|entry| entry.name.as_str());
             return names
                 .find(|name| letters(name).eq(letters(option)))
                 .unwrap_or(option);
@@ -256,15 +258,16 @@ impl<'a> Parser<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::audit::programs::row::row;
+    use crate::audit::programs::table::rows_in;
 
     /// Formats each argument as `option=value`, behind a `?` if the row does not list it.
     fn parsed(text: &str) -> String {
-        let row = row(ProgramKind::Harmless, "a")
-            .with(Role::Neutral, "-n -e= -i? -j# --file= -long= -D=a*")
-            .synonyms(&[("-f", "--file")]);
+        let rows = rows_in(
+            r#"a = { neutral = "-n -e= -i? -j# --file= -long= -D=a*", synonyms.-f = "--file" }"#,
+        )
+        .unwrap();
         let words = Vec::from_iter(text.split(' ').map(String::from));
-        let mut parser = Parser::new(&row, &words);
+        let mut parser = Parser::new(&rows[0], &words);
         parser.take_all();
         let show = |argument: &Argument| {
             let mark = if argument.role == Role::Unlisted {

@@ -45,7 +45,7 @@ pub(super) fn kind_with(row: &Row, arguments: &[Argument]) -> ProgramKind {
         Role::HarmlessCommand => Some(ProgramKind::Harmless),
         _ => None,
     });
-    kinds.max_by_key(harm).unwrap_or(row.kind)
+    kinds.max_by_key(harm).unwrap_or(row.fields.kind)
 }
 
 /// Fills in `program` from its own `arguments`.
@@ -83,17 +83,21 @@ fn values(arguments: &[Argument], role: Role) -> impl Iterator<Item = String> {
 fn final_kind(row: &Row, arguments: &[Argument]) -> ProgramKind {
     let only_asks = !arguments.is_empty() && arguments.iter().all(|one| one.role == Role::Info);
     // A value, as in `--dry-run=0`, may turn the option off.
-    let is_dry_run = matches!(row.kind, ProgramKind::Writer(_) | ProgramKind::Rewriter)
-        && arguments
-            .iter()
-            .any(|one| one.is_no_run() && one.value.is_none());
+    let is_dry_run = matches!(
+        row.fields.kind,
+        ProgramKind::Writer(_) | ProgramKind::Rewriter
+    ) && arguments
+        .iter()
+        .any(|one| one.is_no_run() && one.value.is_none());
     let operands = arguments
         .iter()
         .filter(|one| one.role == Role::File)
         .count();
     match kind_with(row, arguments) {
         _ if only_asks || is_dry_run => ProgramKind::Harmless,
-        ProgramKind::Harmless if operands > row.max_operands => ProgramKind::Unknown,
+        ProgramKind::Harmless if row.fields.max_operands.is_some_and(|most| operands > most) => {
+            ProgramKind::Unknown
+        }
         kind => kind,
     }
 }
@@ -110,7 +114,7 @@ fn mark_script(row: &Row, kind: ProgramKind, arguments: &mut [Argument]) {
         // The operand may be an unlisted option's value, and the script the next one.
         ProgramKind::Interpreter | ProgramKind::Shell if has_unlisted => return,
         ProgramKind::Interpreter | ProgramKind::Shell => Role::ScriptFile,
-        _ if row.script.is_some() => Role::Script,
+        _ if row.fields.first_operand.is_some() => Role::Script,
         _ => return,
     };
     if let Some(first) = arguments.iter_mut().find(|one| one.role == Role::File) {
@@ -139,7 +143,7 @@ fn effect(row: &Row, kind: ProgramKind, arguments: &[Argument]) -> Effect {
 }
 
 fn is_script_safe(row: &Row, arguments: &[Argument]) -> bool {
-    let only_prints = match row.script {
+    let only_prints = match row.fields.first_operand {
         None | Some(ScriptKind::Inert) => return true,
         Some(ScriptKind::Sed) => scripts::sed_only_prints,
         Some(ScriptKind::Awk) => scripts::awk_only_prints,
@@ -152,11 +156,11 @@ fn operations(writer: Writer, arguments: &[Argument]) -> Vec<FileOperation> {
     let files = values(arguments, Role::File).flat_map(|word| braces::expand_or_any(&word));
     let mut files = Vec::from_iter(files);
     match writer {
-        Writer::Removes => return files.into_iter().map(FileOperation::Remove).collect(),
-        Writer::Writes | Writer::Edits => {
+        Writer::Remover => return files.into_iter().map(FileOperation::Remove).collect(),
+        Writer::Overwriter | Writer::Editor => {
             return files.into_iter().map(FileOperation::Write).collect();
         }
-        Writer::Moves | Writer::Copies => {}
+        Writer::Mover | Writer::Copier => {}
     }
     let to = match (values(arguments, Role::TargetFolder).next(), files.len()) {
         (Some(folder), _) => format!("{folder}/"),
@@ -166,7 +170,7 @@ fn operations(writer: Writer, arguments: &[Argument]) -> Vec<FileOperation> {
     };
     let names = files.iter().map(|path| file_name(path).into()).collect();
     let mut operations = Vec::new();
-    if writer == Writer::Moves {
+    if writer == Writer::Mover {
         operations.extend(files.into_iter().map(FileOperation::Remove));
     }
     operations.push(FileOperation::Copy { names, to });
@@ -198,7 +202,7 @@ fn is_given_file(row: &Row, arguments: &[Argument]) -> bool {
     for argument in arguments {
         let is_literal = |word: &String| !word.starts_with(['$', '`', '{']);
         // A test runner's operand may be a test's name.
-        let may_be_file = row.kind != ProgramKind::TestRunner || argument.looks_like_path();
+        let may_be_file = row.fields.kind != ProgramKind::TestRunner || argument.looks_like_path();
         if argument.role == Role::File
             && argument.value.as_ref().is_some_and(is_literal)
             && may_be_file
@@ -217,13 +221,13 @@ fn may_read(row: &Row, kind: ProgramKind, arguments: &[Argument]) -> Vec<String>
     let is_read = |(position, argument): &(usize, &Argument)| match (kind, argument.role) {
         (_, Role::Input) => true,
         (_, Role::Output | Role::TargetFolder) => false,
-        (_, Role::Script) => row.script != Some(ScriptKind::Inert),
+        (_, Role::Script) => row.fields.first_operand != Some(ScriptKind::Inert),
         (
             ProgramKind::Lister
-            | ProgramKind::Writer(Writer::Removes | Writer::Writes | Writer::Moves),
+            | ProgramKind::Writer(Writer::Remover | Writer::Overwriter | Writer::Mover),
             _,
         ) => false,
-        (ProgramKind::Writer(Writer::Copies), _) => {
+        (ProgramKind::Writer(Writer::Copier), _) => {
             has_target_folder || Some(*position) != last_file
         }
         _ => true,

@@ -78,22 +78,22 @@ impl Lookup {
         let is_installed = folder.is_empty() || PROGRAM_FOLDERS.contains(&last_name);
         let is_in_project = self.program.has(Trait::RunsProjectCode)
             || !(folder.is_empty() || folder.starts_with('/'));
-        let runs_another = matches!(row.kind, ProgramKind::Wrapper | ProgramKind::Shell);
+        let runs_another = matches!(row.fields.kind, ProgramKind::Wrapper | ProgramKind::Shell);
         if row.is_system_tool && is_in_project && !runs_another {
             return false;
         }
-        is_installed || row.traits.contains(&Trait::HasLauncher)
+        is_installed || row.has(Trait::HasLauncher)
     }
 
     fn follow(&mut self, row: &Row, written_name: &str, words: &[String]) -> LookupResult {
         self.spell(written_name, words)?;
         let name = match row.names.first() {
-            Some(usual) if row.aliases.contains(&written_name) => usual,
+            Some(usual) if row.fields.aliases.iter().any(|alias| alias == written_name) => usual,
             _ => written_name,
         };
         self.spell(name, words)?;
         self.program.name = name.into();
-        self.program.traits.extend(&row.traits);
+        self.program.traits.extend(&row.fields.traits);
         if let Some((subcommand, child)) = table::subcommand(name, words) {
             return self.follow(child, &subcommand, &words[1..]);
         }
@@ -138,7 +138,7 @@ impl Lookup {
             self.shorten();
             return self.follow(row, name, words);
         }
-        if row.traits.contains(&Trait::RunsScriptsByName) {
+        if row.has(Trait::RunsScriptsByName) {
             return self.follow(row, name, &[&["run".into()], words].concat());
         }
         self.finish(row, name, parser)
@@ -155,7 +155,7 @@ impl Lookup {
                     *word = word.replace(placeholder.unwrap_or(FROM_XARGS), FROM_XARGS);
                 }
             }
-            None => self.appends_operands |= row.traits.contains(&Trait::AddsOperands),
+            None => self.appends_operands |= row.has(Trait::AddsOperands),
         }
         self.add_leading_options(parser.arguments);
         self.shorten();
@@ -176,7 +176,7 @@ impl Lookup {
         loop {
             let mut parser = Parser::new(row, rest);
             parser.take_options();
-            if row.kind == ProgramKind::Parent {
+            if row.fields.kind == ProgramKind::Parent {
                 self.follow(row, name, parser.rest)?;
             } else {
                 self.command(&wrapped_words(row, &parser))?;
@@ -197,7 +197,10 @@ impl Lookup {
 
     /// Reads the innermost program's own arguments.
     fn finish(&mut self, row: &Row, name: &str, mut parser: Parser) -> LookupResult {
-        if matches!(row.kind, ProgramKind::Interpreter | ProgramKind::Shell) {
+        if matches!(
+            row.fields.kind,
+            ProgramKind::Interpreter | ProgramKind::Shell
+        ) {
             // The rest are the script and its own words.
             parser.row = table::unknown();
         }
@@ -222,7 +225,8 @@ impl Lookup {
             .assignments
             .iter()
             .filter_map(|one| one.split_once('='));
-        let values = assignments.filter(|(name, _)| row.variables.contains(name));
+        let values =
+            assignments.filter(|(name, _)| row.fields.variables.iter().any(|own| own == name));
         let words = values.flat_map(|(_, value)| value.split_whitespace());
         let words = Vec::from_iter(words.map(String::from));
         let mut parser = Parser::new(row, &words);
@@ -269,7 +273,7 @@ impl Lookup {
 
 /// The words of the command that follows a wrapper's options.
 fn wrapped_words(row: &Row, parser: &Parser) -> Vec<String> {
-    let command = parser.rest.iter().skip(row.own_operands);
+    let command = parser.rest.iter().skip(row.fields.own_operands);
     parser
         .module()
         .into_iter()

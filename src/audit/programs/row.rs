@@ -1,23 +1,13 @@
-//! The shape of a row in the table of programs.
-//!
-//! A row lists its words by role, with spaces between them:
-//!
-//! ```text
-//! -q              an option with no value
-//! --tb=           an option with a value, in the same word or the next
-//! --cov?          an option that may have a value, but only in the same word
-//! -j#             the same, or a number in the next word
-//! -D=skipTests*   an option with a value that matches; * is any text
-//! clean           an operand that matches
-//! --              the words after it are options too, for a program that this one starts
-//! ```
-//!
-//! The first entry that matches a word gives its role. An entry that lets a gate pass must be safe
-//! whatever else the command says, not just usually.
+//! What a row in the table of programs says. `table/README.md` explains how one is written.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
 
 use crate::claude::names::Wildcard;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum ProgramKind {
     /// The program takes options and then a subcommand, which is unknown unless it has a row of its
     /// own.
@@ -32,23 +22,28 @@ pub enum ProgramKind {
     Harmless,
     /// The program is harmless, and does not even read the files that it names.
     Lister,
-    Writer(Writer),
     TestRunner,
     /// The program changes the files that it names, or else any in its folder.
     Rewriter,
     /// The program may change anything but the files that it names.
     Sparing,
+    #[default]
     Unknown,
+    #[serde(untagged)]
+    Writer(Writer),
 }
 
-/// What a writer does to its operands.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a program does to its operands, where they say all that it changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Writer {
-    Removes,
-    Writes,
-    Edits,
-    Moves,
-    Copies,
+    Remover,
+    #[serde(rename = "writer")]
+    Overwriter,
+    /// The program reads its operands, and writes them back.
+    Editor,
+    Mover,
+    Copier,
 }
 
 /// What an argument means to its program.
@@ -56,7 +51,7 @@ pub enum Writer {
 pub enum Role {
     /// The argument can neither skip a test nor hide a failure.
     Neutral,
-    /// The argument makes the program do more, and nothing less.
+    /// The argument adds to what a check covers and skips nothing, as `--workspace` does.
     Widening,
     /// The argument may choose what the program works on.
     Selecting,
@@ -64,7 +59,7 @@ pub enum Role {
     NoRun,
     /// The argument asks for help or the version.
     Info,
-    /// The argument makes the program one of another kind.
+    /// The argument changes what kind of program this is, as `--fix` makes a linter a rewriter.
     Makes(ProgramKind),
     /// The option's value is the folder that the program works in.
     Folder,
@@ -93,7 +88,8 @@ pub enum Role {
     Unlisted,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Trait {
     /// The program may change something other than files, as `curl` and `kill` do.
     ActsElsewhere,
@@ -125,7 +121,8 @@ pub enum Trait {
 }
 
 /// What a program's first operand is, where that is no file.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum ScriptKind {
     /// A pattern, a filter or a mode, which can neither name a file nor run anything.
     Inert,
@@ -142,121 +139,147 @@ pub enum Takes {
 }
 
 pub struct OptionEntry {
-    pub name: &'static str,
+    pub name: String,
     pub takes: Takes,
     pub value: Option<Wildcard>,
     pub role: Role,
 }
 
-pub struct Row {
-    pub names: Vec<String>,
+/// A row as its file has it. The words of each [`Role`] are one string, with spaces between them.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Fields {
     pub kind: ProgramKind,
     /// Other names for the row's first program.
-    pub aliases: &'static [&'static str],
-    pub options: Vec<OptionEntry>,
-    pub keywords: Vec<(Wildcard, Role)>,
-    /// Pairs of an option and its usual spelling.
-    pub synonyms: &'static [(&'static str, &'static str)],
-    /// The environment variables whose words count as arguments.
-    pub variables: &'static [&'static str],
+    pub aliases: Vec<String>,
+    /// The shared tables whose words, traits and variables count for this row too.
+    pub like: Vec<String>,
     pub traits: Vec<Trait>,
-    pub script: Option<ScriptKind>,
+    /// The environment variables whose words count as arguments.
+    pub variables: Vec<String>,
+    pub first_operand: Option<ScriptKind>,
     /// With more operands than this, a harmless program is unknown.
-    pub max_operands: usize,
+    pub max_operands: Option<usize>,
     /// How many operands come before a wrapper's command.
     pub own_operands: usize,
-    /// The program is a standard tool, whose name a project's own script may well share.
-    pub is_system_tool: bool,
-    /// Pairs of a command and what the table's test expects to be made of it.
-    #[cfg(test)]
-    pub examples: Vec<(&'static str, &'static str)>,
+    /// The usual spelling of each option that has another.
+    pub synonyms: BTreeMap<String, String>,
+    /// Commands, each with what the table's test expects to be made of it.
+    pub examples: BTreeMap<String, String>,
+
+    neutral: String,
+    widening: String,
+    selecting: String,
+    no_run: String,
+    info: String,
+    makes: BTreeMap<ProgramKind, String>,
+    folder: String,
+    output: String,
+    input: String,
+    target_folder: String,
+    script: String,
+    script_file: String,
+    module: String,
+    harmless_command: String,
+    placeholder: String,
 }
 
-/// Starts a row. `names` is a list such as `cat, tac`, or `git: log, stash list` for subcommands.
-pub fn row(kind: ProgramKind, names: &str) -> Row {
-    let names = match names.split_once(": ") {
-        Some((parent, names)) => {
-            let subcommands = names.split(", ");
-            subcommands.map(|name| format!("{parent} {name}")).collect()
+#[derive(Default)]
+pub struct Row {
+    pub names: Vec<String>,
+    pub fields: Fields,
+    /// The options, with the most specific first.
+    pub options: Vec<OptionEntry>,
+    /// The operands that have a role.
+    pub keywords: Vec<(Wildcard, Role)>,
+    /// The program is a standard tool, whose name a project's own script may well share.
+    pub is_system_tool: bool,
+}
+
+impl Fields {
+    fn words(&self) -> Vec<(&str, Role)> {
+        let mut lists = vec![
+            (&self.no_run, Role::NoRun),
+            (&self.selecting, Role::Selecting),
+            (&self.neutral, Role::Neutral),
+            (&self.widening, Role::Widening),
+            (&self.info, Role::Info),
+            (&self.folder, Role::Folder),
+            (&self.output, Role::Output),
+            (&self.input, Role::Input),
+            (&self.target_folder, Role::TargetFolder),
+            (&self.script, Role::Script),
+            (&self.script_file, Role::ScriptFile),
+            (&self.module, Role::Module),
+            (&self.harmless_command, Role::HarmlessCommand),
+            (&self.placeholder, Role::Placeholder),
+        ];
+        lists.extend(
+            self.makes
+                .iter()
+                .map(|(kind, list)| (list, Role::Makes(*kind))),
+        );
+        let mut words = Vec::new();
+        for (list, role) in lists {
+            words.extend(list.split_whitespace().map(|word| (word, role)));
         }
-        None => names.split(", ").map(String::from).collect(),
-    };
-    Row {
-        names,
-        kind,
-        aliases: &[],
-        options: Vec::new(),
-        keywords: Vec::new(),
-        synonyms: &[],
-        variables: &[],
-        traits: Vec::new(),
-        script: None,
-        max_operands: usize::MAX,
-        own_operands: 0,
-        is_system_tool: false,
-        #[cfg(test)]
-        examples: Vec::new(),
+        words
     }
 }
 
 impl Row {
-    pub fn with(mut self, role: Role, entries: &'static str) -> Self {
-        for entry in entries.split_whitespace() {
-            if entry.starts_with('-') {
-                self.options.push(OptionEntry::parse(entry, role));
+    /// Makes a row from its heading, its own fields, and the shared tables that it is like.
+    pub fn new(heading: &str, mut fields: Fields, shared: &[&Fields]) -> Self {
+        let mut row = Self {
+            names: names_in(heading),
+            ..Self::default()
+        };
+        let mut words = fields.words();
+        words.extend(shared.iter().flat_map(|table| table.words()));
+        let spells_out_value =
+            |word: &str| word.trim_end_matches(['=', '?', '#']).contains(['=', '?']);
+        words.sort_by_key(|(word, _)| (!spells_out_value(word), word.contains('*')));
+        for (word, role) in words {
+            if word.starts_with('-') {
+                row.options.push(OptionEntry::parse(word, role));
             } else {
-                self.keywords.push((Wildcard::new(entry), role));
+                row.keywords.push((Wildcard::new(word), role));
             }
         }
-        self
+        for table in shared {
+            fields.traits.extend(&table.traits);
+            fields.variables.extend(table.variables.iter().cloned());
+        }
+        Self { fields, ..row }
     }
 
-    pub fn and(mut self, added: Trait) -> Self {
-        self.traits.push(added);
-        self
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.fields.traits.contains(&wanted)
     }
 
-    pub fn aliases(self, aliases: &'static [&'static str]) -> Self {
-        Self { aliases, ..self }
-    }
-
-    pub fn synonyms(self, synonyms: &'static [(&'static str, &'static str)]) -> Self {
-        Self { synonyms, ..self }
-    }
-
-    pub fn variables(self, variables: &'static [&'static str]) -> Self {
-        Self { variables, ..self }
-    }
-
-    pub fn script(mut self, kind: ScriptKind) -> Self {
-        self.script = Some(kind);
-        self
-    }
-
-    pub fn max_operands(mut self, count: usize) -> Self {
-        self.max_operands = count;
-        self
-    }
-
-    pub fn own_operands(mut self, count: usize) -> Self {
-        self.own_operands = count;
-        self
-    }
-
-    #[cfg(test)]
-    pub fn example(mut self, command: &'static str, expected: &'static str) -> Self {
-        self.examples.push((command, expected));
-        self
-    }
-
-    #[cfg(not(test))]
-    pub fn example(self, _command: &str, _expected: &str) -> Self {
-        self
+    pub fn names_and_aliases(&self) -> impl Iterator<Item = &String> {
+        self.names.iter().chain(&self.fields.aliases)
     }
 }
 
+/// Splits a heading such as `cat, tac` or `git: log, stash list`.
+fn names_in(heading: &str) -> Vec<String> {
+    let Some((parents, subcommands)) = heading.split_once(": ") else {
+        return heading.split(", ").map(String::from).collect();
+    };
+    let mut names = Vec::new();
+    for parent in parents.split(", ") {
+        names.extend(
+            subcommands
+                .split(", ")
+                .map(|name| format!("{parent} {name}")),
+        );
+    }
+    names
+}
+
 impl OptionEntry {
-    fn parse(entry: &'static str, role: Role) -> Self {
+    fn parse(entry: &str, role: Role) -> Self {
         let (name, rest) = entry.split_at(entry.find(['=', '?', '#']).unwrap_or(entry.len()));
         let takes = match rest.chars().next() {
             None => Takes::Nothing,
@@ -266,7 +289,7 @@ impl OptionEntry {
         };
         let pattern = rest.get(1..).filter(|pattern| !pattern.is_empty());
         Self {
-            name,
+            name: name.into(),
             takes,
             value: pattern.map(Wildcard::new),
             role,

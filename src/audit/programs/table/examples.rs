@@ -1,18 +1,6 @@
-//! Runs each row's examples.
-//!
-//! An example runs under each name and alias of its row, and may write `{name}` for that. Its
-//! second text says what the table makes of the command:
-//!
-//! ```text
-//! harmless              it changes nothing
-//! writes a; removes b   it changes just those; also `copies a to b`
-//! tests                 a whole run of tests; or `some tests`
-//! sparing               unknown, but it leaves alone what it names
-//! unknown a b           unknown, and suspected of changing those
-//! …; no run; in a       it skips its work; it works in that folder
-//! ```
+//! Checks the table, and runs each row's examples. `README.md` explains their expected texts.
 
-use super::TABLE;
+use super::{TABLE, rows_in};
 use crate::audit::programs::row::{ProgramKind, Role};
 use crate::audit::programs::{Argument, Effect, FileOperation, Program, look_up};
 use crate::audit::shell::split_words;
@@ -52,8 +40,8 @@ fn describe(program: &Program) -> String {
 fn every_row_has_an_example_that_starts_with_its_name() {
     for row in &TABLE.rows {
         let name = &row.names[0];
-        let mut commands = row.examples.iter().map(|(command, _)| command);
-        let is_own = |command: &&str| command.starts_with(name) || command.starts_with("{name}");
+        let mut commands = row.fields.examples.keys();
+        let is_own = |command: &String| command.starts_with(name) || command.starts_with("{name}");
         assert!(commands.any(is_own), "{name}");
     }
 }
@@ -62,13 +50,8 @@ fn every_row_has_an_example_that_starts_with_its_name() {
 fn each_example_holds_under_each_of_its_rows_names() {
     let mut wrong = Vec::new();
     for row in &TABLE.rows {
-        let names = row
-            .names
-            .iter()
-            .map(String::as_str)
-            .chain(row.aliases.iter().copied());
-        for name in names {
-            for (command, expected) in &row.examples {
+        for name in row.names_and_aliases() {
+            for (command, expected) in &row.fields.examples {
                 let command = command
                     .replacen(&row.names[0], name, 1)
                     .replace("{name}", name);
@@ -85,14 +68,9 @@ fn each_example_holds_under_each_of_its_rows_names() {
 #[test]
 fn no_name_has_two_rows_and_each_subcommand_has_a_parent() {
     for (position, row) in TABLE.rows.iter().enumerate() {
-        for name in row
-            .names
-            .iter()
-            .map(String::as_str)
-            .chain(row.aliases.iter().copied())
-        {
+        for name in row.names_and_aliases() {
             assert_eq!(TABLE.positions[name], position, "{name}");
-            let parent = name.rsplit_once(' ').map_or(name, |(parent, _)| parent);
+            let parent = name.rsplit_once(' ').map_or(&**name, |(parent, _)| parent);
             assert!(TABLE.positions.contains_key(parent), "{name}");
         }
     }
@@ -101,9 +79,23 @@ fn no_name_has_two_rows_and_each_subcommand_has_a_parent() {
 #[test]
 fn each_synonym_stands_for_an_option_that_its_row_lists() {
     for row in &TABLE.rows {
-        for (_, usual) in row.synonyms {
+        for usual in row.fields.synonyms.values() {
             let is_listed = row.options.iter().any(|entry| entry.name == *usual);
             assert!(is_listed, "{} {usual}", row.names[0]);
         }
+    }
+}
+
+#[test]
+fn a_name_that_means_nothing_is_refused() {
+    for (row, says) in [
+        ("nuetral = '-q'", "nuetral"),
+        ("kind = 'test-runer'", "ProgramKind"),
+        ("makes.rewritter = '-w'", "ProgramKind"),
+        ("traits = ['filer']", "filer"),
+        ("like = ['b options']", "b options"),
+    ] {
+        let error = rows_in(&format!("[a]\n{row}")).err().expect(row);
+        assert!(error.contains(says), "{error}");
     }
 }

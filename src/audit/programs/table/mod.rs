@@ -1,66 +1,82 @@
-//! The table of programs, with a file for each ecosystem.
-//!
-//! To add a program, write its row from its own help or manual, and give it an example. `row`
-//! explains the notation, and `examples` what an example's second text says.
-
-mod git;
-mod javascript;
-mod others;
-mod python;
-mod rust;
-mod system;
+//! The table of programs, which is built into the binary from a TOML file for each ecosystem.
+//! `README.md` in this folder says how to add a row.
 
 #[cfg(test)]
 mod examples;
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
+use serde::Deserialize;
 
-use super::row::{ProgramKind, Row, row};
+use super::row::{Fields, Row};
 
-/// What every file of rows needs.
-mod prelude {
-    pub use crate::audit::programs::row::{ProgramKind::*, Role::*, Trait::*, Writer::*};
-    pub use crate::audit::programs::row::{Row, ScriptKind, row};
+const SYSTEM_TOOLS: &str = include_str!("system.toml");
+const OTHER_FILES: [&str; 5] = [
+    include_str!("git.toml"),
+    include_str!("python.toml"),
+    include_str!("javascript.toml"),
+    include_str!("rust.toml"),
+    include_str!("others.toml"),
+];
+
+#[derive(Deserialize)]
+struct File {
+    #[serde(default)]
+    shared: BTreeMap<String, Fields>,
+    #[serde(flatten)]
+    rows: BTreeMap<String, Fields>,
 }
 
 struct ProgramTable {
     rows: Vec<Row>,
     /// Each name and alias, with the position of its row.
     positions: HashMap<String, usize>,
-    variables: HashSet<&'static str>,
+    variables: HashSet<String>,
     unknown: Row,
 }
 
-/// The table is built at its first use, since most runs of the filter read no shell line.
+/// The table is parsed at its first use, since most runs of the filter read no shell line.
 static TABLE: LazyLock<ProgramTable> = LazyLock::new(|| {
-    let mut rows = system::rows();
+    let parse = |text| rows_in(text).expect("the tests parse the built-in table");
+    let mut rows = parse(SYSTEM_TOOLS);
     for row in &mut rows {
         row.is_system_tool = true;
     }
-    for more in [
-        git::rows,
-        python::rows,
-        javascript::rows,
-        rust::rows,
-        others::rows,
-    ] {
-        rows.extend(more());
-    }
+    rows.extend(OTHER_FILES.into_iter().flat_map(parse));
     let mut positions = HashMap::default();
+    let mut variables = HashSet::default();
     for (position, row) in rows.iter().enumerate() {
-        let aliases = row.aliases.iter().map(|alias| alias.to_string());
-        let names = row.names.iter().cloned().chain(aliases);
-        positions.extend(names.map(|name| (name, position)));
+        positions.extend(row.names_and_aliases().map(|name| (name.clone(), position)));
+        variables.extend(row.fields.variables.iter().cloned());
     }
     ProgramTable {
-        variables: rows.iter().flat_map(|row| row.variables).copied().collect(),
         rows,
         positions,
-        unknown: row(ProgramKind::Unknown, ""),
+        variables,
+        unknown: Row::default(),
     }
 });
+
+pub(super) fn rows_in(text: &str) -> Result<Vec<Row>, String> {
+    let file: File = toml::from_str(text).map_err(|error| error.to_string())?;
+    let mut rows = Vec::new();
+    for (heading, fields) in file.rows {
+        let mut shared = Vec::new();
+        let mut names = Vec::from_iter(fields.like.iter().rev());
+        while let Some(name) = names.pop() {
+            let table = file
+                .shared
+                .get(name)
+                .ok_or_else(|| format!("{heading}: no shared table {name}"))?;
+            shared.push(table);
+            names.extend(&table.like);
+        }
+        rows.push(Row::new(&heading, fields, &shared));
+    }
+    Ok(rows)
+}
 
 pub(super) fn find(name: &str) -> Option<&'static Row> {
     TABLE
