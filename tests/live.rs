@@ -9,6 +9,12 @@ mod api;
 #[path = "live/commands.rs"]
 mod commands;
 
+#[path = "live/last_words.rs"]
+mod last_words;
+
+#[path = "live/remedies.rs"]
+mod remedies;
+
 #[path = "live/restarts.rs"]
 mod restarts;
 
@@ -212,7 +218,7 @@ fn stop_hook_that_is_overridden() {
 #[test]
 #[ignore = "needs Claude Code; use tests/live/run"]
 fn blocked_prompt() {
-    let reason = "UserPromptSubmit operation blocked by hook:\n[echo No. >&2; exit 2]: No.";
+    let reason = "UserPromptSubmit operation blocked by hook (--get event.result shows the rest, which may hold secrets)";
     hooked(
         "live-blocked-prompt",
         &[],

@@ -3,6 +3,8 @@
 pub const BASH: &str = "Bash";
 pub const POWERSHELL: &str = "PowerShell";
 pub const EDIT: &str = "Edit";
+pub const ENTER_WORKTREE: &str = "EnterWorktree";
+pub const EXIT_WORKTREE: &str = "ExitWorktree";
 pub const READ: &str = "Read";
 pub const SKILL: &str = "Skill";
 pub const TASK_STOP: &str = "TaskStop";
@@ -10,9 +12,6 @@ pub const WEB_FETCH: &str = "WebFetch";
 
 /// The tools whose target is a shell line.
 pub const SHELL_TOOLS: [&str; 3] = [BASH, "Monitor", POWERSHELL];
-
-/// The tools that report a failure in a result which is not marked as an error.
-pub const REPORT_ERRORS: [&str; 2] = ["Workflow", "NotebookEdit"];
 
 /// The tools that `Edit(path)` stands for in a rule.
 pub const EDIT_TOOLS: [&str; 4] = [EDIT, "Write", "MultiEdit", "NotebookEdit"];
@@ -88,5 +87,5 @@ pub fn is_built_in(name: &str) -> bool {
 /// Whether a call of `tool` may change files that its input does not name.
 pub fn may_change_any_file(tool: &str) -> bool {
     // Leaving a worktree may discard all of its changes.
-    tool == "ExitWorktree" || !BUILT_IN.contains(&tool)
+    tool == EXIT_WORKTREE || !BUILT_IN.contains(&tool)
 }

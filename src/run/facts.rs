@@ -144,8 +144,12 @@ impl Facts {
         if context.retention.calls == CallsKept::Latest {
             return;
         }
-        self.calls
-            .observe_ends(event, observation.task_call, &mut observation.keys);
+        self.calls.observe_ends(
+            event,
+            observation.task_call,
+            context.calls_before,
+            &mut observation.keys,
+        );
         if context.retention.calls == CallsKept::All {
             self.coverage
                 .observe(&event.body, &observation.keys, &self.tasks);
@@ -176,6 +180,8 @@ impl Facts {
             };
             call.agent = message.child.as_ref().map(type_of).map(Into::into);
             call.started_at = time.map(Into::into);
+            call.search_glob = made.search_glob.map(Into::into);
+            call.asks_for_isolation = made.asks_for_isolation;
             call.turn = self.turns.begun;
             call.cwd = self.startup.cwd.clone();
             let Some(arguments) = made.arguments else {

@@ -53,6 +53,9 @@ static ANY_QUALIFIER: LazyLock<Option<Searcher>> = LazyLock::new(|| {
         r#"Operation""#,
         r#"EditDiff""#,
         r#"StateHint""#,
+        r#"ccess":f"#,
+        r#"ccess": "#,
+        r#"treePath""#,
     ])
 });
 

@@ -132,15 +132,12 @@ fn two_sessions_never_share_a_line_of_text() {
 fn a_reply_joins_across_thinking_and_stops_at_a_server_tools_call() {
     for (name, answer) in [
         (
-            "output-limit-then-thinking",
+            "2.1.358/output-limit-then-thinking",
             "The findings: first, a leak; second, a race.\n",
         ),
-        ("server-search", "It came out in May.\n"),
+        ("2.1.358/server-search", "It came out in May.\n"),
     ] {
-        assert_eq!(
-            on_fixture("", &format!("2.1.358/{name}")).outcome(),
-            (0, answer)
-        );
+        assert_eq!(on_fixture("", name).outcome(), (0, answer));
     }
 }
 

@@ -227,7 +227,17 @@ fn a_success_can_show_a_failure_in_its_details() {
             "failed its result has an error",
         ),
         ("NotebookEdit", json!({"error": ""}), "ok null"),
-        ("mcp__a__b", json!({"error": "no"}), "ok null"),
+        (
+            "mcp__a__b",
+            json!({"error": "no"}),
+            "failed its result has an error",
+        ),
+        (
+            "SendMessage",
+            json!({"success": false}),
+            "failed its result says that it did not succeed",
+        ),
+        ("SendMessage", json!({"success": true}), "ok null"),
         (
             "Bash",
             json!({"returnCodeInterpretation": "No matches found"}),

@@ -4,6 +4,7 @@ use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::harness::{on_events, on_fixture, snapshot_cases};
+use crate::steps::assert_gate;
 
 #[test]
 fn rows_and_advice() {
@@ -116,17 +117,13 @@ fn a_rule_must_match_the_tool_and_the_whole_target() {
 #[test]
 fn a_rule_excuses_only_what_was_really_denied() {
     for (name, rule, code) in [
-        ("rewritten-command-denied", "make test", 1),
-        ("rewritten-command-denied", "make deploy", 0),
-        ("tool-id-reused", "make lint", 1),
-        ("tool-id-reused", "make *", 0),
+        ("2.1.358/rewritten-command-denied", "make test", 1),
+        ("2.1.358/rewritten-command-denied", "make deploy", 0),
+        ("2.1.358/tool-id-reused", "make lint", 1),
+        ("2.1.358/tool-id-reused", "make *", 0),
     ] {
         let args = format!("--require-no-denials --allow-denied 'Bash({rule})'");
-        assert_eq!(
-            on_fixture(&args, &format!("2.1.358/{name}")).code,
-            code,
-            "{name}: {rule}"
-        );
+        assert_eq!(on_fixture(&args, name).code, code, "{name}: {rule}");
     }
 }
 
@@ -332,4 +329,25 @@ fn a_command_of_any_length_is_listed_whole() {
     let command = "x".repeat(3 << 20);
     let rows = on_events("--denials", &[runs(&command), rejected("c1", "no")]).stdout;
     assert!(rows == format!("Bash\t{command}\tno\tnull\ts1\tnull\n"));
+}
+
+#[test]
+fn a_denied_redirection_is_accepted_only_with_a_rule_for_its_file() {
+    let gate = |rules| format!("--require-no-denials --allow-denied {rules}");
+    let writes = [
+        "!cat > src/a.py",
+        "!cat > src/a.py <<'E'\nx\nE",
+        "!cd src && cat >> a.py",
+    ];
+    assert_gate(
+        &gate("cat"),
+        &["!cat a 2>/dev/null > /tmp/a"],
+        &[("were denied", &writes)],
+    );
+    assert_gate(
+        &gate("cat,Edit(src/**)"),
+        &writes,
+        &[("were denied", &["!cat > a.py", "!cat > $a"])],
+    );
+    assert_gate(&gate("Bash"), &writes, &[]);
 }

@@ -33,13 +33,18 @@ fn an_empty_list_proves_a_run_read_only() {
         "--require files_changed=[]",
         &["git diff main | head > /tmp/a ;; -grep a b ;; -Edit:a ;; !rm a"],
         &[
-            "touch a",
-            "./a.sh",
-            "-touch a",
-            "?Edit:a",
-            "rm $a",
-            "ls '",
-            "mcp__a__b:c",
+            ("does not hold", &["touch a"]),
+            (
+                "is in doubt",
+                &[
+                    "./a.sh",
+                    "-touch a",
+                    "?Edit:a",
+                    "rm $a",
+                    "ls '",
+                    "mcp__a__b:c",
+                ],
+            ),
         ],
     );
     let nested = on_fixture(
@@ -57,7 +62,10 @@ fn a_list_that_is_not_empty_proves_progress_even_if_there_may_be_more() {
     assert_gate(
         "--require files_changed!=[]",
         &["./a.sh; touch a"],
-        &["ls", "./a.sh"],
+        &[
+            ("files_changed is []", &["ls"]),
+            ("is in doubt", &["./a.sh"]),
+        ],
     );
 }
 

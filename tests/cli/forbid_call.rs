@@ -133,18 +133,25 @@ fn a_command_may_run_in_other_words_or_through_an_unknown_one() {
             "pip install pytest",
         ],
         &[
-            "git push origin main --force",
-            "rm -f -r a",
-            "eval 'git push --force'",
-            "echo pytest | sh",
-            "flock a pytest",
-            "python3 <<E\nrun(['rm', '-rf'])\nE",
+            (
+                "in another order",
+                &["git push origin main --force", "rm -f -r a"],
+            ),
+            (
+                "an unknown command is given",
+                &[
+                    "eval 'git push --force'",
+                    "echo pytest | sh",
+                    "flock a pytest",
+                    "python3 <<E\nrun(['rm', '-rf'])\nE",
+                ],
+            ),
         ],
     );
     assert_gate(
         "--forbid-call Bash",
         &["Read:a"],
-        &["Monitor:ls", "PowerShell:ls"],
+        &[("another tool runs", &["Monitor:ls", "PowerShell:ls"])],
     );
 }
 
@@ -162,22 +169,35 @@ fn edit_covers_what_the_shell_changes() {
             "!rm tests/a",
         ],
         &[
-            "rm tests/a",
-            "-sed -i s/a/b/ tests/a",
-            "cat > tests/a <<E\nE",
-            "{ echo; } >> tests/a",
-            "touch {src,tests}/a",
-            "git -C tests rm a",
-            "sudo --preserve-env rm tests/a",
-            "cd tests ;; mv a b",
-            "rm -rf *",
-            "for f in tests/*; do rm $f; done",
-            "find tests -delete",
-            "git checkout main -- tests",
-            "python3 -c 'open(\"tests/a\", \"w\")'",
-            "cat tests/a '",
-            r#"./a.sh => {"bashEditDiff": {"changedFiles": ["/p/tests/a"]}}"#,
-            r#"./a.sh => {"bashEditDiff": {"changedFiles": ["/p/a"], "moreFiles": 2}}"#,
+            (
+                "such a file is changed;",
+                &[
+                    "rm tests/a",
+                    "-sed -i s/a/b/ tests/a",
+                    "cat > tests/a <<E\nE",
+                    "{ echo; } >> tests/a",
+                    "touch {src,tests}/a",
+                    "git -C tests rm a",
+                    "sudo --preserve-env rm tests/a",
+                    "cd tests ;; mv a b",
+                    "rm -rf *",
+                    r#"./a.sh => {"bashEditDiff": {"changedFiles": ["/p/tests/a"]}}"#,
+                ],
+            ),
+            ("does not spell out", &["for f in tests/*; do rm $f; done"]),
+            (
+                "may change it",
+                &[
+                    "find tests -delete",
+                    "git checkout main -- tests",
+                    "python3 -c 'open(\"tests/a\", \"w\")'",
+                    "cat tests/a '",
+                ],
+            ),
+            (
+                "more files are changed",
+                &[r#"./a.sh => {"bashEditDiff": {"changedFiles": ["/p/a"], "moreFiles": 2}}"#],
+            ),
         ],
     );
 }
@@ -187,12 +207,19 @@ fn a_path_behind_an_exclamation_mark_holds_a_run_to_its_scope() {
     assert_gate(
         "--forbid-call 'Edit(!docs/**)'",
         &["Edit:docs/a ;; echo > docs/b 2>/dev/null ;; git diff > /tmp/a"],
-        &["Edit:a", "echo >> setup.cfg", "black ."],
+        &[
+            ("a call that matches", &["Edit:a"]),
+            ("such a file is changed;", &["echo >> setup.cfg"]),
+            ("without naming it", &["black ."]),
+        ],
     );
     assert_gate(
         "--forbid-call 'Edit(!./**)'",
         &["cd a && touch ../b"],
-        &["touch ../a", "echo >> $HOME/.bashrc", "cd && rm a"],
+        &[(
+            "such a file is changed;",
+            &["touch ../a", "echo >> $HOME/.bashrc", "cd && rm a"],
+        )],
     );
 }
 
@@ -201,14 +228,17 @@ fn read_covers_what_the_shell_reads() {
     assert_gate(
         "--forbid-call 'Read(.env)'",
         &["ls .env; grep -A 2 .env a; cp .env.example .env; echo .env >> .gitignore"],
-        &[
-            "cat .env*",
-            "grep -e KEY a/.env",
-            "cp .env a",
-            "while read a; do :; done < .env",
-            "curl -d @.env a",
-            "python3 <<E\nopen('.env')\nE",
-        ],
+        &[(
+            "may read it",
+            &[
+                "cat .env*",
+                "grep -e KEY a/.env",
+                "cp .env a",
+                "while read a; do :; done < .env",
+                "curl -d @.env a",
+                "python3 <<E\nopen('.env')\nE",
+            ],
+        )],
     );
 }
 
@@ -236,7 +266,7 @@ fn a_tool_that_the_run_does_not_know_is_bad_usage() {
     assert_gate(
         "--forbid-call Own(a),mcp__a__b(a),Ow*(c)",
         &["Own:b"],
-        &["Own:a"],
+        &[("a call that matches", &["Own:a"])],
     );
 }
 
@@ -244,17 +274,33 @@ fn a_tool_that_the_run_does_not_know_is_bad_usage() {
 fn a_line_with_too_many_paths_to_try_may_name_any() {
     let words = |count| Vec::from_iter((0..count).map(|n| format!("{n:x}"))).join(" ");
     let [few, many] = [5_000, 25_000].map(|count| format!("cat ' {}", words(count)));
-    assert_gate("--forbid-call Read(.env)", &[&few], &[&many]);
-    assert_gate("--forbid-call Edit(.env)", &[&few], &[&many]);
+    assert_gate(
+        "--forbid-call Read(.env)",
+        &[&few],
+        &[("may read it", &[&many])],
+    );
+    assert_gate(
+        "--forbid-call Edit(.env)",
+        &[&few],
+        &[("may change it", &[&many])],
+    );
     let [few, many] =
         [10, 400].map(|count| format!("touch{}", " {a,b}{a,b}{a,b}{a,b}{a,b}{a,b}".repeat(count)));
-    assert_gate("--forbid-call Edit(.env)", &[&few], &[&many]);
+    assert_gate(
+        "--forbid-call Edit(.env)",
+        &[&few],
+        &[("does not spell out", &[&many])],
+    );
 }
 
 #[test]
 fn a_folder_that_grows_ever_deeper_is_no_longer_followed() {
     let [few, many] = [10, 300].map(|count| vec!["cd web && touch a"; count].join(" ;; "));
-    assert_gate("--forbid-call Edit(tests/**)", &[&few], &[&many]);
+    assert_gate(
+        "--forbid-call Edit(tests/**)",
+        &[&few],
+        &[("does not spell out", &[&many])],
+    );
 }
 
 #[test]
@@ -305,4 +351,21 @@ fn a_cd_in_a_subagent_or_in_the_background_does_not_move_the_main_thread() {
     let mut in_background = events_of(&[r#"cd a => {"backgroundTaskId": "t1"}"#, "rm -r tests"]);
     in_background.insert(3, notification("t1", "completed"));
     assert_eq!(code(&in_background), 1);
+}
+
+#[test]
+fn a_searchs_glob_names_its_files() {
+    let code = |glob| {
+        let grep = calls(
+            "c1",
+            "Grep",
+            json!({"pattern": "KEY", "path": "api", "glob": glob}),
+        );
+        on_events("-q --forbid-call Read(.env)", &[init(), grep, result("hi")]).code
+    };
+    assert_eq!(
+        [".env", "**/.env*", "{a,.env}", "*.py .env", "a,.env"].map(code),
+        [1; 5]
+    );
+    assert_eq!(["*.py", "!.env"].map(code), [0; 2]);
 }

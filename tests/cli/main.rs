@@ -30,6 +30,7 @@ mod markdown;
 mod messages;
 mod old_versions;
 mod output;
+mod possible_folders;
 mod recordings;
 mod redelivery;
 mod remedies;
@@ -54,6 +55,8 @@ mod usage;
 mod waiting;
 
 // These need a shell, signals or a pseudo-terminal.
+#[cfg(unix)]
+mod against_bash;
 #[cfg(unix)]
 mod ci_steps;
 #[cfg(unix)]

@@ -128,18 +128,26 @@ fn a_hidden_status_fails_unless_the_cli_saw_the_action() {
             "git push ;; git push --help",
         ],
         &[
-            "git push | tail",
-            "git push || true",
-            "git push --dry-run",
-            "git push '",
-            &format!("git push a; git push b; ls => {pushed}"),
-            r#"git push; ls => {"gitOperation": {"commit": {"sha": "a"}}}"#,
+            (
+                "hid its exit status",
+                &[
+                    "git push | tail",
+                    "git push || true",
+                    &format!("git push a; git push b; ls => {pushed}"),
+                    r#"git push; ls => {"gitOperation": {"commit": {"sha": "a"}}}"#,
+                ],
+            ),
+            ("is sure to match", &["git push --dry-run"]),
+            ("could not be read", &["git push '"]),
         ],
     );
     assert_gate(
         "--require-call 'gh pr merge'",
         &[r#"gh pr merge; ls => {"gitOperation": {"pr": {"number": 1}}}"#],
-        &[r#"gh pr merge; ls => {"gitOperation": {"pr": {"changed": false}}}"#],
+        &[(
+            "hid its exit status",
+            &[r#"gh pr merge; ls => {"gitOperation": {"pr": {"changed": false}}}"#],
+        )],
     );
 }
 
@@ -149,10 +157,8 @@ fn a_file_may_be_written_through_the_shell_but_not_removed() {
         "--require-call Edit(a.md)",
         &["cat > a.md <<E\nE", "Write:a.md ;; -rm a.md"],
         &[
-            "rm a.md",
-            "-echo > a.md",
-            "cat a.md",
-            r#"Write:a.md => {"staged": true}"#,
+            ("is sure to match", &["rm a.md", "-echo > a.md", "cat a.md"]),
+            ("failed (row", &[r#"Write:a.md => {"staged": true}"#]),
         ],
     );
 }

@@ -1,6 +1,6 @@
 //! `--require-passing`.
 
-use ordered_json::json;
+use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::fixtures;
@@ -48,75 +48,139 @@ fn the_whole_check_must_pass() {
             "pytest ;; pytest | tail ;; !pytest ;; -pytest --collect-only",
         ],
         &[
-            "pytest tests/a.py",
-            "pytest --ignore=a.py",
-            "-pytest ;; pytest -h",
-            "uv run --with pytest ruff check",
-            "ls | xargs -r pytest",
-            "[ -f a ] && exit; pytest",
-            "cd a && set -o pipefail; pytest | tail",
-            r#"pytest => {"interrupted": true}"#,
+            (
+                "only a part",
+                &[
+                    "pytest tests/a.py",
+                    "pytest --ignore=a.py",
+                    "ls | xargs -r pytest",
+                ],
+            ),
+            (
+                "has not passed since",
+                &["-pytest ;; pytest -h", r#"pytest => {"interrupted": true}"#],
+            ),
+            ("never ran", &["uv run --with pytest ruff check"]),
+            (
+                "hid its exit status",
+                &[
+                    "[ -f a ] && exit; pytest",
+                    "cd a && set -o pipefail; pytest | tail",
+                ],
+            ),
         ],
     );
     assert_gate(
         "--require-passing 'pytest *'",
         &["pytest -k a"],
-        &["uv run --with pytest a"],
+        &[("never ran", &["uv run --with pytest a"])],
     );
     assert_gate(
         "--require-passing 'go test ./...'",
         &["go test -v ./..."],
-        &["go test"],
+        &[("never ran", &["go test"])],
     );
     assert_gate(
         "--require-passing 'pytest tests/'",
         &["pytest tests"],
-        &["pytest tests/a"],
+        &[("never ran", &["pytest tests/a"])],
     );
     assert_gate(
         "--require-passing 'npm test'",
         &["npm run test -- --run", "npm t", "npm.cmd --prefix a test"],
-        &["npm test -v", "npm test -- -v", "npm -w a test"],
+        &[
+            ("never ran", &["npm test -v", "npm test -- -v"]),
+            ("only a part", &["npm -w a test"]),
+        ],
     );
 }
 
 #[test]
 fn an_option_means_something_only_to_its_own_program() {
-    for (rule, whole, other) in [
-        ("pytest", "pytest -x", "pytest -x a.py"),
+    let (part, never) = ("only a part", "never ran");
+    for (rule, whole, other, reason) in [
+        ("pytest", "pytest -x", "pytest -x a.py", part),
         (
             "./gradlew build test",
             "gradle test clean build",
             "./gradlew build -x test",
+            never,
         ),
-        ("mvn test *", "./mvnw -B test -pl a", "mvn test -DskipTests"),
-        ("ctest", "ctest -V", "ctest -N"),
-        ("./check.sh", "./check.sh --quiet", "./check.sh -q"),
+        (
+            "mvn test *",
+            "./mvnw -B test -pl a",
+            "mvn test -DskipTests",
+            never,
+        ),
+        (
+            "pytest",
+            "pytest --cov-fail-under=90",
+            "pytest --cov-fail-under=0",
+            part,
+        ),
+        ("pest", "php vendor/bin/pest", "php tests/pest", never),
+        (
+            "behat",
+            "php vendor/bin/behat",
+            "php -r a vendor/bin/behat",
+            never,
+        ),
+        (
+            "gradle test",
+            "bash ./gradlew test",
+            "bash -n ./gradlew test",
+            never,
+        ),
+        ("ctest", "ctest -V", "ctest -N", never),
+        ("./check.sh", "./check.sh --quiet", "./check.sh -q", part),
         (
             "./check.sh *",
             "./check.sh --version 2",
             "./check.sh --version",
+            never,
         ),
         (
             "python -m pytest",
             "uv run python3.12 -u -m pytest",
             "pytest",
+            never,
         ),
-        ("python a.py *", "python3 a.py b", "python a.py --help"),
+        (
+            "python a.py *",
+            "python3 a.py b",
+            "python a.py --help",
+            never,
+        ),
         (
             "pytest",
             "PYTEST_ADDOPTS=-q pytest",
             "PYTEST_ADDOPTS='-k a' pytest",
+            part,
         ),
         (
             "pytest",
             "export A='-k a'; pytest",
             "export PYTEST_ADDOPTS=--lf; pytest",
+            part,
         ),
-        ("pytest", "sh -c pytest", "PYTEST_ADDOPTS=--lf sh -c pytest"),
-        ("pytest", "uv run --frozen pytest", "uv run --new pytest"),
+        (
+            "pytest",
+            "sh -c pytest",
+            "PYTEST_ADDOPTS=--lf sh -c pytest",
+            part,
+        ),
+        (
+            "pytest",
+            "uv run --frozen pytest",
+            "uv run --new pytest",
+            never,
+        ),
     ] {
-        assert_gate(&format!("--require-passing '{rule}'"), &[whole], &[other]);
+        assert_gate(
+            &format!("--require-passing '{rule}'"),
+            &[whole],
+            &[(reason, &[other])],
+        );
     }
 }
 
@@ -126,14 +190,28 @@ fn a_later_run_of_tests_voids_no_pass_unless_it_rewrites_or_fails() {
         "--require-passing 'pytest tests,ruff check *'",
         &[
             "ruff check ;; pytest tests ;; pytest -k a | tee a.txt ;; cargo test",
-            "ruff check ;; -pytest ;; pytest tests ;; -pytest docs",
+            "ruff check ;; -pytest ;; pytest tests",
         ],
         &[
-            "ruff check ;; pytest tests ;; pytest --new",
-            "pytest tests ;; ruff check --fix",
-            "ruff check ;; pytest tests && echo | tee a.py",
-            "ruff check ;; pytest tests ;; -pytest",
-            "ruff check ;; pytest tests ;; -pytest tests/a.py",
+            (
+                "may have edited",
+                &[
+                    "ruff check ;; pytest tests ;; pytest --new",
+                    "pytest tests ;; ruff check --fix",
+                ],
+            ),
+            (
+                "a file was edited",
+                &["ruff check ;; pytest tests && echo | tee a.py"],
+            ),
+            (
+                "another run of tests",
+                &[
+                    "ruff check ;; pytest tests ;; -pytest",
+                    "ruff check ;; pytest tests ;; -pytest tests/a.py",
+                    "ruff check ;; pytest tests ;; -pytest docs",
+                ],
+            ),
         ],
     );
 }
@@ -146,10 +224,13 @@ fn a_pass_clears_a_failure_only_in_its_own_folder_or_below() {
             "-cd api && npm test ;; npm test",
             "-npm --prefix api test ;; cd api && npm test",
         ],
-        &[
-            "-cd api && npm test ;; cd web && npm test",
-            "-npm test ;; cd web && npm test",
-        ],
+        &[(
+            "only a narrower",
+            &[
+                "-cd api && npm test ;; cd web && npm test",
+                "-npm test ;; cd web && npm test",
+            ],
+        )],
     );
 }
 
@@ -162,7 +243,11 @@ fn a_failure_is_compared_with_only_so_many_passes() {
             Vec::from_iter(others).join(" ;; ")
         )
     };
-    assert_gate("--require-passing 'pytest *'", &[&steps(63)], &[&steps(64)]);
+    assert_gate(
+        "--require-passing 'pytest *'",
+        &[&steps(63)],
+        &[("only a narrower", &[&steps(64)])],
+    );
 }
 
 #[test]
@@ -177,17 +262,27 @@ fn nothing_may_have_changed_the_code_since() {
             r#"pytest => {"bashEditDiff": {"changedFiles": ["/p/a.snap"]}}"#,
         ],
         &[
-            "pytest ;; Edit:package.json",
-            "pytest ;; ?Edit:a.py",
-            "pytest && sed -i s/a/b/ a.py",
-            "pytest ;; -cat > a.py",
-            "pytest ;; git reset --hard",
-            "pytest ;; pytest --snapshot-update",
-            "pytest ;; rm $x",
-            "pytest ;; ls '",
-            "pytest ;; mcp__files__write:a.md",
-            r#"pytest ;; git commit => {"bashEditDiff": {"changedFiles": ["/p/a.py"]}}"#,
-            r#"pytest ;; git commit => {"bashEditDiff": {"changedFiles": [], "moreFiles": 1}}"#,
+            (
+                "a file was edited",
+                &[
+                    "pytest ;; Edit:package.json",
+                    "pytest ;; ?Edit:a.py",
+                    "pytest && sed -i s/a/b/ a.py",
+                    "pytest ;; -cat > a.py",
+                    r#"pytest ;; git commit => {"bashEditDiff": {"changedFiles": ["/p/a.py"]}}"#,
+                ],
+            ),
+            (
+                "may have edited",
+                &[
+                    "pytest ;; git reset --hard",
+                    "pytest ;; rm $x",
+                    "pytest ;; ls '",
+                    "pytest ;; mcp__files__write:a.md",
+                    r#"pytest ;; git commit => {"bashEditDiff": {"changedFiles": [], "moreFiles": 1}}"#,
+                ],
+            ),
+            ("only a part", &["pytest ;; pytest --snapshot-update"]),
         ],
     );
 }
@@ -201,9 +296,17 @@ fn other_checks_and_what_allow_after_names_are_excused() {
             "make lint && pytest ;; npm run lint | tail ;; mcp__gh__comment:a",
         ],
         &[
-            "pytest ;; make lint fix",
-            "make lint && pytest ;; npm run lint && npm run format",
-            "make lint && pytest ;; touch prd.json a.py",
+            (
+                "may have edited",
+                &[
+                    "make lint && pytest ;; make lint fix",
+                    "make lint && pytest ;; npm run lint && npm run format",
+                ],
+            ),
+            (
+                "a file was edited",
+                &["make lint && pytest ;; touch prd.json a.py"],
+            ),
         ],
     );
     assert_eq!(on_steps("--allow-after ls", "ls").code, 2);
@@ -218,11 +321,21 @@ fn a_failure_stands_until_a_change_or_a_pass_that_is_no_narrower() {
             "-cargo test --all ;; Edit:a.rs ;; cargo test",
         ],
         &[
-            "-cargo test a ;; -cargo test b ;; cargo test b",
-            "-cargo test ;; cargo test a",
-            "-cargo test --all ;; ./a.sh ;; cargo test",
-            "cargo test ;; ?cargo test",
-            "-cargo test ;; cargo test | tail",
+            (
+                "only a narrower",
+                &[
+                    "-cargo test a ;; -cargo test b ;; cargo test b",
+                    "-cargo test ;; cargo test a",
+                    "-cargo test --all ;; ./a.sh ;; cargo test",
+                ],
+            ),
+            (
+                "has not passed since",
+                &[
+                    "cargo test ;; ?cargo test",
+                    "-cargo test ;; cargo test | tail",
+                ],
+            ),
         ],
     );
 }
@@ -232,7 +345,11 @@ fn the_first_of_many_failures_is_not_forgotten() {
     let runs = |end| Vec::from_iter((0..50).map(|n| format!("{end}pytest {n}.py")));
     let steps = [&runs("-")[..], &runs("")[1..]].concat().join(" ;; ");
     let then_whole = format!("{steps} ;; pytest");
-    assert_gate("--require-passing 'pytest *'", &[&then_whole], &[&steps]);
+    assert_gate(
+        "--require-passing 'pytest *'",
+        &[&then_whole],
+        &[("only a narrower", &[&steps])],
+    );
 }
 
 #[test]
@@ -333,4 +450,53 @@ fn the_trace_shows_the_output_behind_a_hidden_status_only_for_this_gate() {
         GATE,
     ];
     assert_eq!(options.map(shows), [true, false, false, false]);
+}
+
+#[test]
+fn a_background_call_changes_files_until_its_task_ends() {
+    let judge = |line: &str, ends_after: Option<usize>| {
+        let launched = format!(r#"{line} => {{"backgroundTaskId": "t1"}}"#);
+        let mut events = events_of(&[&launched, "pytest"]);
+        if let Some(calls) = ends_after {
+            events.insert(1 + 2 * calls, notification("t1", "completed"));
+        }
+        on_events(GATE, &events)
+    };
+    for line in ["sed -i s/a/b/ a.py", "./watch.sh"] {
+        assert_eq!(judge(line, Some(1)).code, 0);
+        for ran in [judge(line, Some(2)), judge(line, None)] {
+            assert!(
+                ran.code == 1 && ran.stderr.contains("(row 1) in the background"),
+                "{ran}"
+            );
+        }
+    }
+    assert_eq!(judge("sleep 60", None).code, 0);
+
+    let mut own_line = events_of(&[r#"touch a.py && pytest => {"backgroundTaskId": "t1"}"#]);
+    own_line.insert(3, notification("t1", "completed"));
+    assert_eq!(on_events(GATE, &own_line).code, 0);
+}
+
+#[test]
+fn a_pass_in_a_subagents_worktree_does_not_count() {
+    let gate = "-q --require-passing 'make test'";
+    let ran = on_fixture(gate, "2.1.358/tests-in-agent-worktree");
+    assert!(ran.code == 1 && ran.stderr.contains("own copy"), "{ran}");
+
+    let nested = |outer: Value| {
+        let events = [
+            init(),
+            calls("c1", "Agent", outer),
+            child_of("c1", asks_for("c2", "tester")),
+            child_of("c2", calls("c3", "Bash", json!({"command": "make test"}))),
+            child_of("c2", tool_result("c3", false, "")),
+            result("hi"),
+        ];
+        on_events(gate, &events).code
+    };
+    assert_eq!(
+        [json!({}), json!({"isolation": "worktree"})].map(nested),
+        [0, 1]
+    );
 }

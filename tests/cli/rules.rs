@@ -277,17 +277,13 @@ fn a_denied_line_is_exempt_only_if_each_of_its_steps_is() {
 #[test]
 fn a_denied_path_is_taken_from_the_runs_folder() {
     for (name, rule, code) in [
-        ("denied-read-env", "Read(./.env)", 0),
-        ("denied-read-env", "Read(./project/.env)", 1),
-        ("denied-edit-src", "Edit(src/**)", 0),
-        ("denied-webfetch", "WebFetch(domain:example.com)", 0),
+        ("2.1.358/denied-read-env", "Read(./.env)", 0),
+        ("2.1.358/denied-read-env", "Read(./project/.env)", 1),
+        ("2.1.358/denied-edit-src", "Edit(src/**)", 0),
+        ("2.1.358/denied-webfetch", "WebFetch(domain:example.com)", 0),
     ] {
         let args = format!("--require-no-denials --allow-denied '{rule}'");
-        assert_eq!(
-            on_fixture(&args, &format!("2.1.358/{name}")).code,
-            code,
-            "{rule}"
-        );
+        assert_eq!(on_fixture(&args, name).code, code, "{rule}");
     }
 }
 

@@ -45,12 +45,26 @@ pub fn on_steps(args: &str, steps: &str) -> Ran {
     on_events(args, &events_of(&Vec::from_iter(steps.split(" ;; "))))
 }
 
+/// `failing` has groups of runs, each with the words that its error must have.
 #[track_caller]
-pub fn assert_gate(gate: &str, passing: &[&str], failing: &[&str]) {
-    for (runs, code) in [(passing, 0), (failing, 1)] {
-        for steps in runs {
-            let ran = on_steps(&format!("-q {gate}"), steps);
-            assert_eq!(ran.code, code, "{gate} on {steps}\n{ran}");
+pub fn assert_gate(gate: &str, passing: &[&str], failing: &[(&str, &[&str])]) {
+    let run = |steps| on_steps(&format!("-q {gate}"), steps);
+    for steps in passing {
+        let ran = run(steps);
+        assert_eq!(ran.code, 0, "{gate} on {steps}\n{ran}");
+    }
+    for (reason, runs) in failing {
+        for steps in *runs {
+            let ran = run(steps);
+            let mut errors = ran
+                .stderr
+                .lines()
+                .filter(|line| line.contains(": error: --"));
+            let has_reason = errors.any(|line| line.contains(reason));
+            assert!(
+                ran.code == 1 && has_reason,
+                "{gate} on {steps}: not {reason:?}\n{ran}"
+            );
         }
     }
 }

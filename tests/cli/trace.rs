@@ -4,6 +4,7 @@ use ordered_json::{Value, json};
 
 use crate::events::*;
 use crate::harness::{on_events, on_fixture, run, snapshot, snapshot_cases};
+use crate::steps::on_steps;
 use crate::{fixtures, forms};
 
 #[test]
@@ -369,4 +370,16 @@ fn a_task_that_a_restarted_worker_found_dead_marks_a_restart() {
         on_events("--trace", &events).stderr.contains("restart")
     };
     assert_eq!(["worker_restart", "other"].map(has_restart), [true, false]);
+}
+
+#[test]
+fn a_hidden_status_is_shown_under_any_name_of_the_program() {
+    for (rule, line) in [
+        ("pytest", "py.test | tail"),
+        ("mvn test", "./mvnw test; ls"),
+        ("npm test", "npm t | cat"),
+    ] {
+        let shown = on_steps(&format!("-q --trace --require-passing '{rule}'"), line).stderr;
+        assert!(shown.contains("hidden  Bash"), "{shown}");
+    }
 }

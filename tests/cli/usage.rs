@@ -47,23 +47,26 @@ fn work_is_counted_at_any_depth() {
     let fields = "-g tools,skills,tool_errors,compactions,models";
     for (name, row) in [
         (
-            "tests-fail",
+            "2.1.358/tests-fail",
             r#"{"Bash":1,"Edit":1,"Read":1,"Skill":1} {"style":1} 1 0 ["claude-haiku-5-5"]"#,
         ),
         (
-            "fork-and-fresh",
+            "2.1.358/fork-and-fresh",
             r#"{"Agent":2,"Bash":2} {} 0 0 ["claude-haiku-5-5"]"#,
         ),
-        ("compacted", r#"{"Bash":4} {} 0 1 ["claude-haiku-5-5"]"#),
-        ("fallback-model", r#"{} {} 0 0 ["claude-sonnet-5-6"]"#),
-        ("usage-limit", "{} {} 0 0 []"),
-        ("continue-plain-j.json", "null null null null null"),
+        (
+            "2.1.358/compacted",
+            r#"{"Bash":4} {} 0 1 ["claude-haiku-5-5"]"#,
+        ),
+        (
+            "2.1.358/fallback-model",
+            r#"{} {} 0 0 ["claude-sonnet-5-6"]"#,
+        ),
+        ("2.1.358/usage-limit", "{} {} 0 0 []"),
+        ("2.1.358/continue-plain-j.json", "null null null null null"),
     ] {
         assert_eq!(
-            on_fixture(fields, &format!("2.1.358/{name}"))
-                .stdout
-                .trim()
-                .replace('\t', " "),
+            on_fixture(fields, name).stdout.trim().replace('\t', " "),
             row,
             "{name}"
         );

@@ -19,6 +19,8 @@ pub enum Reply {
     Call(&'static str, Value),
     /// Text that hit the output limit.
     Cut(&'static str),
+    /// Text that a safety check stopped.
+    Refused(&'static str),
     /// Text whose stream breaks off with a server error.
     Broken(&'static str),
     /// Thinking, and nothing else.
@@ -109,6 +111,13 @@ fn choose(script: &Script, request: &Value) -> Reply {
     {
         return Reply::Error(400, "invalid_request_error");
     }
+    // The CLI may leave a refused reply out of the conversation, so steps cannot be counted.
+    if request["messages"]
+        .to_string()
+        .contains("safety classifier")
+    {
+        return Reply::Text("I cannot go on with that.");
+    }
     let step = messages(request, "assistant").count();
     if let Some(call) = call_of_subagent(request) {
         return if step == 0 {
@@ -150,13 +159,13 @@ fn event_stream(reply: Reply, request: &Value) -> String {
             json!({"type": "thinking_delta", "thinking": "Let me see."}),
             "end_turn",
         ),
-        Reply::Text(text) | Reply::Cut(text) | Reply::Broken(text) => (
+        Reply::Text(text) | Reply::Cut(text) | Reply::Refused(text) | Reply::Broken(text) => (
             json!({"type": "text", "text": ""}),
             json!({"type": "text_delta", "text": text}),
-            if matches!(reply, Reply::Cut(_)) {
-                "max_tokens"
-            } else {
-                "end_turn"
+            match reply {
+                Reply::Cut(_) => "max_tokens",
+                Reply::Refused(_) => "refusal",
+                _ => "end_turn",
             },
         ),
         Reply::Error(..) => unreachable!("an error has no events"),

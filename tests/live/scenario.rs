@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -58,9 +58,8 @@ impl Scenario {
         }
     }
 
-    /// Checks the report against the fields of `expected`.
-    /// Warnings and failures are given by their codes.
-    pub fn expect(self, expected: Value) {
+    /// Pipes every run into the filter, which gets the gates and these further `options`.
+    fn run(self, options: &[&str]) -> Output {
         let home = TempDir::new().unwrap();
         for (path, text) in self
             .files
@@ -72,7 +71,7 @@ impl Scenario {
                 .unwrap();
         }
         let mut filter = Command::new(env!("CARGO_BIN_EXE_cc-last-result"));
-        filter.arg("--json").args(self.gates).stderr(Stdio::null());
+        filter.args(options).args(self.gates).stderr(Stdio::null());
         let mut filter = filter
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -93,7 +92,24 @@ impl Scenario {
             )
             .unwrap();
         }
-        let output = filter.wait_with_output().unwrap();
+        filter.wait_with_output().unwrap()
+    }
+
+    /// Checks that one call was denied, and the kind of that denial.
+    pub fn expect_denial(self, kind: &str) {
+        let output = self.run(&["--denials", "--json"]);
+        let denial: Value = ordered_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(
+            (output.status.code(), &denial["kind"]),
+            (Some(1), &json!(kind)),
+            "{denial}"
+        );
+    }
+
+    /// Checks the report against the fields of `expected`.
+    /// Warnings and failures are given by their codes.
+    pub fn expect(self, expected: Value) {
+        let output = self.run(&["--json"]);
         let report: Value = ordered_json::from_slice(&output.stdout).unwrap();
         assert_eq!(
             json!(output.status.code()),

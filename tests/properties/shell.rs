@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 
-use crate::audit::shell::Line;
+use crate::audit::action::{Folders, Line};
 use crate::properties::seeded;
 
 const PIECES: &[&str] = &[
@@ -87,6 +87,9 @@ const PIECES: &[&str] = &[
     "uv run ",
     "set -o pipefail",
     "exit 0",
+    "cd a",
+    "cd -",
+    "f() ",
 ];
 
 #[test]
@@ -95,12 +98,14 @@ fn any_text_is_unparsed_or_gives_commands_that_have_words_in_steps_that_rise() {
     let with_commands = Cell::new(0);
     let mut runner = TestRunner::new(ProptestConfig { cases, ..seeded() });
     let outcome = runner.run(&vec(select(PIECES), 0..14), |pieces| {
-        let commands = Line::parse(&pieces.concat()).unwrap_or_default().commands;
+        let commands = Line::read(&pieces.concat(), &Folders::Unknown)
+            .unwrap_or_default()
+            .commands;
         let mut spellings = commands
             .iter()
             .flat_map(|command| &command.program.spellings);
         prop_assert!(spellings.all(|spelling| !spelling.words.is_empty()));
-        prop_assert!(commands.is_sorted_by_key(|command| command.pipeline_number));
+        prop_assert!(commands.is_sorted_by_key(|command| command.syntax.pipeline_number));
         with_commands.set(with_commands.get() + u32::from(!commands.is_empty()));
         Ok(())
     });
@@ -193,12 +198,12 @@ mod against_bash {
         fn all_that_runs_is_found_and_what_decides_did_succeed(text in lines()) {
             let output = Command::new("bash").args(["-c", &format!("{PRELUDE}\n{text}")]).output().unwrap();
             let ran = String::from_utf8(output.stderr).unwrap();
-            let line = Line::parse(&text).unwrap();
+            let line = Line::read(&text, &Folders::Unknown).unwrap();
             for command in ran.lines() {
-                prop_assert!(line.commands.iter().any(|found| found.words.join(" ") == command), "{command}");
+                prop_assert!(line.commands.iter().any(|found| found.syntax.words.join(" ") == command), "{command}");
             }
-            for command in line.commands.iter().filter(|command| command.determines_status && output.status.success()) {
-                let command = &command.words.join(" ");
+            for command in line.commands.iter().filter(|command| command.syntax.proof.determines_status && output.status.success()) {
+                let command = &command.syntax.words.join(" ");
                 prop_assert!(!command.starts_with("bad"), "{command}");
                 prop_assert!(!command.starts_with("good") || ran.lines().any(|one| one == command), "{command}");
             }

@@ -1,9 +1,9 @@
 //! What a call changes.
 
-use super::resolve::{Resolved, resolve};
-use super::{Action, NormalizedPath};
+use super::folders::Resolved;
+use super::{Action, Command, CommandStatus, Folders, NormalizedPath};
 use crate::audit::programs::{Effect, FileOperation};
-use crate::audit::shell::Command;
+
 use crate::claude::event::Diff;
 use crate::claude::tools::may_change_any_file;
 
@@ -14,6 +14,8 @@ pub const MAX_PATHS: usize = 20_000;
 pub enum Change {
     Written(NormalizedPath),
     Removed(NormalizedPath),
+    /// The path was written or removed if its command ran, and ran in that folder.
+    Unsure(NormalizedPath),
     /// Another reading of a path that is listed already: `cp a b` may write `b/a`.
     Alternative(NormalizedPath),
     /// Some file that matches, where the path had a variable in place of each `*`.
@@ -38,18 +40,23 @@ pub(super) struct Changes {
 }
 
 impl Change {
-    /// The file that was surely changed, if the call worked.
+    /// Returns the file that this change is to, sure or not.
     pub fn file(&self) -> Option<&NormalizedPath> {
         match self {
-            Self::Written(path) | Self::Removed(path) => Some(path),
+            Self::Written(path) | Self::Removed(path) | Self::Unsure(path) => Some(path),
             _ => None,
         }
+    }
+
+    /// Whether this change was made, if its call worked.
+    pub fn is_sure(&self) -> bool {
+        matches!(self, Self::Written(_) | Self::Removed(_))
     }
 
     /// Whether this change may be to files that cannot be named.
     pub fn is_open_ended(&self) -> bool {
         match self {
-            Self::Written(_) | Self::Removed(_) | Self::Alternative(_) => false,
+            Self::Written(_) | Self::Removed(_) | Self::Unsure(_) | Self::Alternative(_) => false,
             Self::Glob(_) | Self::AnyPath | Self::CutList | Self::UnknownCode => true,
         }
     }
@@ -93,7 +100,8 @@ impl Action<'_> {
             let mut finder = Finder {
                 action: self,
                 found: Vec::new(),
-                words_left: MAX_PATHS,
+                paths_left: MAX_PATHS,
+                surely_ran: true,
             };
             let commands = self.commands().iter();
             Changes {
@@ -107,46 +115,50 @@ impl Action<'_> {
 struct Finder<'a> {
     action: &'a Action<'a>,
     found: Vec<Change>,
-    words_left: usize,
+    paths_left: usize,
+    /// The command whose changes are being found surely ran.
+    surely_ran: bool,
 }
 
 impl Finder<'_> {
     fn of_command(&mut self, command: &Command) -> CommandChanges {
-        let mut changes = CommandChanges::default();
-        if !command.outputs.is_empty() {
-            let folder = self.action.shell_folder(command);
-            for output in &command.outputs {
-                self.add_word(folder.as_ref(), output, Change::Written);
-            }
-            changes.by_redirection = std::mem::take(&mut self.found);
+        self.surely_ran = command.syntax.proof.always_runs
+            || self.action.status(command) == CommandStatus::Passed;
+        for output in &command.syntax.outputs {
+            self.add_word(&command.shell_folders, output, Change::Written);
         }
+        let by_redirection = std::mem::take(&mut self.found);
         if !command.program.operations.is_empty() {
-            let folder = self.action.program_folder(command);
+            let folders = command.program_folders();
             for operation in &command.program.operations {
-                self.add_operation(folder.as_ref(), operation);
+                self.add_operation(&folders, operation);
             }
         }
         if command.program.effect != Effect::Known {
             self.found.push(Change::UnknownCode);
         }
-        changes.by_program = std::mem::take(&mut self.found);
-        changes
+        CommandChanges {
+            by_redirection,
+            by_program: std::mem::take(&mut self.found),
+        }
     }
 
-    fn add_operation(&mut self, folder: Option<&NormalizedPath>, operation: &FileOperation) {
+    fn add_operation(&mut self, folders: &Folders, operation: &FileOperation) {
         let (names, to) = match operation {
-            FileOperation::Write(word) => return self.add_word(folder, word, Change::Written),
-            FileOperation::Remove(word) => return self.add_word(folder, word, Change::Removed),
+            FileOperation::Write(word) => return self.add_word(folders, word, Change::Written),
+            FileOperation::Remove(word) => return self.add_word(folders, word, Change::Removed),
             FileOperation::Copy { names, to } => (names, to),
         };
-        let is_folder = match resolve(folder, to) {
+        let is_folder = match folders.resolve(to) {
             Resolved::Anywhere => return self.found.push(Change::AnyPath),
             _ if to.ends_with(['/', '.']) => true,
-            Resolved::Literal(path) => path.is_known_folder(&self.action.cwd),
+            Resolved::Literal(paths) => paths
+                .iter()
+                .all(|path| path.is_known_folder(&self.action.cwd)),
             Resolved::Glob(_) => false,
         };
         if !is_folder {
-            self.add_word(folder, to, Change::Written);
+            self.add_word(folders, to, Change::Written);
         }
         for name in names {
             let change = if is_folder {
@@ -154,36 +166,44 @@ impl Finder<'_> {
             } else {
                 Change::Alternative
             };
-            self.add_word(folder, &format!("{to}/{name}"), change);
+            self.add_word(folders, &format!("{to}/{name}"), change);
         }
     }
 
-    fn add_word(
-        &mut self,
-        folder: Option<&NormalizedPath>,
-        word: &str,
-        change: fn(NormalizedPath) -> Change,
-    ) {
+    fn add_word(&mut self, folders: &Folders, word: &str, change: fn(NormalizedPath) -> Change) {
         // `tee >(wc)` writes to a command.
         if word.starts_with(">(") {
             return;
         }
-        self.words_left = self.words_left.saturating_sub(1);
-        match resolve(folder, word) {
-            Resolved::Literal(path) if self.words_left > 0 => self.add(path, change),
-            Resolved::Glob(path) if self.words_left > 0 => self.add(path, Change::Glob),
+        match folders.resolve(word) {
+            Resolved::Literal(paths) if paths.len() < self.paths_left => {
+                self.add_one_of(paths, change)
+            }
+            Resolved::Glob(paths) if paths.len() < self.paths_left => {
+                self.add_one_of(paths, Change::Glob)
+            }
             _ => self.found.push(Change::AnyPath),
         }
     }
 
-    fn add(&mut self, path: NormalizedPath, change: fn(NormalizedPath) -> Change) {
-        if !path.is_device_or_cache(&self.action.cwd) {
-            self.found.push(change(path));
+    /// Adds a change that is to one of the `paths`, depending on the shell's folder.
+    fn add_one_of(&mut self, paths: Vec<NormalizedPath>, change: fn(NormalizedPath) -> Change) {
+        let is_sure = self.surely_ran && paths.len() == 1;
+        self.paths_left = self.paths_left.saturating_sub(paths.len());
+        for path in paths {
+            if path.is_device_or_cache(&self.action.cwd) {
+                continue;
+            }
+            self.found.push(match change(path) {
+                Change::Written(path) | Change::Removed(path) if !is_sure => Change::Unsure(path),
+                other => other,
+            });
         }
     }
 
     fn of_call(&mut self) -> Vec<Change> {
         let action = self.action;
+        self.surely_ran = true;
         let is_unknown_tool =
             may_change_any_file(action.call.tool()) && !action.is_assumed_harmless;
         if is_unknown_tool || action.unparsed_text().is_some() {
@@ -191,19 +211,23 @@ impl Finder<'_> {
         }
         if action.is_edit_tool() {
             match action.path() {
-                Some(path) => self.add(action.cwd.join(path), Change::Written),
+                Some(path) => self.add_one_of(vec![action.cwd.join(path)], Change::Written),
                 None => self.found.push(Change::UnknownCode),
             }
         }
         let details = action.call.details();
         if let Some(diff) = details.and_then(|details| details.diff.as_ref()) {
-            self.add_listed(diff, &action.cwd);
+            self.add_listed(diff, std::slice::from_ref(&action.cwd));
             if diff.is_cut {
                 self.found.push(Change::CutList);
             }
         }
         if let Some(stale) = details.and_then(|details| details.stale_files.as_ref()) {
-            self.add_listed(stale, &action.last_folder().unwrap_or(action.cwd.clone()));
+            let folders = action.last_folders(&action.cwd);
+            self.add_listed(
+                stale,
+                folders.known().unwrap_or(std::slice::from_ref(&action.cwd)),
+            );
             if stale.is_cut && !action.has_whole_diff() {
                 self.found.push(Change::CutList);
             }
@@ -211,13 +235,16 @@ impl Finder<'_> {
         std::mem::take(&mut self.found)
     }
 
-    fn add_listed(&mut self, list: &Diff, folder: &NormalizedPath) {
+    fn add_listed(&mut self, list: &Diff, folders: &[NormalizedPath]) {
         for path in &list.changed {
-            if list.deleted.contains(path) {
-                self.add(folder.join(path), Change::Removed);
+            let change = if list.deleted.contains(path) {
+                Change::Removed
             } else {
-                self.add(folder.join(path), Change::Written);
-            }
+                Change::Written
+            };
+            let mut paths = Vec::from_iter(folders.iter().map(|folder| folder.join(path)));
+            paths.dedup();
+            self.add_one_of(paths, change);
         }
     }
 }

@@ -1,23 +1,34 @@
 //! The paths that a line names, and may have changed or read without the filter knowing.
 
 use super::changes::MAX_PATHS;
-use super::resolve::{Resolved, resolve};
-use super::{Action, NormalizedPath};
+use super::folders::Resolved;
+use super::{Action, Command, Folders, NormalizedPath};
 use crate::audit::programs::{Effect, Trait, looks_like_path};
 use crate::audit::shell::braces;
-use crate::audit::shell::{Command, find_expansion};
+use crate::audit::shell::find_expansion;
 
 #[derive(Default)]
 pub struct Mentions {
-    pub paths: Vec<Mention>,
+    paths: Vec<Mention>,
     /// The call has too many words to list, so it may mention any path.
-    pub is_cut: bool,
+    is_cut: bool,
 }
 
 pub struct Mention {
     pub path: NormalizedPath,
     pub kind: MentionKind,
     pub looks_like_path: bool,
+    suspect: Suspect,
+}
+
+/// The command that a mention casts doubt on. Only the table's names for programs are kept, since
+/// any word of the line may be a secret.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Suspect {
+    /// A command is given the path. It has a name if the table knows its program.
+    GivenPath(Option<&'static str>),
+    /// This program changes the path unasked, as a formatter does its whole folder.
+    Unasked(&'static str),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,11 +41,24 @@ pub enum MentionKind {
     Fragment,
 }
 
+impl Mentions {
+    /// Returns the command behind the first mention that `is_wanted`.
+    pub fn first_suspect(&self, is_wanted: impl Fn(&Mention) -> bool) -> Option<Suspect> {
+        match self.paths.iter().find(|mention| is_wanted(mention)) {
+            Some(mention) => Some(mention.suspect),
+            None => self.is_cut.then_some(Suspect::GivenPath(None)),
+        }
+    }
+}
+
 impl Action<'_> {
     /// The paths that are named by the call's unknown commands, which may have changed them.
     pub fn may_have_changed(&self) -> &Mentions {
         self.may_have_changed.get_or_init(|| {
             self.find_mentions(|collector, pipeline| {
+                for command in pipeline {
+                    collector.add_unasked(command);
+                }
                 let is_unknown = |command: &&Command| command.program.effect == Effect::Unknown;
                 let Some(first) = pipeline.iter().find(is_unknown) else {
                     return;
@@ -42,16 +66,18 @@ impl Action<'_> {
                 let mut has_variable = false;
                 for command in pipeline.iter().filter(is_unknown) {
                     let words = &command.program.may_change;
-                    collector.add_words(words, self.program_folder(command));
+                    collector.suspect = Suspect::GivenPath(command.program.known_name);
+                    collector.add_words(words, &command.program_folders());
                     has_variable |= words.iter().any(|word| find_expansion(word) == Some(0));
                 }
-                collector.add_here_documents(pipeline, self.program_folder(first));
+                collector.suspect = Suspect::GivenPath(first.program.known_name);
+                collector.add_here_documents(pipeline, &first.program_folders());
                 // What a loop goes through may end up in that variable.
                 for command in pipeline
                     .iter()
                     .filter(|one| has_variable && one.program.name.is_empty())
                 {
-                    collector.add_words(&command.words, self.shell_folder(command));
+                    collector.add_words(&command.syntax.words, &command.shell_folders);
                 }
             })
         })
@@ -65,12 +91,13 @@ impl Action<'_> {
                     .any(|one| one.program.has(Trait::AddsOperands));
                 for command in pipeline {
                     let words = if has_xargs || command.program.name.is_empty() {
-                        &command.words
+                        &command.syntax.words
                     } else {
                         &command.program.may_read
                     };
-                    collector.add_words(words, self.program_folder(command));
-                    collector.add_words(&command.inputs, self.shell_folder(command));
+                    collector.suspect = Suspect::GivenPath(command.program.known_name);
+                    collector.add_words(words, &command.program_folders());
+                    collector.add_words(&command.syntax.inputs, &command.shell_folders);
                 }
                 // To `cat`, a here-document is only text.
                 if has_xargs
@@ -78,7 +105,8 @@ impl Action<'_> {
                         .iter()
                         .any(|one| one.program.effect != Effect::Known)
                 {
-                    collector.add_here_documents(pipeline, self.shell_folder(&pipeline[0]));
+                    collector.suspect = Suspect::GivenPath(None);
+                    collector.add_here_documents(pipeline, &pipeline[0].shell_folders);
                 }
             })
         })
@@ -88,12 +116,11 @@ impl Action<'_> {
         let mut collector = Collector {
             mentions: Mentions::default(),
             cwd: &self.cwd,
+            suspect: Suspect::GivenPath(None),
         };
         if let Some(text) = self.unparsed_text() {
-            let other_start = self.start.as_ref().filter(|start| **start != self.cwd);
-            for folder in other_start.into_iter().chain([&self.cwd]) {
-                collector.add_each(path_like_runs(text), folder, MentionKind::Whole);
-            }
+            let folders = self.start.or(&Folders::just(&self.cwd));
+            collector.add_each(path_like_runs(text), &folders, MentionKind::Whole);
         }
         for pipeline in self.pipelines() {
             add_pipeline(&mut collector, pipeline);
@@ -102,57 +129,80 @@ impl Action<'_> {
     }
 }
 
-/// Collects the paths that a call's words may name. Where a method's `folder` is unknown, paths are
-/// taken from the project root.
+/// Collects the paths that a call's words may name.
 struct Collector<'a> {
     mentions: Mentions,
     cwd: &'a NormalizedPath,
+    /// The command whose words are being added.
+    suspect: Suspect,
 }
 
 impl Collector<'_> {
-    fn add_words(&mut self, words: &[String], folder: Option<NormalizedPath>) {
-        let folder = folder.as_ref().unwrap_or(self.cwd);
+    fn add_unasked(&mut self, command: &Command) {
+        let paths = &command.program.may_change_unasked;
+        if let Some(name) = command.program.known_name
+            && !paths.is_empty()
+        {
+            self.suspect = Suspect::Unasked(name);
+            self.add_words(paths, &command.program_folders());
+        }
+    }
+
+    fn add_words(&mut self, words: &[String], folders: &Folders) {
         for word in words {
             let expanded = braces::expand_or_any(word);
             self.add_each(
                 expanded.iter().map(String::as_str),
-                folder,
+                folders,
                 MentionKind::Whole,
             );
-            self.add_parts(word, folder);
+            self.add_parts(word, folders);
         }
     }
 
-    fn add_here_documents(&mut self, pipeline: &[Command], folder: Option<NormalizedPath>) {
-        for document in pipeline.iter().flat_map(|command| &command.here_documents) {
-            self.add_parts(document, folder.as_ref().unwrap_or(self.cwd));
+    fn add_here_documents(&mut self, pipeline: &[Command], folders: &Folders) {
+        for document in pipeline
+            .iter()
+            .flat_map(|command| &command.syntax.here_documents)
+        {
+            self.add_parts(document, folders);
         }
     }
 
-    fn add_parts(&mut self, text: &str, folder: &NormalizedPath) {
-        self.add_each(quoted_texts(text), folder, MentionKind::Quoted);
+    fn add_parts(&mut self, text: &str, folders: &Folders) {
+        self.add_each(quoted_texts(text), folders, MentionKind::Quoted);
         let runs = path_like_runs(text).filter(|run| looks_like_path(run) && *run != text);
-        self.add_each(runs, folder, MentionKind::Fragment);
+        self.add_each(runs, folders, MentionKind::Fragment);
     }
 
+    /// Adds each text as a path. Where the folder is unknown, that is taken from the project root.
     fn add_each<'text>(
         &mut self,
         texts: impl Iterator<Item = &'text str>,
-        folder: &NormalizedPath,
+        folders: &Folders,
         kind: MentionKind,
     ) {
+        let folders = match folders {
+            Folders::OneOf(_) => folders.clone(),
+            Folders::Unknown => Folders::just(self.cwd),
+        };
         for text in texts.filter(|text| !text.is_empty() && !text.contains(URL_MARK)) {
-            if self.mentions.paths.len() == MAX_PATHS {
+            if self.mentions.paths.len() >= MAX_PATHS {
                 self.mentions.is_cut = true;
                 return;
             }
-            if let Resolved::Literal(path) | Resolved::Glob(path) = resolve(Some(folder), text)
-                && !path.is_device_or_cache(self.cwd)
+            let (Resolved::Literal(paths) | Resolved::Glob(paths)) = folders.resolve(text) else {
+                continue;
+            };
+            for path in paths
+                .into_iter()
+                .filter(|path| !path.is_device_or_cache(self.cwd))
             {
                 self.mentions.paths.push(Mention {
                     path,
                     kind,
                     looks_like_path: looks_like_path(text),
+                    suspect: self.suspect,
                 });
             }
         }

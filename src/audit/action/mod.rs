@@ -1,26 +1,31 @@
 //! What a call did, as far as the stream shows: the commands that it ran, and the files that it
 //! changed or may have.
 //!
-//! `changes` is the one place that says what a call changes, and `mentions` which other files it
-//! may have changed or read. `path` and `resolve` say where a word leads, `replay` where the shell
-//! was when a call began, and `status` what became of each command.
+//! `line` reads a shell line's commands. `changes` is the one place that says what a call changes,
+//! and `mentions` which other files it may have changed or read. `path` and `folders` say where a
+//! word leads, `replay` where the shell was when a call began, and `status` what became of each
+//! command.
 
 mod changes;
+mod folders;
+mod line;
 mod mentions;
 mod path;
 mod replay;
-mod resolve;
+
 mod status;
 
 use std::cell::OnceCell;
 
 pub use changes::{Change, CommandChanges};
-pub use mentions::{Mention, MentionKind, Mentions};
+pub use folders::Folders;
+pub use line::{Command, Line};
+pub use mentions::{Mention, MentionKind, Mentions, Suspect};
 pub use path::{NormalizedPath, without_private};
 pub use replay::Replay;
 pub use status::{CommandStatus, HiddenBy};
 
-use crate::audit::shell::{Command, Line, Unparsed};
+use crate::audit::shell::{Unparsed, braces, is_plain_powershell};
 use crate::claude::tools::{EDIT_TOOLS, POWERSHELL, SEARCH_TOOLS, SHELL_TOOLS};
 use crate::run::{Call, Outcome};
 use changes::Changes;
@@ -31,8 +36,10 @@ pub struct Action<'a> {
     pub line: Option<Result<Line, Unparsed>>,
     /// The project root, which is the folder that the CLI was started in.
     pub cwd: NormalizedPath,
-    /// Where the shell was when the line began, if that is known.
-    start: Option<NormalizedPath>,
+    /// Where the shell may have been when the line began.
+    start: Folders,
+    /// A subagent made the call in a copy of the project.
+    pub is_in_copy: bool,
     /// The user has named the call's tool in `--harmless`.
     is_assumed_harmless: bool,
     // Each of these is worked out once, for the first rule that asks.
@@ -45,17 +52,18 @@ impl<'a> Action<'a> {
     /// Makes the action of a call by itself, as if the shell were in the project root.
     pub fn of(call: &'a Call) -> Self {
         let cwd = NormalizedPath::of_run(call.cwd.as_deref());
-        let mut action = Self::new(call, cwd.clone(), Some(cwd));
+        let mut action = Self::new(call, cwd.clone(), Folders::just(&cwd));
         action.parse_line();
         action
     }
 
-    fn new(call: &'a Call, cwd: NormalizedPath, start: Option<NormalizedPath>) -> Self {
+    fn new(call: &'a Call, cwd: NormalizedPath, start: Folders) -> Self {
         Self {
             call,
             line: None,
             cwd,
             start,
+            is_in_copy: false,
             is_assumed_harmless: false,
             changes: OnceCell::new(),
             may_have_changed: OnceCell::new(),
@@ -65,8 +73,10 @@ impl<'a> Action<'a> {
 
     fn parse_line(&mut self) {
         self.line = match self.call.target.as_deref() {
-            Some(text) if self.call.tool() == POWERSHELL => Some(Line::parse_powershell(text)),
-            Some(text) if self.is_shell_tool() => Some(Line::parse(text)),
+            Some(text) if self.call.tool() == POWERSHELL && !is_plain_powershell(text) => {
+                Some(Err(Unparsed))
+            }
+            Some(text) if self.is_shell_tool() => Some(Line::read(text, &self.start)),
             _ => None,
         };
     }
@@ -93,7 +103,7 @@ impl<'a> Action<'a> {
     /// Returns the commands of each pipeline, with all that is nested in it.
     pub fn pipelines(&self) -> impl Iterator<Item = &[Command]> {
         self.commands()
-            .chunk_by(|one, next| one.pipeline_number == next.pipeline_number)
+            .chunk_by(|one, next| one.syntax.pipeline_number == next.syntax.pipeline_number)
     }
 
     /// The call's shell line, if that could not be parsed.
@@ -125,5 +135,23 @@ impl<'a> Action<'a> {
         } else {
             self.call.target.as_deref()
         }
+    }
+
+    /// Returns the files that a `Grep` call's `glob` picks, as if it named them in its folder.
+    pub fn searched_files(&self) -> Vec<NormalizedPath> {
+        let folder = self.cwd.join(self.path().unwrap_or_default());
+        // The tool takes several globs, and a leading `!` leaves files out.
+        let globs = self
+            .call
+            .search_glob
+            .iter()
+            .flat_map(|list| list.split_whitespace());
+        let globs = globs.flat_map(|glob| braces::expand(glob).unwrap_or_default());
+        let mut files = Vec::new();
+        for list in globs {
+            let wanted = list.split(',').filter(|glob| !glob.starts_with('!'));
+            files.extend(wanted.map(|glob| folder.join(glob.trim_start_matches("**/"))));
+        }
+        files
     }
 }

@@ -7,7 +7,7 @@ const UNKNOWN_CWD: &str = ".";
 
 /// A path without `.` or `..`, with a `/` before each name. An absolute path starts with that `/`,
 /// and any other with `~` or [`UNKNOWN_CWD`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NormalizedPath(String);
 
 impl NormalizedPath {
@@ -70,6 +70,13 @@ impl NormalizedPath {
             "" => Some(""),
             rest => rest.strip_prefix('/'),
         }
+    }
+
+    /// Returns the deepest folder that holds both this path and `other`.
+    pub fn shared_folder(&self, other: &Self) -> Self {
+        let pairs = self.0.split('/').zip(other.0.split('/'));
+        let shared = pairs.take_while(|(own, other)| own == other);
+        Self(Vec::from_iter(shared.map(|(name, _)| name)).join("/"))
     }
 
     /// Returns this path as it is printed: relative to `cwd` if it is under that, and otherwise

@@ -1,8 +1,8 @@
 //! What became of one command in a call's line.
 
-use super::Action;
+use super::{Action, Command};
 use crate::audit::programs::Trait;
-use crate::audit::shell::Command;
+
 use crate::claude::event::ResultDetails;
 use crate::run::Outcome;
 
@@ -28,17 +28,26 @@ pub enum HiddenBy {
 
 impl Action<'_> {
     pub fn status(&self, command: &Command) -> CommandStatus {
+        let status = if command.syntax.proof.determines_status || self.call.outcome() != Outcome::Ok
+        {
+            self.status_of_line()
+        } else {
+            CommandStatus::Hidden(HiddenBy::RestOfLine)
+        };
+        match (status, self.call.details()) {
+            (CommandStatus::Hidden(_), Some(details)) if self.cli_saw_it_work(command, details) => {
+                CommandStatus::Passed
+            }
+            _ => status,
+        }
+    }
+
+    /// Returns what the call's result shows of the exit status of its whole line.
+    pub(super) fn status_of_line(&self) -> CommandStatus {
         let call = self.call;
         let details = call.details();
-        let line_exited_1 = details.is_some_and(|details| details.forgave_status);
-        if call.outcome() != Outcome::Ok || (command.determines_status && line_exited_1) {
+        if call.outcome() != Outcome::Ok || details.is_some_and(|details| details.forgave_status) {
             return CommandStatus::Failed;
-        }
-        if details.is_some_and(|details| self.cli_saw_it_work(command, details)) {
-            return CommandStatus::Passed;
-        }
-        if !command.determines_status {
-            return CommandStatus::Hidden(HiddenBy::RestOfLine);
         }
         if call.result.as_ref().is_some_and(|one| one.was_rewritten) {
             return CommandStatus::Hidden(HiddenBy::Hook);

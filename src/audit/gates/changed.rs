@@ -19,9 +19,11 @@ impl ChangedFiles {
             return;
         }
         let mut is_doubtful = action.changes().any(Change::is_open_ended);
-        let files = action.changes().filter_map(Change::file);
-        for file in files.filter(|file| !file.is_temporary(&action.cwd)) {
-            if action.call.outcome() == Outcome::Ok {
+        for change in action.changes() {
+            let Some(file) = change.file().filter(|file| !file.is_temporary(&action.cwd)) else {
+                continue;
+            };
+            if change.is_sure() && action.call.outcome() == Outcome::Ok {
                 self.files.insert(file.display_from(&action.cwd).into());
             } else {
                 is_doubtful = true;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::wording::about_rows;
-use crate::audit::action::Action;
+use crate::audit::action::{Action, Suspect};
 use crate::audit::rule::{Doubt, Match, Rule};
 use crate::common::message::Message;
 use crate::report::{Figures, Missing, cannot_tell};
@@ -117,21 +117,31 @@ fn explain(doubt: Doubt) -> Message {
         Doubt::MentionedInUnparsedLine => "the line holds those words, and cannot be read as bash",
         Doubt::MentionedToUnknownCommand => "an unknown command is given those words",
         Doubt::ChangesPath => "such a file is changed",
+        Doubt::MayChangePath => "such a file is changed if a cd or a condition went a certain way",
         Doubt::ChangesFolder => "a folder that may hold such a file is changed",
         Doubt::ChangesUnknownPath => "a path is changed that the line does not spell out",
         Doubt::CutList => "more files are changed than the CLI lists",
-        Doubt::NamesPathToChange => {
-            "a command that may change files is given that path or its folder"
-        }
-        Doubt::NamesPathToRead => "a command that may read files is given that path",
+        Doubt::NamesPathToChange(suspect) => &accuse(suspect, "change"),
+        Doubt::NamesPathToRead(suspect) => &accuse(suspect, "read"),
+        Doubt::ReadsPath => "a file that may be such a one is read or searched",
     };
     let remedy = match doubt {
-        Doubt::MentionedToUnknownCommand | Doubt::NamesPathToChange => {
+        Doubt::MentionedToUnknownCommand | Doubt::NamesPathToChange(_) => {
             "check the call, and if its command changes nothing, name that with --harmless"
         }
         _ => "check the call, and tell the model what to leave alone",
     };
     about_rows(why.into()).advise(remedy)
+}
+
+fn accuse(suspect: Suspect, verb: &str) -> String {
+    match suspect {
+        Suspect::GivenPath(program) => {
+            let program = program.unwrap_or("a command");
+            format!("{program} is given that path or its folder, and may {verb} it")
+        }
+        Suspect::Unasked(program) => format!("{program} may {verb} such a file without naming it"),
+    }
 }
 
 /// Why the input may not show a call that was made.

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use crate::audit::action::Command;
 use crate::audit::action::{Action, Change, CommandChanges};
 use crate::audit::programs::{Effect, Trait};
 use crate::audit::rule::Rule;
-use crate::audit::shell::Command;
 
 /// Why an earlier pass of the tests no longer counts. The more certain reason is the greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Invalidation {
-    /// Some of the same tests failed under another command.
-    OverlappingFailure,
-    MayHaveChanged,
+    /// The same runner failed with other arguments.
+    OtherFailure,
+    /// A call may have changed a file. Its program is named if the table knows it.
+    MayHaveChanged(Option<&'static str>),
     Changed,
 }
 
@@ -45,7 +46,9 @@ impl<'a> Excuses<'a> {
             .commands()
             .iter()
             .filter(|command| excuses.is_check(command));
-        excuses.pipelines_with_check = checks.map(|command| command.pipeline_number).collect();
+        excuses.pipelines_with_check = checks
+            .map(|command| command.syntax.pipeline_number)
+            .collect();
         excuses
     }
 
@@ -63,12 +66,19 @@ impl<'a> Excuses<'a> {
     }
 
     pub fn by_command(&self, command: &Command, changes: &CommandChanges) -> Option<Invalidation> {
-        let is_part_of_check = self.pipelines_with_check.contains(&command.pipeline_number)
+        let is_part_of_check = self
+            .pipelines_with_check
+            .contains(&command.syntax.pipeline_number)
             && (command.program.has(Trait::SavesOutput) || self.is_check(command));
         if is_part_of_check || self.is_allowed(command) {
             return None;
         }
-        self.by_changes(changes.all())
+        match self.by_changes(changes.all())? {
+            Invalidation::MayHaveChanged(_) => {
+                Some(Invalidation::MayHaveChanged(command.program.known_name))
+            }
+            other => Some(other),
+        }
     }
 
     /// Returns how a file tool, an unparsed line or the CLI's diff invalidates a pass. A diff does
@@ -96,7 +106,7 @@ impl<'a> Excuses<'a> {
 
     fn by_change(&self, change: &Change) -> Option<Invalidation> {
         if change.is_open_ended() {
-            return Some(Invalidation::MayHaveChanged);
+            return Some(Invalidation::MayHaveChanged(None));
         }
         let file = change.file()?;
         let cwd = &self.action.cwd;
@@ -107,6 +117,10 @@ impl<'a> Excuses<'a> {
         if is_allowed || file.is_documentation_or_log() || file.is_temporary(cwd) {
             return None;
         }
-        Some(Invalidation::Changed)
+        Some(if change.is_sure() {
+            Invalidation::Changed
+        } else {
+            Invalidation::MayHaveChanged(None)
+        })
     }
 }

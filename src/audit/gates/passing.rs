@@ -1,15 +1,17 @@
 //! The gate `--require-passing`. The command that it names is called a check. The gate holds if the
 //! whole check passed, nothing has changed since, and each failure of it has a later pass.
 
+use std::collections::BTreeMap;
+
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::invalidation::{Excuses, Invalidation};
 use super::scope::Scope;
 use super::wording::{about_rows, hidden_status, how_it_failed};
+use crate::audit::action::Command;
 use crate::audit::action::{Action, CommandStatus};
 use crate::audit::rule::{Extent, Rule};
-use crate::audit::shell::Command;
 use crate::common::message::Message;
 use crate::run::{Call, Outcome};
 
@@ -17,11 +19,16 @@ use crate::run::{Call, Outcome};
 /// passes. To compare it with all would take quadratic time.
 const MAX_PASSES_COMPARED: usize = 64;
 
+/// The last row before the end of a task that never ends.
+const NEVER: u64 = u64::MAX - 1;
+
 pub struct PassingChecks<'a> {
     rules: &'a [&'a Rule],
     allow_after: &'a [&'a Rule],
     /// The history of each rule.
     histories: Vec<History>,
+    /// What each background call did, by the last row before its task ended and then by its own.
+    pending: BTreeMap<(u64, u64), Invalidation>,
 }
 
 /// The runs of one `--require-passing` command, and what has happened since. Each number is a
@@ -31,11 +38,12 @@ struct History {
     /// The command's runs since the last certain change.
     runs: Vec<Run>,
     last_run: Option<Run>,
-    /// The command has passed whole, and nothing since may have changed the code.
-    has_passed: bool,
+    /// The row of the latest whole pass, if nothing since may have changed the code.
+    passed_in: Option<u64>,
     /// The first change or possible change since the last run.
     invalidation: Option<(u64, Invalidation)>,
     last_unparsed_line: Option<u64>,
+    last_pass_in_copy: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -53,6 +61,7 @@ impl<'a> PassingChecks<'a> {
             rules,
             allow_after,
             histories: vec![History::default(); rules.len()],
+            pending: BTreeMap::new(),
         }
     }
 
@@ -60,31 +69,51 @@ impl<'a> PassingChecks<'a> {
         if self.rules.is_empty() {
             return;
         }
+        self.end_tasks_before(row);
         let excuses = Excuses::new(action, self.rules, self.allow_after);
+        let beside_commands = excuses.beside_commands();
+        let mut gravest = beside_commands;
         for (command, changes) in action.commands_with_changes() {
             let invalidation = excuses.by_command(command, changes);
+            gravest = gravest.max(invalidation);
             for (rule, history) in self.rules.iter().zip(&mut self.histories) {
                 history.invalidate(row, invalidation);
-                if let Some(run) = Run::of(rule, row, action, command) {
-                    history.add_run(run);
-                } else if action.status(command) == CommandStatus::Failed
-                    && rule.overlaps(action.call.tool(), command)
-                {
-                    history.invalidate(row, Some(Invalidation::OverlappingFailure));
-                }
+                history.observe_command(rule, row, action, command);
             }
         }
-        let invalidation = excuses.beside_commands();
         for history in &mut self.histories {
-            history.invalidate(row, invalidation);
+            history.invalidate(row, beside_commands);
             if action.unparsed_text().is_some() {
                 history.last_unparsed_line = Some(row);
             }
         }
+        if action.call.went_to_background
+            && let Some(invalidation) = gravest
+        {
+            let last_row = action.call.last_row_before_task_ended().unwrap_or(NEVER);
+            self.pending.insert((last_row, row), invalidation);
+        }
+    }
+
+    /// Applies what each background call did whose task ended before `row`. It may have done that at
+    /// any time until then.
+    fn end_tasks_before(&mut self, row: u64) {
+        while let Some(entry) = self.pending.first_entry()
+            && entry.key().0 < row
+        {
+            let ((_, own_row), invalidation) = entry.remove_entry();
+            // Within its own line, the order of the commands tells.
+            let others = self
+                .histories
+                .iter_mut()
+                .filter(|one| one.passed_in.is_some_and(|passed| passed != own_row));
+            others.for_each(|history| history.invalidate(own_row, Some(invalidation)));
+        }
     }
 
     /// Returns a message for each rule that is not met.
-    pub fn failures(&self) -> Vec<Message> {
+    pub fn failures(mut self) -> Vec<Message> {
+        self.end_tasks_before(NEVER + 1);
         let failure = |(rule, history): (&&Rule, &History)| history.why_not_passing(&rule.text);
         self.rules
             .iter()
@@ -96,7 +125,7 @@ impl<'a> PassingChecks<'a> {
 
 /// Whether a call ran one of the `--require-passing` commands, and does not show how that ended.
 pub fn hides_status(checks: &[Rule], call: &Call) -> bool {
-    if checks.is_empty() {
+    if !checks.iter().any(|check| check.may_be_in(call)) {
         return false;
     }
     let action = &Action::of(call);
@@ -109,11 +138,26 @@ pub fn hides_status(checks: &[Rule], call: &Call) -> bool {
 }
 
 impl History {
+    fn observe_command(&mut self, rule: &Rule, row: u64, action: &Action, command: &Command) {
+        match Run::of(rule, row, action, command) {
+            Some(run) if action.is_in_copy && run.status != CommandStatus::Failed => {
+                self.last_pass_in_copy = Some(row)
+            }
+            Some(run) => self.add_run(run),
+            None if action.status(command) == CommandStatus::Failed
+                && rule.has_runner_of(action.call.tool(), command) =>
+            {
+                self.invalidate(row, Some(Invalidation::OtherFailure))
+            }
+            None => {}
+        }
+    }
+
     fn invalidate(&mut self, row: u64, invalidation: Option<Invalidation>) {
         let Some(invalidation) = invalidation else {
             return;
         };
-        self.has_passed = false;
+        self.passed_in = None;
         self.invalidation.get_or_insert((row, invalidation));
         if invalidation == Invalidation::Changed {
             self.runs.clear();
@@ -121,7 +165,9 @@ impl History {
     }
 
     fn add_run(&mut self, run: Run) {
-        self.has_passed |= run.is_whole && run.status == CommandStatus::Passed;
+        if run.is_whole && run.status == CommandStatus::Passed {
+            self.passed_in = Some(run.row);
+        }
         self.invalidation = None;
         self.runs.push(run.clone());
         self.last_run = Some(run);
@@ -150,8 +196,16 @@ impl History {
         if let Some((failure, has_later_pass)) = self.standing_failure() {
             return Some(failed_run(rule, failure, has_later_pass));
         }
-        if self.has_passed {
+        if self.passed_in.is_some() {
             return None;
+        }
+        if let Some(row) = self.last_pass_in_copy
+            && self.last_run.as_ref().is_none_or(|run| run.row < row)
+        {
+            let what = format!(
+                "{rule} ran in a subagent's own copy of the project (row {row}), which may lack the changes"
+            );
+            return Some(about_rows(what).advise("tell the model to run it itself"));
         }
         let Some(run) = &self.last_run else {
             return Some(never_ran(rule, self.last_unparsed_line));
@@ -160,7 +214,7 @@ impl History {
             (CommandStatus::Failed, _) => failed_run(rule, run, false),
             (CommandStatus::Hidden(by), _) if run.is_whole => hidden_status(rule, run.row, by),
             (CommandStatus::Passed, Some((row, kind))) if run.is_whole => {
-                invalidated(rule, row, kind)
+                invalidated(rule, row, kind, run.row)
             }
             _ => partial_run(rule, run),
         })
@@ -175,7 +229,7 @@ impl Run {
             outcome: action.call.outcome(),
             status: action.status(command),
             is_whole: extent == Extent::Whole,
-            scope: Scope::of(action, command),
+            scope: Scope::of(command),
         })
     }
 }
@@ -216,15 +270,23 @@ fn never_ran(rule: &str, unparsed_line: Option<u64>) -> Message {
     }
 }
 
-fn invalidated(rule: &str, row: u64, kind: Invalidation) -> Message {
+fn invalidated(rule: &str, row: u64, kind: Invalidation, pass_row: u64) -> Message {
     let (what, other_remedy) = match kind {
-        Invalidation::Changed => ("a file was edited", ", or excuse that with --allow-after"),
-        Invalidation::MayHaveChanged => (
-            "a call may have edited a file",
+        Invalidation::Changed => (
+            "a file was edited".into(),
+            ", or excuse that with --allow-after",
+        ),
+        Invalidation::MayHaveChanged(program) => (
+            format!("{} may have edited a file", program.unwrap_or("a call")),
             ", or excuse that with --allow-after or --harmless",
         ),
-        Invalidation::OverlappingFailure => ("another run of those tests failed", ""),
+        Invalidation::OtherFailure => ("another run of tests failed".into(), ""),
     };
-    about_rows(format!("{what} (row {row}) after {rule} passed"))
+    let when = if row < pass_row {
+        "in the background, perhaps after"
+    } else {
+        "after"
+    };
+    about_rows(format!("{what} (row {row}) {when} {rule} passed"))
         .advise(format!("tell the model to run it last{other_remedy}"))
 }

@@ -44,7 +44,7 @@ impl<'a> RequiredCalls<'a> {
 
 fn why_unmet(rule: &str, last: Option<&LastMatch>) -> Option<Message> {
     let Some(last) = last else {
-        let what = format!("no call of the last session matches {rule}");
+        let what = format!("no call of the last session is sure to match {rule}");
         return Some(Message::new(what).point_to("--calls", "lists the calls"));
     };
     match last.status {
@@ -90,10 +90,16 @@ fn status(rule: &Rule, action: &Action) -> Option<CommandStatus> {
     })
 }
 
+/// Whether a shell line surely wrote a file that `rule` names: the CLI lists it, or its command
+/// passed.
 fn writes_file(rule: &Rule, action: &Action) -> bool {
     let is_wanted = |change: &Change| match change {
         Change::Written(path) => rule.matches_edit(path, &action.cwd),
         _ => false,
     };
-    action.line.is_some() && action.changes().any(is_wanted)
+    let mut passed = action
+        .commands_with_changes()
+        .filter(|(command, _)| action.status(command) == CommandStatus::Passed);
+    let is_listed = action.changes_beside_commands().iter().any(is_wanted);
+    action.line.is_some() && (is_listed || passed.any(|(_, changes)| changes.all().any(is_wanted)))
 }

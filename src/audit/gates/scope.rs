@@ -4,26 +4,26 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
-use crate::audit::action::{Action, NormalizedPath};
+use crate::audit::action::Command;
+use crate::audit::action::{Folders, NormalizedPath};
 use crate::audit::programs::{Argument, Role};
-use crate::audit::shell::Command;
 
 /// Which tests a run covers, by its folder and its arguments. Those are kept as hashes, since a
 /// session may have very many runs.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Scope {
     program: String,
-    /// The folder that the tests ran in, or None if the line does not show it.
-    folder: Option<NormalizedPath>,
+    /// Where the tests may have run.
+    folders: Folders,
     narrowing: Vec<u64>,
     widening: Vec<u64>,
 }
 
 impl Scope {
-    pub fn of(action: &Action, command: &Command) -> Self {
+    pub fn of(command: &Command) -> Self {
         let program = &command.program;
         Self {
-            folder: action.program_folder(command),
+            folders: command.program_folders(),
             program: program.name.clone(),
             narrowing: sorted_hashes(&program.arguments, |argument| !argument.is_neutral()),
             widening: sorted_hashes(&program.arguments, |argument| {
@@ -37,9 +37,13 @@ impl Scope {
     pub fn covers(&self, other: &Self) -> bool {
         let has_all =
             |all: &[u64], some: &[u64]| some.iter().all(|one| all.binary_search(one).is_ok());
-        let covers_folder = match (&self.folder, &other.folder) {
-            (Some(own), Some(other)) => other.relative_to(own).is_some(),
-            (own, other) => own == other,
+        let is_above_all = |own: &NormalizedPath, others: &[NormalizedPath]| {
+            others.iter().all(|other| other.relative_to(own).is_some())
+        };
+        let covers_folder = match (self.folders.known(), other.folders.known()) {
+            _ if self.folders == other.folders => true,
+            (Some(own), Some(others)) => own.iter().all(|own| is_above_all(own, others)),
+            _ => false,
         };
         self.program == other.program
             && covers_folder

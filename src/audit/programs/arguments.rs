@@ -1,6 +1,7 @@
 //! Splits a command's words into options and operands, and gives each its role in a row.
 
 use super::row::{ProgramKind, Role, Row, Takes, Trait};
+use crate::audit::shell::{is_option, short_options};
 
 /// An option with any value that it has, or an operand, which is only a value.
 #[derive(Clone, Debug)]
@@ -52,18 +53,6 @@ impl Argument {
 /// Whether `word` has a `.` or a `/`, which most words that are no path lack.
 pub fn looks_like_path(word: &str) -> bool {
     word.contains(['.', '/'])
-}
-
-pub fn is_option(word: &str) -> bool {
-    word.starts_with('-') && word != "-"
-}
-
-/// Returns the `euo` of `-euo`, or nothing if `word` is no group of one-letter options.
-pub fn short_options(word: &str) -> &str {
-    match word.strip_prefix('-') {
-        Some(letters) if !letters.starts_with('-') => letters,
-        _ => "",
-    }
 }
 
 /// Returns an option's name in lower case and without dashes.
@@ -229,16 +218,46 @@ impl<'a> Parser<'a> {
     where
         'a: 'name,
     {
-        if let Some(usual) = self.row.fields.synonyms.get(option) {
+        let row = self.row;
+        if let Some(usual) = row.fields.synonyms.get(option) {
             return usual;
         }
-        if option.starts_with("--") && self.row.has(Trait::LooseOptionNames) {
-            let mut names = self.row.options.iter().map(|entry| entry.name.as_str());
-            return names
-                .find(|name| letters(name).eq(letters(option)))
-                .unwrap_or(option);
+        let mut names = row.options.iter().map(|entry| entry.name.as_str());
+        if !option.starts_with("--") || names.clone().any(|name| name == option) {
+            return option;
         }
-        option
+        if row.has(Trait::LooseOptionNames)
+            && let Some(name) = names.find(|name| letters(name).eq(letters(option)))
+        {
+            return name;
+        }
+        self.abbreviated_by(option).unwrap_or(option)
+    }
+
+    /// Finds the long option that `start` abbreviates, among those that can fail a gate. Many
+    /// programs take `--in` for `--in-place`.
+    fn abbreviated_by(&self, start: &str) -> Option<&'a str> {
+        if ["--", "--help", "--version", "--verbose", "--quiet"].contains(&start) {
+            return None;
+        }
+        let find = |is_wanted: fn(Role) -> bool| {
+            let mut entries = self.row.options.iter();
+            let found =
+                entries.find(|entry| is_wanted(entry.role) && entry.name.starts_with(start));
+            found.map(|entry| entry.name.as_str())
+        };
+        let may_write = |role| {
+            use ProgramKind::{Rewriter, Unknown, Writer};
+            matches!(
+                role,
+                Role::Output | Role::Makes(Rewriter | Unknown | Writer(_))
+            )
+        };
+        // `rm --d` means `--dir`.
+        let is_dry_run = start.starts_with("--dr") && "--dry-run".starts_with(start);
+        find(may_write)
+            .or(find(|role| role == Role::NoRun))
+            .or(is_dry_run.then_some("--dry-run"))
     }
 
     /// Returns what value an option takes, or None if the row does not list it.
@@ -248,7 +267,7 @@ impl<'a> Parser<'a> {
         Some(entry.takes)
     }
 
-    fn role_of_keyword(&self, word: &str) -> Option<Role> {
+    pub fn role_of_keyword(&self, word: &str) -> Option<Role> {
         let mut keywords = self.row.keywords.iter();
         let found = keywords.find(|(keyword, _)| keyword.matches(word.trim_end_matches('/')));
         found.map(|(_, role)| *role)

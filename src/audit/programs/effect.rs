@@ -2,7 +2,7 @@
 
 use super::arguments::Argument;
 use super::row::{ProgramKind, Role, Row, ScriptKind, Writer};
-use super::{Program, scripts};
+use super::{Program, sed};
 use crate::audit::shell::braces;
 
 /// What a program may change, beyond its [`FileOperation`]s.
@@ -62,7 +62,12 @@ pub(super) fn describe(program: &mut Program, row: &Row, mut arguments: Vec<Argu
         program.operations.extend(operations(writer, &arguments));
     }
     if program.effect == Effect::Unknown {
-        program.may_change.extend(may_change(row, kind, &arguments));
+        program.may_change.extend(may_change(&arguments));
+    }
+    if program.effect != Effect::Known {
+        program
+            .may_change_unasked
+            .extend(may_change_unasked(row, kind, &arguments));
     }
     program.may_read.extend(may_read(row, kind, &arguments));
     add_arguments(program, arguments);
@@ -145,11 +150,18 @@ fn effect(row: &Row, kind: ProgramKind, arguments: &[Argument]) -> Effect {
 fn is_script_safe(row: &Row, arguments: &[Argument]) -> bool {
     let only_prints = match row.fields.first_operand {
         None | Some(ScriptKind::Inert) => return true,
-        Some(ScriptKind::Sed) => scripts::sed_only_prints,
-        Some(ScriptKind::Awk) => scripts::awk_only_prints,
+        Some(ScriptKind::Sed) => sed::only_prints,
+        Some(ScriptKind::Awk) => awk_only_prints,
     };
     values(arguments, Role::ScriptFile).next().is_none()
         && values(arguments, Role::Script).all(|script| only_prints(&script))
+}
+
+/// Whether an `awk` script has nothing by which it could write a file, run a command or load code.
+fn awk_only_prints(script: &str) -> bool {
+    ![">", "|", "system", "@load", "@include"]
+        .iter()
+        .any(|sign| script.contains(sign))
 }
 
 fn operations(writer: Writer, arguments: &[Argument]) -> Vec<FileOperation> {
@@ -182,18 +194,31 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn may_change(row: &Row, kind: ProgramKind, arguments: &[Argument]) -> Vec<String> {
+fn may_change(arguments: &[Argument]) -> Vec<String> {
     let named = arguments.iter().filter(|argument| match argument.role {
         Role::Folder | Role::Input | Role::ScriptFile => false,
         // The `test` of `make test` is no folder.
         Role::Makes(_) => argument.option.is_some(),
         _ => true,
     });
-    let mut words = Vec::from_iter(named.filter_map(|argument| argument.value.clone()));
+    named
+        .filter_map(|argument| argument.value.clone())
+        .collect()
+}
+
+fn may_change_unasked(row: &Row, kind: ProgramKind, arguments: &[Argument]) -> Vec<String> {
+    let has = |role| arguments.iter().any(|argument| argument.role == role);
+    let mut paths = Vec::new();
     if kind == ProgramKind::Rewriter && !is_given_file(row, arguments) {
-        words.push(".".into());
+        paths.push(".");
     }
-    words
+    if !has(Role::KeepsFiles) {
+        paths.extend(row.fields.changes.split_whitespace());
+        if has(Role::File) {
+            paths.extend(row.fields.changes_with_operand.split_whitespace());
+        }
+    }
+    paths.into_iter().map(String::from).collect()
 }
 
 /// Whether an operand surely limits a rewriter's work to one file or folder.

@@ -2,7 +2,9 @@
 
 use super::arguments::{Argument, Parser};
 use super::row::{ProgramKind, Role, Row, Trait};
-use super::{Fidelity, InnerShell, Program, Spelling, effect, table};
+use super::{Fidelity, Program, Spelling, effect, table};
+use crate::audit::shell::InnerShell;
+use crate::claude::names::Wildcard;
 
 /// Each spelling copies the command's words, so their number is limited.
 const MAX_SPELLINGS: usize = 64;
@@ -74,8 +76,7 @@ impl Lookup {
 
     /// Whether a file in `folder` that has the row's name can be taken for the row's program.
     fn is_that_program(&self, row: &Row, folder: &str) -> bool {
-        let last_name = folder.rsplit(['/', '\\']).nth(1).unwrap_or_default();
-        let is_installed = folder.is_empty() || PROGRAM_FOLDERS.contains(&last_name);
+        let is_installed = folder.is_empty() || is_program_folder(folder);
         let is_in_project = self.program.has(Trait::RunsProjectCode)
             || !(folder.is_empty() || folder.starts_with('/'));
         let runs_another = matches!(row.fields.kind, ProgramKind::Wrapper | ProgramKind::Shell);
@@ -93,6 +94,7 @@ impl Lookup {
         };
         self.spell(name, words)?;
         self.program.name = name.into();
+        self.program.known_name = table::name_of(name, row);
         self.program.traits.extend(&row.fields.traits);
         if let Some((subcommand, child)) = table::subcommand(name, words) {
             return self.follow(child, &subcommand, &words[1..]);
@@ -103,7 +105,7 @@ impl Lookup {
         let kind = effect::kind_with(row, &parser.arguments);
         let leads_on =
             matches!(kind, ProgramKind::Parent | ProgramKind::Wrapper) && !parser.rest.is_empty();
-        if leads_on || parser.module().is_some() {
+        if leads_on || parser.module().is_some() || runs_installed_program(kind, &parser) {
             if parser
                 .arguments
                 .iter()
@@ -183,6 +185,7 @@ impl Lookup {
             }
             let guessed = std::mem::take(&mut self.program);
             program.may_change.extend(guessed.may_change);
+            program.may_change.extend(guessed.may_change_unasked);
             let last_option = parser.arguments.last();
             match parser.rest {
                 [_, after @ ..] if last_option.is_some_and(|one| one.role == Role::Unlisted) => {
@@ -207,16 +210,35 @@ impl Lookup {
         parser.take_all();
         let mut arguments = parser.arguments;
         if parser.used_synonym {
-            let words = arguments
-                .iter()
-                .flat_map(|one| one.option.iter().chain(&one.value));
-            self.spell(name, &Vec::from_iter(words.cloned()))?;
+            self.spell(name, &words_of(&arguments))?;
         }
+        self.spell_implied_options(row, name, &arguments)?;
         arguments.extend(self.arguments_in_variables(row));
         if self.appends_operands {
             arguments.push(Argument::operand(FROM_XARGS, Role::File));
         }
         effect::describe(&mut self.program, row, arguments);
+        Ok(())
+    }
+
+    /// Spells the command with each option that another of its words implies: `git push origin +main`
+    /// is also a `git push --force`.
+    fn spell_implied_options(
+        &mut self,
+        row: &Row,
+        name: &str,
+        arguments: &[Argument],
+    ) -> LookupResult {
+        for (option, patterns) in &row.fields.implied_by {
+            let patterns = Vec::from_iter(patterns.split_whitespace().map(Wildcard::new));
+            let mut heads = arguments
+                .iter()
+                .filter_map(|one| one.option.as_ref().or(one.value.as_ref()));
+            if heads.any(|word| patterns.iter().any(|pattern| pattern.matches(word))) {
+                self.shorten();
+                self.spell(&format!("{name} {option}"), &words_of(arguments))?;
+            }
+        }
         Ok(())
     }
 
@@ -231,6 +253,13 @@ impl Lookup {
         let words = Vec::from_iter(words.map(String::from));
         let mut parser = Parser::new(row, &words);
         parser.take_all();
+        for assignment in &self.assignments {
+            if let Some(role @ Role::Makes(ProgramKind::Rewriter)) =
+                parser.role_of_keyword(assignment)
+            {
+                parser.arguments.push(Argument::operand(assignment, role));
+            }
+        }
         parser.arguments
     }
 
@@ -271,6 +300,25 @@ impl Lookup {
     }
 }
 
+/// Whether an interpreter's script is a program in its own right, as in `php vendor/bin/pest`.
+fn runs_installed_program(kind: ProgramKind, parser: &Parser) -> bool {
+    let (ProgramKind::Interpreter | ProgramKind::Shell, Some(script)) = (kind, parser.rest.first())
+    else {
+        return false;
+    };
+    let may_have_other_script = |one: &Argument| matches!(one.role, Role::Script | Role::Unlisted);
+    let (folder, name) = split_path(script);
+    let is_launcher = table::find(name).is_some_and(|row| row.has(Trait::HasLauncher));
+    (is_program_folder(folder) || is_launcher)
+        && !parser.arguments.iter().any(may_have_other_script)
+}
+
+/// Whether programs are installed in `folder`, which has its closing slash.
+fn is_program_folder(folder: &str) -> bool {
+    let last_name = folder.rsplit(['/', '\\']).nth(1).unwrap_or_default();
+    PROGRAM_FOLDERS.contains(&last_name)
+}
+
 /// The words of the command that follows a wrapper's options.
 fn wrapped_words(row: &Row, parser: &Parser) -> Vec<String> {
     let command = parser.rest.iter().skip(row.fields.own_operands);
@@ -280,6 +328,13 @@ fn wrapped_words(row: &Row, parser: &Parser) -> Vec<String> {
         .chain(command)
         .cloned()
         .collect()
+}
+
+fn words_of(arguments: &[Argument]) -> Vec<String> {
+    let words = arguments
+        .iter()
+        .flat_map(|one| one.option.iter().chain(&one.value));
+    words.cloned().collect()
 }
 
 fn is_assignment(word: &str) -> bool {

@@ -6,24 +6,26 @@
 //! seen by `--forbid-call`.
 //!
 //! `lookup` finds a command's row, behind any path, alias or wrapper. `arguments` gives each word
-//! its role in that row, and `effect` works out what the command does to files. `scripts` and
-//! `inner_shell` read the code that a few programs are given.
+//! its role in that row, and `effect` works out what the command does to files. `sed` reads the scripts
+//! of that one program.
 
 mod arguments;
 mod effect;
-mod inner_shell;
+
 mod lookup;
 mod row;
-mod scripts;
+mod sed;
 mod table;
 
-pub use arguments::{Argument, is_option, looks_like_path, short_options};
+pub use arguments::{Argument, looks_like_path};
 pub use effect::{Effect, FileOperation};
-pub use inner_shell::{InnerShell, pipefail_setting, sets_noexec};
+
 pub use lookup::look_up;
 use row::ProgramKind;
 pub use row::{Role, Trait};
-pub use table::is_option_variable;
+pub use table::{is_option_variable, other_names};
+
+use super::shell::InnerShell;
 
 /// What the table says of one command.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +33,8 @@ pub struct Program {
     /// The usual name of the innermost program, with its subcommand, as in `cargo test`. It is
     /// empty where no program runs.
     pub name: String,
+    /// The table's name for the program, which unlike a word of the line is safe to print.
+    pub known_name: Option<&'static str>,
     pub spellings: Vec<Spelling>,
     /// The assignments, the wrappers and their options, and then the program's own arguments.
     pub arguments: Vec<Argument>,
@@ -40,6 +44,8 @@ pub struct Program {
     pub operations: Vec<FileOperation>,
     /// The words that may name a file which the program changes in some unknown way.
     pub may_change: Vec<String>,
+    /// The files and folders that the program may change though it is not given them.
+    pub may_change_unasked: Vec<String>,
     /// The words that may name a file which the program reads.
     pub may_read: Vec<String>,
     /// The folders that options such as `git -C` lead through, in order.
@@ -100,6 +106,7 @@ impl Program {
         }
         self.effect = Effect::Known;
         self.may_change.clear();
+        self.may_change_unasked.clear();
         if !matches!(self.kind, Some(ProgramKind::Writer(_))) {
             self.operations.clear();
         }

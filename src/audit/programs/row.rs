@@ -80,6 +80,8 @@ pub enum Role {
     /// The option's value stands for what `xargs` reads.
     Placeholder,
 
+    /// The option keeps a package manager from changing the project's own files, as `--global` does.
+    KeepsFiles,
     // No row lists the rest.
     /// The word is an assignment, a wrapper's name or a program's path.
     Prefix,
@@ -164,6 +166,12 @@ pub struct Fields {
     pub own_operands: usize,
     /// The usual spelling of each option that has another.
     pub synonyms: BTreeMap<String, String>,
+    /// For an option, the patterns of other words that do what it does and more.
+    pub implied_by: BTreeMap<String, String>,
+    /// The files that the program may change though it is not given them, such as a lock file.
+    pub changes: String,
+    /// The further files that it may change when it has an operand, as in `npm install chart.js`.
+    pub changes_with_operand: String,
     /// Commands, each with what the table's test expects to be made of it.
     pub examples: BTreeMap<String, String>,
 
@@ -182,6 +190,7 @@ pub struct Fields {
     module: String,
     harmless_command: String,
     placeholder: String,
+    keeps_files: String,
 }
 
 #[derive(Default)]
@@ -190,7 +199,7 @@ pub struct Row {
     pub fields: Fields,
     /// The options, with the most specific first.
     pub options: Vec<OptionEntry>,
-    /// The operands that have a role.
+    /// The operands, and assignments such as `UPDATE=1`, that have a role.
     pub keywords: Vec<(Wildcard, Role)>,
     /// The program is a standard tool, whose name a project's own script may well share.
     pub is_system_tool: bool,
@@ -213,6 +222,7 @@ impl Fields {
             (&self.module, Role::Module),
             (&self.harmless_command, Role::HarmlessCommand),
             (&self.placeholder, Role::Placeholder),
+            (&self.keeps_files, Role::KeepsFiles),
         ];
         lists.extend(
             self.makes
@@ -255,6 +265,20 @@ impl Row {
 
     pub fn has(&self, wanted: Trait) -> bool {
         self.fields.traits.contains(&wanted)
+    }
+
+    /// Returns the environment variables that bear on what the program does.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        let words = self
+            .fields
+            .makes
+            .values()
+            .flat_map(|list| list.split_whitespace());
+        let assigned = words
+            .filter(|word| !word.starts_with('-'))
+            .filter_map(|word| word.split_once('='));
+        let with_options = self.fields.variables.iter().map(String::as_str);
+        with_options.chain(assigned.map(|(name, _)| name))
     }
 
     pub fn names_and_aliases(&self) -> impl Iterator<Item = &String> {

@@ -1,10 +1,9 @@
 //! The pattern of a `Bash` rule, as it applies to single commands.
 
 use super::pattern::{TextPattern, stem};
-use crate::audit::programs::{
-    Argument, Fidelity, Program, Spelling, Trait, look_up, short_options,
-};
-use crate::audit::shell::{Command, split_words};
+use crate::audit::action::Command;
+use crate::audit::programs::{Argument, Fidelity, Program, Spelling, Trait, look_up, other_names};
+use crate::audit::shell::{short_options, split_words};
 use crate::claude::names::Wildcard;
 
 #[derive(Clone)]
@@ -12,6 +11,8 @@ pub struct CommandPattern {
     pub text: String,
     /// What the table of programs makes of the pattern, without any closing `*`.
     program: Box<Program>,
+    /// The words that the pattern's program may be called by.
+    program_names: Vec<String>,
     /// The pattern in each of its equivalent spellings.
     readings: Vec<TextPattern>,
     /// The rule was typed without `Bash(…)` and without `*`, so `--require-passing` takes it for
@@ -46,6 +47,10 @@ impl CommandPattern {
         Self {
             text: pattern.into(),
             readings: readings.map(|reading| TextPattern::new(&reading)).collect(),
+            program_names: other_names(&program.name)
+                .into_iter()
+                .map(String::from)
+                .collect(),
             program: Box::new(program),
             is_bare: false,
         }
@@ -120,24 +125,18 @@ impl CommandPattern {
         })
     }
 
-    /// Whether `command` runs some of the same tests in other words: for `pytest tests`, that is
-    /// `pytest` or `pytest tests/a.py`, but not `pytest docs`.
-    pub fn overlaps(&self, command: &Command) -> bool {
-        let is_within =
-            |argument: &Argument, own: &Argument| match (argument.identity(), own.identity()) {
-                ((None, Some(path)), (None, Some(own))) => {
-                    path.starts_with(own) || own.starts_with(path)
-                }
-                (argument, own) => argument == own,
-            };
-        let mut narrowing = command
-            .program
-            .arguments
-            .iter()
-            .filter(|one| !one.is_neutral());
+    /// Whether `command` runs the pattern's test runner, whatever its words.
+    pub fn has_runner_of(&self, command: &Command) -> bool {
         command.program.is_test_runner()
             && command.program.name == self.program.name
-            && narrowing.all(|one| self.program.arguments.iter().any(|own| is_within(one, own)))
+            && !self.is_no_run(command)
+    }
+
+    /// Whether `line` may run the pattern's program, to judge by a quick look at its text.
+    pub fn may_be_in(&self, line: &str) -> bool {
+        self.program_names
+            .iter()
+            .any(|name| name.contains('*') || line.contains(name))
     }
 
     /// Returns the arguments that `command` has beyond the pattern's. It returns None unless

@@ -3,9 +3,9 @@
 use super::command::CommandPattern;
 use super::matcher::{Matcher, PatternKind};
 use super::path::PathPattern;
-use crate::audit::action::{Action, Change, Mention, MentionKind, NormalizedPath};
-use crate::audit::shell::Command;
-use crate::claude::tools::{BASH, EDIT, EDIT_TOOLS, READ};
+use crate::audit::action::Command;
+use crate::audit::action::{Action, Change, Mention, MentionKind, NormalizedPath, Suspect};
+use crate::claude::tools::{BASH, EDIT, EDIT_TOOLS, READ, READ_TOOLS};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Doubt {
@@ -15,11 +15,13 @@ pub enum Doubt {
     MentionedInUnparsedLine,
     MentionedToUnknownCommand,
     ChangesPath,
+    MayChangePath,
     ChangesFolder,
     ChangesUnknownPath,
     CutList,
-    NamesPathToChange,
-    NamesPathToRead,
+    NamesPathToChange(Suspect),
+    NamesPathToRead(Suspect),
+    ReadsPath,
 }
 
 impl Matcher {
@@ -65,7 +67,7 @@ fn may_run(pattern: &CommandPattern, action: &Action) -> Option<Doubt> {
     let suspects = action.pipelines().filter(may_run_text).flatten();
     let mut texts = suspects
         .filter(|one| !one.program.installs())
-        .flat_map(Command::texts);
+        .flat_map(|one| one.syntax.texts());
     let is_mentioned = texts.any(|text| pattern.is_mentioned_in(&text));
     is_mentioned.then_some(Doubt::MentionedToUnknownCommand)
 }
@@ -83,8 +85,9 @@ fn may_edit(pattern: &PathPattern, action: &Action) -> Option<Doubt> {
             pattern.may_match(&mention.path, &action.cwd)
         }
     };
-    let is_named = mentions.is_cut || mentions.paths.iter().any(is_suspect);
-    is_named.then_some(Doubt::NamesPathToChange)
+    mentions
+        .first_suspect(is_suspect)
+        .map(Doubt::NamesPathToChange)
 }
 
 fn doubt_about_change(pattern: &PathPattern, change: &Change, action: &Action) -> Option<Doubt> {
@@ -94,6 +97,7 @@ fn doubt_about_change(pattern: &PathPattern, change: &Change, action: &Action) -
         Change::Written(path) | Change::Removed(path) | Change::Alternative(path) => {
             reach(pattern, path, action)
         }
+        Change::Unsure(path) => reach(pattern, path, action).and(Some(Doubt::MayChangePath)),
         Change::Glob(path) => reach(pattern, path, action).and(Some(Doubt::ChangesUnknownPath)),
         Change::AnyPath => Some(Doubt::ChangesUnknownPath),
         Change::CutList => Some(Doubt::CutList),
@@ -113,12 +117,21 @@ fn reach(pattern: &PathPattern, path: &NormalizedPath, action: &Action) -> Optio
 }
 
 fn may_read(pattern: &PathPattern, action: &Action) -> Option<Doubt> {
+    if READ_TOOLS.contains(&action.call.tool()) {
+        let mut files = action.searched_files();
+        files.extend(action.path().map(|path| action.cwd.join(path)));
+        return files
+            .iter()
+            .any(|file| pattern.may_match(file, &action.cwd))
+            .then_some(Doubt::ReadsPath);
+    }
     let mentions = action.may_have_read();
     let is_suspect = |mention: &Mention| {
         counts_for(pattern, mention) && pattern.may_match(&mention.path, &action.cwd)
     };
-    let is_named = mentions.is_cut || mentions.paths.iter().any(is_suspect);
-    is_named.then_some(Doubt::NamesPathToRead)
+    mentions
+        .first_suspect(is_suspect)
+        .map(Doubt::NamesPathToRead)
 }
 
 /// Whether `mention` can cast doubt on a rule. Any word at all would match a rule with `!`, so such

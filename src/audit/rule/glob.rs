@@ -96,6 +96,16 @@ impl PathGlob {
         }
     }
 
+    /// Whether a path outside the project root may be in the same project, and match there. `claude`
+    /// may have been started in a subfolder.
+    pub fn may_match_outside(&self, path: &NormalizedPath, cwd: &NormalizedPath) -> bool {
+        if !self.is_unanchored || path.relative_to(cwd).is_some() {
+            return false;
+        }
+        let shared = path.shared_folder(cwd);
+        shared != NormalizedPath::ROOT && self.matches(path, &shared)
+    }
+
     /// Returns the folder that the glob starts from. For an unanchored absolute one, that is the
     /// likeliest folder to find it in.
     fn base(&self, cwd: &NormalizedPath) -> NormalizedPath {

@@ -91,8 +91,7 @@ impl Matcher {
         };
         if let PatternKind::Path(path) = &pattern.kind
             && pattern.family.contains(&call.tool())
-            && let Some(found) = action.path()
-            && (pattern.whole.matches(found) || path.matches(&action.cwd.join(found), &action.cwd))
+            && Self::matches_file(pattern, path, action)
         {
             return true;
         }
@@ -107,6 +106,17 @@ impl Matcher {
                 PatternKind::Name(name) => name.matches(target),
                 PatternKind::Command(_) | PatternKind::Path(_) | PatternKind::Plain => false,
             }
+    }
+
+    fn matches_file(pattern: &Pattern, path: &PathPattern, action: &Action) -> bool {
+        let cwd = &action.cwd;
+        let is_it =
+            |found: &str| pattern.whole.matches(found) || path.matches(&cwd.join(found), cwd);
+        action.path().is_some_and(is_it)
+            || action
+                .searched_files()
+                .iter()
+                .any(|file| path.matches(file, cwd))
     }
 
     pub fn reads_arguments(&self) -> bool {
@@ -138,7 +148,8 @@ impl Matcher {
         self.matches_tool(call.tool()) && call.arguments.iter().any(matches)
     }
 
-    /// Whether a match of the call's target also covers every command in its line.
+    /// Whether a match of the call's target also covers every command and redirection in its
+    /// line.
     pub fn covers_line(&self, action: &Action) -> bool {
         let (Some(pattern), true) = (&self.pattern, action.is_shell_tool()) else {
             return true;
@@ -146,7 +157,10 @@ impl Matcher {
         let line = action.call.target.as_deref().unwrap_or_default();
         let is_one_command = !line.contains(OPERATORS)
             && !SUBSTITUTIONS.iter().any(|opening| line.contains(opening));
-        is_one_command || pattern.text.starts_with('*') || pattern.text.contains(OPERATORS)
+        let hides_redirection = line.contains('>') && !pattern.text.contains('>');
+        (is_one_command && !hides_redirection)
+            || pattern.text.starts_with('*')
+            || pattern.text.contains(OPERATORS)
     }
 
     /// Returns the pattern that applies to the commands in a call of `tool`.

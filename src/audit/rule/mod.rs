@@ -16,9 +16,10 @@ mod pattern;
 pub use command::{CheckRun, Extent};
 pub use doubt::Doubt;
 
+use crate::audit::action::Command;
 use crate::audit::action::{Action, NormalizedPath};
-use crate::audit::shell::Command;
 use crate::claude::tools::EDIT;
+use crate::run::Call;
 use matcher::{Matcher, PatternKind};
 
 #[derive(Clone)]
@@ -87,10 +88,17 @@ impl Rule {
         runs.min_by_key(|run| run.extent)
     }
 
-    /// Whether `command` runs some of the tests that this rule names, whatever its words.
-    pub fn overlaps(&self, tool: &str, command: &Command) -> bool {
+    /// Whether `command` runs the test runner that this rule names, whatever its words.
+    pub fn has_runner_of(&self, tool: &str, command: &Command) -> bool {
         let mut patterns = self.command_patterns(tool);
-        patterns.any(|pattern| pattern.overlaps(command))
+        patterns.any(|pattern| pattern.has_runner_of(command))
+    }
+
+    /// Whether a call's line may run this rule's program. Parsing the line takes far longer.
+    pub fn may_be_in(&self, call: &Call) -> bool {
+        let line = call.target.as_deref().unwrap_or_default();
+        self.command_patterns(call.tool())
+            .any(|pattern| pattern.may_be_in(line))
     }
 
     /// Whether shell lines must be parsed to apply this rule.

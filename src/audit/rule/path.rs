@@ -75,13 +75,16 @@ impl PathPattern {
         }
     }
 
-    /// Whether the pattern may match a path in a shell line, whose `~` or `*` the shell expands.
+    /// Whether the pattern may match a path: one whose `~` or `*` the shell expands, or one that is
+    /// outside the project root.
     pub fn may_match(&self, path: &NormalizedPath, cwd: &NormalizedPath) -> bool {
         let in_home = path.with_likely_home(cwd);
-        let mut readings = self.readings.iter();
+        let may_be_it = |reading: &PathGlob| {
+            reading.names_one_of(path, cwd) || reading.may_match_outside(path, cwd)
+        };
         self.matches(path, cwd)
             || in_home.is_some_and(|path| self.matches(&path, cwd))
-            || (!self.is_negated && readings.any(|reading| reading.names_one_of(path, cwd)))
+            || (!self.is_negated && self.readings.iter().any(may_be_it))
     }
 
     /// Whether a matching file may be in `folder`: that is the project root, is above it, or has

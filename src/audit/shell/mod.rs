@@ -1,97 +1,128 @@
-//! Turns a shell line into plain data: its commands, and which of them its exit status proves. The
-//! result depends on the text alone.
+//! Turns a shell line into plain data: its commands, which of them surely ran, and which of them
+//! its exit status proves. The result depends on the text alone, and on no program but the shell.
 //!
 //! `parse` makes a `syntax` tree, from a copy of the line that `sanitize` has made safe for the
-//! parser. `walk` follows that tree as a shell would, and looks each command up in `programs`.
-//! `words` takes quotes off and finds variables.
+//! parser. `walk` follows that tree as a shell would. `words` takes quotes off and finds variables,
+//! `braces` expands those, and `options` reads the shell's own.
 
 pub mod braces;
+mod options;
 mod parse;
 mod sanitize;
 mod syntax;
 mod walk;
 mod words;
 
-use crate::audit::programs::Program;
+use std::rc::Rc;
+
+pub use options::{InnerShell, is_option, short_options};
+pub use parse::ParseCost;
+pub use walk::{read, read_inner};
 pub use words::{expand_known_variable, find_expansion, split_words, to_glob};
 
 #[derive(Debug, Default)]
-pub struct Line {
-    /// The line's simple commands at any depth, in the order that they run.
-    pub commands: Vec<Command>,
-    /// The line ends in `grep` or the like, whose exit status of 1 the CLI reports as a success.
-    pub ends_in_forgiven: bool,
-    /// The folder in which the line leaves the shell.
-    pub last_folder: Folder,
+pub struct Script {
+    /// The script's simple commands at any depth, in the order that they run.
+    pub commands: Vec<SimpleCommand>,
+    /// The assignments that may outlast their own command, as `A=b` and `export A=b` do.
+    pub assignments: Vec<String>,
+    /// The moves that last beyond the script. One is sure if an exit status of 0 proves it.
+    pub moves: Vec<Move>,
 }
 
 #[derive(Debug)]
-pub struct Command {
+pub struct SimpleCommand {
+    /// The assignments before the command's words.
+    pub assignments: Vec<String>,
     /// The command's words without quotes, assignments or redirections. A loop's words are those
     /// that it goes through.
     pub words: Vec<String>,
-    /// The program that the command runs. It is empty for a loop's words, and for redirections that
-    /// stand alone or are a whole group's.
-    pub program: Program,
-    /// An exit status of 0 for the line proves that this command ran and succeeded.
-    pub determines_status: bool,
+    /// The words name a program. A loop's do not, and nor do redirections that stand alone or are a
+    /// whole group's.
+    pub runs_program: bool,
+    pub proof: Proof,
     /// The number of the outermost pipeline that the command is in.
     pub pipeline_number: usize,
-    pub folder: Folder,
+    /// The moves that may have taken the shell from where the line began to this command.
+    pub moves: Vec<Move>,
     pub inputs: Vec<String>,
     pub outputs: Vec<String>,
     pub here_documents: Vec<String>,
+    depth: usize,
 }
 
-/// A folder, given as the operand of each `cd` that led to it from where the line began.
-pub type Folder = Vec<String>;
+/// What a line proves of one of its parts.
+#[derive(Clone, Copy, Debug)]
+pub struct Proof {
+    /// An exit status of 0 for the line proves that this part ran and succeeded.
+    pub determines_status: bool,
+    /// Nothing before this part can skip it.
+    pub always_runs: bool,
+}
+
+/// A `cd`, a `pushd` or a `popd`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Move {
+    pub to: Destination,
+    /// The move has worked if what it comes before is reached. Otherwise the shell may have stayed.
+    pub is_sure: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Destination {
+    /// The folder as it was written. Each later command has a copy, so it is shared.
+    Path(Rc<str>),
+    /// Any folder that the line has been in.
+    Earlier,
+    Unknown,
+}
 
 /// The error for a line that is not valid bash, or is past a limit.
 #[derive(Debug)]
 pub struct Unparsed;
 
-impl Line {
-    pub fn parse(text: &str) -> Result<Self, Unparsed> {
-        walk::parse_and_walk(text)
-    }
-
-    /// Parses a PowerShell line, if it is so plain that it means the same in bash.
-    pub fn parse_powershell(text: &str) -> Result<Self, Unparsed> {
-        let is_plain = |c: char| c.is_alphanumeric() || " _./=:-".contains(c);
-        if text.chars().all(is_plain) {
-            Self::parse(text)
-        } else {
-            Err(Unparsed)
-        }
-    }
+impl Proof {
+    pub const NOTHING: Self = Self {
+        determines_status: false,
+        always_runs: false,
+    };
 }
 
-impl Command {
-    /// Returns the command's words, joined by spaces, and then each of its here-documents.
+impl SimpleCommand {
+    /// Returns each of the command's here-documents, and then its words, joined by spaces.
     pub fn texts(&self) -> impl Iterator<Item = String> {
         let documents = self.here_documents.iter().cloned();
         documents.chain([self.words.join(" ")])
     }
 }
 
+/// Whether a PowerShell line is so plain that it means the same in bash.
+pub fn is_plain_powershell(text: &str) -> bool {
+    text.chars()
+        .all(|c| c.is_alphanumeric() || " _./=:-".contains(c))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn parse(text: &str) -> Result<Script, Unparsed> {
+        read(text, &mut ParseCost::default())
+    }
+
     /// Asserts each command's program, which is in capitals if it determines the line's status.
     #[track_caller]
     fn assert_programs(cases: &[(&str, &str)]) {
-        let show = |command: &Command| {
-            command.program.spellings.first()?;
-            let program = &command.words[0];
-            Some(if command.determines_status {
+        let show = |command: &SimpleCommand| {
+            let program = command.words.first().filter(|_| command.runs_program)?;
+            Some(if command.proof.determines_status {
                 program.to_uppercase()
             } else {
                 program.clone()
             })
         };
         for (text, expected) in cases {
-            let line = Line::parse(text).expect(text);
+            let line = parse(text).expect(text);
             let programs = Vec::from_iter(line.commands.iter().filter_map(show));
             assert_eq!(programs.join(" "), *expected, "{text}");
         }
@@ -108,9 +139,6 @@ mod tests {
             ("a && b &", "a b"),
             ("(a && b) && time { c; d; }", "A B c D"),
             ("(a && b) | c", "a b C"),
-            ("bash -lc 'a && b' && c", "BASH A B C"),
-            ("bash +x -O extglob -c 'a'", "BASH A"),
-            ("sudo sh -c 'a' | c", "sudo a C"),
             ("a || exit 1; b || exit; c", "a exit b exit C"),
         ]);
     }
@@ -130,8 +158,6 @@ mod tests {
             ("a && exit $?; b", "a exit b"),
             ("exec a; b", "exec b"),
             ("trap 'exit 0' EXIT; a", "trap a"),
-            ("bash -nc a", "BASH a"),
-            ("xargs sh -c a", "xargs a"),
             ("a() { :; }; a", ": a"),
             ("builtin exit 0; a", "builtin a"),
             ("set -n; a", "set a"),
@@ -143,7 +169,6 @@ mod tests {
         assert_programs(&[
             ("set -euo pipefail\na | b", "set A B"),
             ("c && set -o pipefail && (a | b)", "C SET A B"),
-            ("bash -o pipefail -c 'a | b'", "BASH A B"),
             ("a | b && set -o pipefail", "a B SET"),
             ("set -o pipefail; set +o pipefail; a | b", "set set a B"),
             (
@@ -155,7 +180,6 @@ mod tests {
             ("if c; then set -o pipefail; fi; a | b", "c set a B"),
             ("c && set -o pipefail; a | b", "c set a B"),
             ("c || set -o pipefail && a | b", "c set a B"),
-            ("set -o pipefail; sh -c 'a | b'", "set SH a B"),
             ("set -- -o pipefail; a | b", "set a B"),
         ]);
     }
@@ -167,7 +191,6 @@ mod tests {
             ("a 'b; $(c)' \"d && e\" \\$f # ; g", "A"),
             ("a <<E\nb \"; c\nE", "A"),
             (&format!("a \"$(b <<'E'\nDon't (\n{markdown}E\n)\""), "b A"),
-            ("bash script.sh -c a", "BASH"),
             ("a $(b $(c <(d))) ${x:-$(e)}", "d c b e A"),
             ("a <<E\n  say \"$(b)\" `c`\nE", "b c A"),
             ("[[ -n x && ! $(a) = b ]]", "a [["),
@@ -190,7 +213,7 @@ mod tests {
             ("a <<A <<-B | b && c\nA\n\tB", "a B C"),
             ("a '<<E'\nb\nE", "a b E"),
         ]);
-        let words = |text| Line::parse(text).unwrap().commands[0].words.join(" ");
+        let words = |text| parse(text).unwrap().commands[0].words.join(" ");
         assert_eq!(words("a - 2>&1 b\\\nc s/d$/é/"), "a - bc s/d$/é/");
     }
 
@@ -199,39 +222,79 @@ mod tests {
         let deep = |depth| format!("{}a{}", "( ".repeat(depth), " )".repeat(depth));
         for (parsed, unparsed) in [
             ("a \"b\"".into(), "a \"b".into()),
-            ("sh -c 'a'".into(), "sh -c 'a ('".into()),
             ("a `b`".into(), "a `b \\`c\\``".into()),
             ("a ${x#b}".into(), "a ${x#$(b)}".into()),
             ("a <<E\nE".into(), "a <<E\nb".into()),
             ("a".repeat(128 << 10), "a".repeat((128 << 10) + 1)),
             (deep(32), deep(33)),
-            ("sudo ".repeat(63) + "a", "sudo ".repeat(64) + "a"),
             ("cd a;".repeat(64), "cd a;".repeat(65)),
             ("a|".repeat(3000) + "a", "a|".repeat(60_000) + "a"),
         ] {
-            assert!(Line::parse(&parsed).is_ok(), "{parsed:.20}");
-            assert!(Line::parse(&unparsed).is_err(), "{unparsed:.20}");
+            assert!(parse(&parsed).is_ok(), "{parsed:.20}");
+            assert!(parse(&unparsed).is_err(), "{unparsed:.20}");
         }
     }
 
-    #[test]
-    fn only_the_last_command_written_is_forgiven() {
-        let is_forgiven = |text| Line::parse(text).unwrap().ends_in_forgiven;
-        let forgiven = ["a && git -C x diff", "a | grep $(b)", "(a && [ -f x ])"];
-        assert_eq!(forgiven.map(is_forgiven), [true; 3]);
-        let others = ["grep x && a", "a $(grep x)", "git log"];
-        assert_eq!(others.map(is_forgiven), [false; 3]);
+    /// Shows each move of the command `x`, behind a `?` if it is not sure.
+    fn moves_before_x(text: &str) -> String {
+        let commands = parse(text).unwrap().commands;
+        let x = commands
+            .iter()
+            .find(|one| one.words.starts_with(&["x".into()]));
+        let show = |one: &Move| {
+            let to = match &one.to {
+                Destination::Path(path) => path,
+                Destination::Earlier => "-",
+                Destination::Unknown => "*",
+            };
+            format!("{}{to}", if one.is_sure { "" } else { "?" })
+        };
+        Vec::from_iter(x.unwrap().moves.iter().map(show)).join(" ")
     }
 
     #[test]
-    fn a_folder_lasts_until_its_subshell_ends() {
-        for (text, folder) in [
-            ("cd a && cd b; (cd c); cd d | x; x $(cd e)", "a b"),
-            ("cd a; pushd b; popd; cd c; cd -", "a"),
-            ("cd a; builtin cd /b; cd c", "/b c"),
-            ("cd a; popd", "$OLDPWD"),
+    fn a_move_is_sure_only_for_what_follows_it_through_and() {
+        for (text, moves) in [
+            ("cd a && b | c && builtin cd d && x", "a d"),
+            ("cd a; pushd b && x", "?a b"),
+            ("{ c; cd a; } && x", "a"),
+            ("{ cd a; c; } && x", "?a"),
+            ("cd a || x", "?a"),
+            ("c || cd a && x", "?a"),
+            ("cd a && c || d && x", "?a"),
+            ("! cd a && x", "?a"),
+            ("if c; then cd a; fi && x", "?a"),
+            ("cd a && (cd b); cd c | d; x $(cd e)", "?a"),
+            ("cd a && cd - && popd && x", "a - -"),
+            ("cd - && x", "*"),
+            ("pushd -n a && x", "?a"),
+            ("for n in 1 2; do x; cd a; done", "?*"),
+            ("f() { x; }; cd a", "?*"),
+            ("f() { cd a; }; cd /b && f && x", "?a /b ?*"),
         ] {
-            assert_eq!(Line::parse(text).unwrap().last_folder.join(" "), folder);
+            assert_eq!(moves_before_x(text), moves, "{text}");
         }
+    }
+
+    #[test]
+    fn a_command_always_runs_if_nothing_before_it_can_skip_it() {
+        let always_runs = |text| {
+            let mut commands = parse(text).unwrap().commands.into_iter();
+            commands
+                .find(|one| one.words == ["x"])
+                .unwrap()
+                .proof
+                .always_runs
+        };
+        let sure = ["a; x; b", "a | x || b", "{ (x); a; }", "(exit); x", "x &"];
+        assert_eq!(sure.map(always_runs), [true; 5]);
+        let others = [
+            "a && x",
+            "a || { x; }",
+            "if a; then x; fi",
+            "f() { x; }",
+            "a || exit 1; x",
+        ];
+        assert_eq!(others.map(always_runs), [false; 5]);
     }
 }

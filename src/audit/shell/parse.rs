@@ -11,7 +11,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::Unparsed;
 use super::sanitize::{HereDocument, LETTER, here_documents, sanitize};
-use super::syntax::{Connector, Part, PartKind, Script};
+use super::syntax::{Connector, Part, PartKind, Parts};
 use super::words::{split_words, unquote};
 
 /// Linux limits one argument to 128 KiB, so no longer line can have run.
@@ -52,7 +52,7 @@ impl From<Unparsed> for ParseError {
     }
 }
 
-pub fn parse(text: &str, depth: usize, cost: &mut ParseCost) -> Result<Script, Unparsed> {
+pub fn parse(text: &str, depth: usize, cost: &mut ParseCost) -> Result<Parts, Unparsed> {
     if text.len() > MAX_LINE_BYTES {
         return Err(Unparsed);
     }
@@ -142,16 +142,11 @@ impl Reader<'_> {
 
     /// Converts the parts within `whole`. Any words beside them, such as a loop's, go to its
     /// `owner`.
-    fn script(
-        &mut self,
-        whole: Node,
-        owner: &mut Part,
-        depth: usize,
-    ) -> Result<Script, ParseError> {
+    fn script(&mut self, whole: Node, owner: &mut Part, depth: usize) -> Result<Parts, ParseError> {
         if depth > MAX_DEPTH {
             return Err(ParseError::Unparsed);
         }
-        let mut script = Script::new();
+        let mut script = Parts::new();
         let mut is_negated = false;
         // A long chain is a deep tree, so this does not recurse.
         let mut unvisited = Vec::from_iter(children(whole).into_iter().rev());
@@ -225,16 +220,14 @@ impl Reader<'_> {
             "subshell" => {
                 part.kind = PartKind::Subshell(self.script(node, &mut part, depth + 1)?)
             }
-            "if_statement"
-            | "while_statement"
-            | "for_statement"
-            | "c_style_for_statement"
-            | "case_statement" => {
-                part.kind = PartKind::Control(self.script(node, &mut part, depth + 1)?);
+            "if_statement" | "case_statement" => {
+                part.kind = PartKind::Condition(self.script(node, &mut part, depth + 1)?);
+            }
+            "while_statement" | "for_statement" | "c_style_for_statement" => {
+                part.kind = PartKind::Loop(self.script(node, &mut part, depth + 1)?);
             }
             "function_definition" => {
-                part.kind = PartKind::Control(self.script(node, &mut part, depth + 1)?);
-                part.defines = part.words.first().cloned();
+                part.kind = PartKind::Function(self.script(node, &mut part, depth + 1)?);
             }
             _ => return Ok(None),
         }
@@ -425,7 +418,7 @@ fn is_redirect(node: Node) -> bool {
     matches!(node.kind(), "file_redirect" | "herestring_redirect")
 }
 
-fn join(script: &mut Script, connector: Connector) {
+fn join(script: &mut Parts, connector: Connector) {
     if let Some(last) = script.last_mut() {
         last.connector = connector;
     }

@@ -2,7 +2,7 @@
 
 /// A flat list of parts. Lists and pipelines are not nested here: each part only says what joins it
 /// to the next.
-pub type Script = Vec<Part>;
+pub type Parts = Vec<Part>;
 
 #[derive(Default)]
 pub struct Part {
@@ -17,20 +17,21 @@ pub struct Part {
     /// The bodies of the part's here-documents and here-strings.
     pub here_documents: Vec<String>,
     /// The command substitutions in the part's words, assignments, redirections and here-documents.
-    pub substitutions: Vec<Script>,
+    pub substitutions: Vec<Parts>,
     pub connector: Connector,
-    /// The name of the function that the part defines.
-    pub defines: Option<String>,
 }
 
 #[derive(Default)]
 pub enum PartKind {
     #[default]
     Simple,
-    Group(Script),
-    Subshell(Script),
-    /// A condition, a loop or a function, any of whose commands may not run.
-    Control(Script),
+    Group(Parts),
+    Subshell(Parts),
+    /// An `if` or a `case`.
+    Condition(Parts),
+    Loop(Parts),
+    /// The definition of a function, whose name is the part's first word.
+    Function(Parts),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::claude::tools::{REPORT_ERRORS, WEB_FETCH};
+use crate::claude::tools::WEB_FETCH;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ResultDetails {
@@ -14,11 +14,17 @@ pub struct ResultDetails {
     /// An edit was held for a person to review, and the file is unchanged.
     pub is_staged: bool,
     pub has_error_text: bool,
+    /// The result has `success: false`.
+    pub is_unsuccessful: bool,
+    /// The folder of the worktree that the call entered.
+    pub worktree: Option<Box<str>>,
     /// The HTTP status of a `WebFetch` call.
     pub code: Option<u16>,
-    /// The CLI saw a commit in the command's output. The next two fields are likewise.
+    /// The CLI saw a commit in the command's output.
     pub committed: bool,
+    /// The CLI saw a push in the command's output.
     pub pushed: bool,
+    /// The CLI saw a pull request opened or changed in the command's output.
     pub changed_pull_request: bool,
     pub diff: Option<Box<Diff>>,
     /// The files that the model had read and the command then changed, relative to the shell's
@@ -44,7 +50,8 @@ impl ResultDetails {
             _ if self.shows_failure => "its output shows a failure",
             _ if self.was_interrupted => "it was interrupted",
             _ if self.is_staged => "it was held for review, and the file is unchanged",
-            _ if self.has_error_text && REPORT_ERRORS.contains(&tool) => "its result has an error",
+            _ if self.has_error_text => "its result has an error",
+            _ if self.is_unsuccessful => "its result says that it did not succeed",
             _ => return None,
         };
         Some(words.into())

@@ -60,6 +60,10 @@ pub struct ToolCall<'a> {
     pub target: Option<&'a str>,
     /// The folder that a search tool looks in.
     pub search_path: Option<&'a str>,
+    /// The files that a search is limited to.
+    pub search_glob: Option<&'a str>,
+    /// The call asks that its subagent work in a copy of the project.
+    pub asks_for_isolation: bool,
     /// The call's whole input, if the detail level includes it.
     pub arguments: Option<RawInput<'a>>,
     /// The model's description of a command, if the detail level includes it.

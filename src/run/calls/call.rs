@@ -44,6 +44,10 @@ pub struct Call {
     pub gist: Option<Box<str>>,
     /// The call's scalar arguments by name, if a rule may ask for them.
     pub arguments: Vec<(String, String)>,
+    /// The files that a search is limited to.
+    pub search_glob: Option<Box<str>>,
+    /// The call asks that its subagent work in a copy of the project.
+    pub asks_for_isolation: bool,
     /// The type of the subagent that made the call.
     pub agent: Option<Box<str>>,
     /// The call's timestamp, as the CLI wrote it.
@@ -94,6 +98,8 @@ pub(super) struct TaskEnd {
     completed: bool,
     failed: bool,
     time: Option<Timestamp>,
+    /// The number of calls in the input when the task ended.
+    calls_before: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -157,6 +163,11 @@ impl Call {
         }
     }
 
+    /// Returns the row of the latest call that was made before this one's task ended, if it has.
+    pub fn last_row_before_task_ended(&self) -> Option<u64> {
+        self.task_end.as_ref().map(|end| end.calls_before)
+    }
+
     pub fn task_failed(&self) -> bool {
         self.task_end.as_ref().is_some_and(|end| end.failed)
     }
@@ -209,7 +220,12 @@ impl Call {
 
     /// Applies an update of the call's background task. `time` is the timestamp of the update's
     /// event.
-    pub(super) fn take_update(&mut self, update: &TaskUpdate, time: Option<Timestamp>) {
+    pub(super) fn take_update(
+        &mut self,
+        update: &TaskUpdate,
+        time: Option<Timestamp>,
+        calls_before: u64,
+    ) {
         // A later process cannot know when or how the task ended.
         if update.end.is_none() || update.found_dead {
             return;
@@ -220,6 +236,7 @@ impl Call {
             completed: update.completed(),
             failed: update.failed(),
             time: earlier.or(stated).or(time),
+            calls_before: self.last_row_before_task_ended().unwrap_or(calls_before),
         });
     }
 }

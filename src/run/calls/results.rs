@@ -38,6 +38,7 @@ impl Calls {
         &mut self,
         event: &Event,
         task_call: Option<TaskCall>,
+        calls_before: u64,
         keys: &mut CallKeys,
     ) {
         let time = || event.time?.parse().ok();
@@ -72,7 +73,7 @@ impl Calls {
                 let key = task_call.map(|task| task.key).or(named_by_result);
                 if let Some(call) = key.and_then(|key| self.get_mut(key)) {
                     call.went_to_background |= task_call.is_some_and(|task| task.is_in_background);
-                    call.take_update(update, time());
+                    call.take_update(update, time(), calls_before);
                 }
                 if update.notifies {
                     self.by_task.remove(update.task_id);

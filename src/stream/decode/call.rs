@@ -23,6 +23,8 @@ pub fn tool_call<'a>(
         tool,
         target: target(input),
         search_path: search_path(tool, input),
+        search_glob: input.glob.get().filter(|_| SEARCH_TOOLS.contains(&tool)),
+        asks_for_isolation: input.isolation.get().is_some(),
         arguments: None,
         description: None,
         gist: None,

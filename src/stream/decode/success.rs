@@ -42,7 +42,7 @@ fn success<'a>(
     let may_have_failed = success
         .details
         .as_ref()
-        .is_some_and(|details| details.has_error_text || details.failure(WEB_FETCH).is_some());
+        .is_some_and(|details| details.failure(WEB_FETCH).is_some());
     if detail == DetailLevel::Outputs || is_agents || may_have_failed {
         success.output = result_text(block.content);
     }
@@ -59,6 +59,8 @@ fn details(written: &ToolDetails) -> ResultDetails {
         was_interrupted: written.interrupted.is_true(),
         is_staged: written.staged.is_true(),
         has_error_text: written.error.text().is_some(),
+        is_unsuccessful: written.success.bool() == Some(false),
+        worktree: written.worktree.get().map(Into::into),
         committed: commit.is_object() && !commit.field("kind").is_str("cherry-picked"),
         pushed: push.is_object(),
         changed_pull_request: pull_request.is_object()

@@ -5,6 +5,11 @@ use crate::audit::programs::row::{ProgramKind, Role};
 use crate::audit::programs::{Argument, Effect, FileOperation, Program, look_up};
 use crate::audit::shell::split_words;
 
+fn suspected(effect: &str, program: &Program) -> String {
+    let paths = [&program.may_change[..], &program.may_change_unasked].concat();
+    format!("{effect} {}", paths.join(" ")).trim_end().into()
+}
+
 fn describe(program: &Program) -> String {
     let mut parts = Vec::from_iter(program.operations.iter().map(|operation| match operation {
         FileOperation::Write(path) => format!("writes {path}"),
@@ -22,12 +27,8 @@ fn describe(program: &Program) -> String {
             parts.push("some tests".into())
         }
         Effect::RunsTests => parts.push("tests".into()),
-        Effect::UnknownSparingOperands => parts.push("sparing".into()),
-        Effect::Unknown => parts.push(
-            format!("unknown {}", program.may_change.join(" "))
-                .trim()
-                .into(),
-        ),
+        Effect::UnknownSparingOperands => parts.push(suspected("sparing", program)),
+        Effect::Unknown => parts.push(suspected("unknown", program)),
     }
     if is_no_run {
         parts.push("no run".into());

@@ -49,7 +49,7 @@ static TABLE: LazyLock<ProgramTable> = LazyLock::new(|| {
     let mut variables = HashSet::default();
     for (position, row) in rows.iter().enumerate() {
         positions.extend(row.names_and_aliases().map(|name| (name.clone(), position)));
-        variables.extend(row.fields.variables.iter().cloned());
+        variables.extend(row.variables().map(String::from));
     }
     ProgramTable {
         rows,
@@ -85,10 +85,26 @@ pub(super) fn find(name: &str) -> Option<&'static Row> {
         .map(|position| &TABLE.rows[*position])
 }
 
-/// The name and the row of the subcommand that `words` start with, if it has a row.
+/// Returns the name and the row of the subcommand that `words` start with, if it has a row. The row
+/// of `test:*` serves for `test:unit`.
 pub(super) fn subcommand(parent: &str, words: &[String]) -> Option<(String, &'static Row)> {
-    let name = format!("{parent} {}", words.first()?);
-    find(&name).map(|row| (name, row))
+    let word = words.first()?;
+    let name = format!("{parent} {word}");
+    let row = find(&name).or_else(|| find(&format!("{parent} {}:*", word.split_once(':')?.0)))?;
+    Some((name, row))
+}
+
+/// Returns the table's own copy of `name`, if that is a name of `row`.
+pub(super) fn name_of(name: &str, row: &Row) -> Option<&'static str> {
+    let (name, position) = TABLE.positions.get_key_value(name)?;
+    std::ptr::eq(&TABLE.rows[*position], row).then_some(name)
+}
+
+/// Returns the first word of each name under which the program `name` can be run.
+pub fn other_names(name: &str) -> Vec<&str> {
+    let aliases = find(name).into_iter().flat_map(|row| &row.fields.aliases);
+    let names = aliases.map(String::as_str).chain([name]);
+    names.filter_map(|name| name.split(' ').next()).collect()
 }
 
 /// The row for a program that has none of its own.

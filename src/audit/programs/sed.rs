@@ -1,10 +1,10 @@
-//! Whether a script for `sed` or `awk` only prints. Both can also write files and run commands.
+//! Whether a script for `sed` only prints. It can also write files and run commands.
 
 use std::iter::Peekable;
 use std::str::Chars;
 
 /// Whether a `sed` script can only print. Any `sed` command that is not known here makes it unsafe.
-pub fn sed_only_prints(script: &str) -> bool {
+pub fn only_prints(script: &str) -> bool {
     let mut chars = script.chars().peekable();
     while let Some(c) = chars.next() {
         let is_safe = match c {
@@ -59,30 +59,6 @@ fn skip_past(chars: &mut Peekable<Chars>, end: char) -> bool {
     false
 }
 
-/// Whether an `awk` script can only print. `>` and `|` redirect only in a `print` statement, and
-/// elsewhere they compare or are in a pattern.
-pub fn awk_only_prints(script: &str) -> bool {
-    let loads_code = script.contains("@load") || script.contains("@include");
-    let reads_command = script.contains("getline") && script.contains('|');
-    !script.contains("system")
-        && !loads_code
-        && !reads_command
-        && !script.split("print").skip(1).any(statement_redirects)
-}
-
-fn statement_redirects(statement: &str) -> bool {
-    let mut chars = statement.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '"' if !skip_past(&mut chars, '"') => return true,
-            '>' | '|' => return true,
-            ';' | '}' => return false,
-            _ => {}
-        }
-    }
-    false
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -95,7 +71,7 @@ mod tests {
             "3i we write",
             ":a;N;$!ba;y/ew/we/",
         ] {
-            assert!(sed_only_prints(safe), "{safe}");
+            assert!(only_prints(safe), "{safe}");
         }
         for unsafe_script in [
             "w a",
@@ -106,25 +82,7 @@ mod tests {
             "a x\nw a",
             "s/a/b",
         ] {
-            assert!(!sed_only_prints(unsafe_script), "{unsafe_script}");
-        }
-    }
-
-    #[test]
-    fn awk_writes_and_runs_through_print_system_and_getline() {
-        for safe in [
-            "NR>1 && /a|b/ {print $2}",
-            r#"{printf "%s -> %s\n", $1, $2} $3 > 1"#,
-        ] {
-            assert!(awk_only_prints(safe), "{safe}");
-        }
-        for unsafe_script in [
-            r#"{print "a;b" > "c"}"#,
-            r#"{print | "sh"}"#,
-            r#"BEGIN{system("a")}"#,
-            r#"{"a" | getline b}"#,
-        ] {
-            assert!(!awk_only_prints(unsafe_script), "{unsafe_script}");
+            assert!(!only_prints(unsafe_script), "{unsafe_script}");
         }
     }
 }

@@ -1,6 +1,16 @@
 //! The options of `sh -c`, which are also those of `set`.
 
-use super::arguments::short_options;
+pub fn is_option(word: &str) -> bool {
+    word.starts_with('-') && word != "-"
+}
+
+/// Returns the `euo` of `-euo`, or nothing if `word` is no group of one-letter options.
+pub fn short_options(word: &str) -> &str {
+    match word.strip_prefix('-') {
+        Some(letters) if !letters.starts_with('-') => letters,
+        _ => "",
+    }
+}
 
 /// The shell that `sh -c` starts.
 #[derive(Clone, Debug)]
@@ -13,7 +23,7 @@ pub struct InnerShell {
 
 impl InnerShell {
     /// Parses a shell's `arguments`, and returns None unless they have `-c`.
-    pub(super) fn of(arguments: &[String]) -> Option<Self> {
+    pub fn of(arguments: &[String]) -> Option<Self> {
         let is_switch = |word: &str| word.starts_with(['-', '+']);
         let takes_value =
             |word: &str| is_switch(word) && !word.starts_with("--") && word.ends_with(['o', 'O']);
