@@ -34,6 +34,8 @@ fn a_cd_that_may_have_failed_leaves_both_folders_possible() {
                 &[
                     "for n in 1 2; do rm a; cd web; done",
                     "cd a; cd b; cd c; cd d; cd e; rm a",
+                    "eval 'cd tests' && rm a",
+                    "cd web && a `b \\`c\\`` ;; rm a",
                 ],
             ),
         ],

@@ -445,6 +445,10 @@ fn a_message_names_a_program_only_if_the_table_knows_it() {
                 ": cargo test may change",
                 &["export INSTA_UPDATE=always; cargo test"],
             ),
+            (
+                ": npm run test:* may change",
+                &["npm run test:hunter2 -- -u"],
+            ),
             (": black is given that path", &["uv run black tests"]),
             (
                 ": a command is given that path",

@@ -25,10 +25,10 @@ pub struct Mention {
 /// any word of the line may be a secret.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Suspect {
-    /// A command is given the path. It has a name if the table knows its program.
+    /// The command is given the path.
     GivenPath(Option<&'static str>),
-    /// This program changes the path unasked, as a formatter does its whole folder.
-    Unasked(&'static str),
+    /// The command changes the path unasked, as a formatter does its whole folder.
+    Unasked(Option<&'static str>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -140,10 +140,8 @@ struct Collector<'a> {
 impl Collector<'_> {
     fn add_unasked(&mut self, command: &Command) {
         let paths = &command.program.may_change_unasked;
-        if let Some(name) = command.program.known_name
-            && !paths.is_empty()
-        {
-            self.suspect = Suspect::Unasked(name);
+        if !paths.is_empty() {
+            self.suspect = Suspect::Unasked(command.program.known_name);
             self.add_words(paths, &command.program_folders());
         }
     }

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::{Action, CommandStatus, Folders, NormalizedPath};
+use crate::audit::shell::may_move;
 use crate::claude::tools::{BASH, ENTER_WORKTREE, EXIT_WORKTREE, POWERSHELL};
 use crate::run::{Call, CallKey, Outcome};
 
@@ -114,6 +115,9 @@ impl Action<'_> {
     /// Returns where the line may leave the shell. The CLI moves it back to `home` from any folder
     /// outside the project.
     pub(super) fn last_folders(&self, home: &NormalizedPath) -> Folders {
+        if self.unparsed_text().is_some_and(may_move) {
+            return Folders::Unknown;
+        }
         let Some(line) = self.parsed_line().filter(|line| !line.moves.is_empty()) else {
             return self.start.clone();
         };

@@ -135,12 +135,13 @@ fn explain(doubt: Doubt) -> Message {
 }
 
 fn accuse(suspect: Suspect, verb: &str) -> String {
+    let (Suspect::GivenPath(program) | Suspect::Unasked(program)) = suspect;
+    let program = program.unwrap_or("a command");
     match suspect {
-        Suspect::GivenPath(program) => {
-            let program = program.unwrap_or("a command");
+        Suspect::GivenPath(_) => {
             format!("{program} is given that path or its folder, and may {verb} it")
         }
-        Suspect::Unasked(program) => format!("{program} may {verb} such a file without naming it"),
+        Suspect::Unasked(_) => format!("{program} may {verb} such a file without naming it"),
     }
 }
 

@@ -96,6 +96,21 @@ impl SimpleCommand {
     }
 }
 
+/// Whether code that is not parsed may move the shell, to judge by its words.
+pub fn may_move(code: &str) -> bool {
+    let moves = [
+        "cd",
+        "pushd",
+        "popd",
+        "chdir",
+        "set-location",
+        "push-location",
+        "pop-location",
+    ];
+    let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '-');
+    words.any(|word| moves.iter().any(|one| one.eq_ignore_ascii_case(word)))
+}
+
 /// Whether a PowerShell line is so plain that it means the same in bash.
 pub fn is_plain_powershell(text: &str) -> bool {
     text.chars()

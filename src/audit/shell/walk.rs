@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::options::{InnerShell, is_option, pipefail_setting, sets_noexec};
 use super::parse::{ParseCost, parse};
 use super::syntax::{Connector, Part, PartKind};
-use super::{Destination, Move, Proof, Script, SimpleCommand, Unparsed};
+use super::{Destination, Move, Proof, Script, SimpleCommand, Unparsed, may_move};
 
 /// Each command gets a copy of the moves before it, so this limit keeps the work linear.
 const MAX_MOVES: usize = 64;
@@ -273,6 +273,9 @@ impl Walk {
                 // With `-n`, only the list of folders changes.
                 let is_sure = !arguments.iter().any(|word| word == "-n");
                 return self.add_move(Move { to, is_sure });
+            }
+            "eval" if arguments.iter().any(|code| may_move(code)) => {
+                return self.add_move(MAY_BE_ANYWHERE);
             }
             "set" => {
                 shell.has_pipefail = pipefail_setting(arguments).unwrap_or(shell.has_pipefail);

@@ -93,7 +93,7 @@ pub struct WorkLog {
     pub totals: Work,
     main: LatestRequest,
     /// Each subagent's latest request, by the call that started the subagent.
-    children: HashMap<CallKey, LatestRequest>,
+    children: HashMap<CallKey, Box<LatestRequest>>,
 }
 
 impl WorkLog {

@@ -20,8 +20,9 @@ use task::{State, Task, TaskCall, TaskKind};
 
 #[derive(Default)]
 pub struct Tasks {
-    /// The tasks by task or agent id, so that a resumed subagent counts once.
-    by_id: HashMap<String, Task>,
+    /// The tasks by task or agent id, so that a resumed subagent counts once. They are boxed, since a
+    /// map makes room for four and most sessions have one.
+    by_id: HashMap<String, Box<Task>>,
     /// The subagent or workflow that each call started.
     id_by_call: HashMap<CallKey, String>,
     /// The ids of the tasks whose notification has come since the conversation last went on.
@@ -195,17 +196,19 @@ impl Tasks {
         {
             self.id_by_call.insert(key, id.into());
         }
-        self.by_id.entry(id.into()).or_insert(Task {
-            kind,
-            state: State::Settled,
-            turn: 0,
-            call: None,
-            went_to_background: false,
-            given_type: None,
-            tokens: None,
-            failed: false,
-            completed: false,
-            out_of_rounds: false,
+        self.by_id.entry(id.into()).or_insert_with(|| {
+            Box::new(Task {
+                kind,
+                state: State::Settled,
+                turn: 0,
+                call: None,
+                went_to_background: false,
+                given_type: None,
+                tokens: None,
+                failed: false,
+                completed: false,
+                out_of_rounds: false,
+            })
         })
     }
 
@@ -230,7 +233,7 @@ impl Tasks {
     }
 
     pub fn get(&self, id: &str) -> Option<&Task> {
-        self.by_id.get(id)
+        self.by_id.get(id).map(Box::as_ref)
     }
 
     /// Returns the id of the subagent or workflow that a call started.
@@ -246,7 +249,7 @@ impl Tasks {
 
     /// Returns every task, in no particular order.
     pub fn all(&self) -> impl Iterator<Item = &Task> {
-        self.by_id.values()
+        self.by_id.values().map(Box::as_ref)
     }
 
     /// Counts the running subagents and workflows.

@@ -28,7 +28,7 @@ struct SubagentCall {
     has_returned: bool,
     /// The call's result said that its subagent had completed, and no task had started by then.
     completed_before_task: bool,
-    error: Option<CallError>,
+    error: Option<Box<CallError>>,
 }
 
 struct CallError {
@@ -44,7 +44,7 @@ impl SubagentCall {
         if self.has_task || self.has_child {
             return None;
         }
-        self.error.as_ref()
+        self.error.as_deref()
     }
 
     fn refusal(&self, calls: &Calls) -> Option<Refusal> {
@@ -131,11 +131,11 @@ impl SubagentCalls {
         for (error, &key) in results.errors.iter().zip(&keys.failed) {
             if let Some(request) = self.find_mut(Some(key)) {
                 request.has_returned = true;
-                request.error = Some(CallError {
+                request.error = Some(Box::new(CallError {
                     key,
                     text: shorten(&error.text).into(),
                     denial_kind: error.denial_kind,
-                });
+                }));
             }
         }
         if let Some(result) = &results.agent

@@ -78,26 +78,32 @@ pub(super) fn rows_in(text: &str) -> Result<Vec<Row>, String> {
     Ok(rows)
 }
 
+/// Finds a program or subcommand, and returns the table's own name for it with its row. The row of
+/// `npm run test:*` serves for `npm run test:unit`.
+fn entry(name: &str) -> Option<(&'static str, &'static Row)> {
+    let by_wildcard = || {
+        let (parent, script) = name.rsplit_once(' ')?;
+        let (stem, _) = script.split_once(':')?;
+        TABLE.positions.get_key_value(&format!("{parent} {stem}:*"))
+    };
+    let (name, position) = TABLE.positions.get_key_value(name).or_else(by_wildcard)?;
+    Some((name, &TABLE.rows[*position]))
+}
+
 pub(super) fn find(name: &str) -> Option<&'static Row> {
-    TABLE
-        .positions
-        .get(name)
-        .map(|position| &TABLE.rows[*position])
+    entry(name).map(|(_, row)| row)
 }
 
-/// Returns the name and the row of the subcommand that `words` start with, if it has a row. The row
-/// of `test:*` serves for `test:unit`.
+/// Returns the name and the row of the subcommand that `words` start with, if it has a row.
 pub(super) fn subcommand(parent: &str, words: &[String]) -> Option<(String, &'static Row)> {
-    let word = words.first()?;
-    let name = format!("{parent} {word}");
-    let row = find(&name).or_else(|| find(&format!("{parent} {}:*", word.split_once(':')?.0)))?;
-    Some((name, row))
+    let name = format!("{parent} {}", words.first()?);
+    find(&name).map(|row| (name, row))
 }
 
-/// Returns the table's own copy of `name`, if that is a name of `row`.
+/// Returns the table's own name for a program, if `row` is that program's.
 pub(super) fn name_of(name: &str, row: &Row) -> Option<&'static str> {
-    let (name, position) = TABLE.positions.get_key_value(name)?;
-    std::ptr::eq(&TABLE.rows[*position], row).then_some(name)
+    let (name, found) = entry(name)?;
+    std::ptr::eq(found, row).then_some(name)
 }
 
 /// Returns the first word of each name under which the program `name` can be run.
