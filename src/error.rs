@@ -83,7 +83,7 @@ pub enum BadValue {
     /// A path's pattern is invalid, for the given reason.
     Glob(String),
     NoCommand,
-    /// One `--require` holds these several comparisons.
+    /// One `--require` holds several comparisons, each of which is listed.
     SeveralComparisons(Vec<String>),
     FieldOfVerdict,
     NoOperator,

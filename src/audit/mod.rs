@@ -13,6 +13,7 @@
 
 mod action;
 mod gates;
+mod options;
 mod programs;
 mod rule;
 mod shell;
@@ -21,6 +22,7 @@ mod shell;
 #[path = "../../tests/properties/shell.rs"]
 mod properties;
 
-pub use gates::{CallRules, calls_left_out, hides_status, judge};
+pub use gates::{calls_left_out, hides_status};
+pub use options::{CallGates, Rules};
 pub use rule::Rule;
-pub use rule::parse::{calls as parse_rules, checks as parse_checks};
+pub use rule::parse::calls as parse_rules;

@@ -28,7 +28,7 @@ const COLUMNS: [(&str, bool); 8] = [
 ];
 
 const SESSION_ID_CHARS: usize = 8;
-/// One long cell would pad every row.
+/// The room for subagent types in a cell, since one long cell pads every row.
 const MAX_SUBAGENTS_CHARS: usize = 52;
 
 type Cells = [String; COLUMNS.len()];

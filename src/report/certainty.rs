@@ -11,7 +11,7 @@ use crate::common::tally::Merge;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Figure<T> {
     Exact(T),
-    /// A lower bound.
+    /// The true value is this or more.
     AtLeast(T, Missing),
     Unknown(Missing),
 }

@@ -28,7 +28,7 @@ pub struct Repeats {
 enum Turns {
     #[default]
     None,
-    /// Each of them came before, so the whole run is being delivered again.
+    /// Every such turn has come before, so the whole run is being delivered again.
     Repeated,
     New,
 }

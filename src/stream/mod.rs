@@ -32,12 +32,12 @@ pub use no_events::NoEvents;
 pub enum DetailLevel {
     /// Decodes only what a status or a figure can rest on.
     Evidence,
-    /// Decodes each call's target too, and its result if it succeeded.
+    /// Decodes the evidence, each call's target, and its result if it succeeded.
     Calls,
-    /// Also checks that each successful result is valid JSON, since a damaged one may hide a change
-    /// or a call.
+    /// Decodes calls, and checks that each successful result is valid JSON, since a damaged one may
+    /// hide a change or a call.
     ValidatedCalls,
-    /// Also decodes the output of the calls that succeeded.
+    /// Decodes and checks calls, with the output of those that succeeded.
     Outputs,
 }
 

@@ -8,14 +8,11 @@ use super::list::{self, List};
 use super::subagent_types::SubagentTypes;
 use super::warning::{self, Code};
 use super::{Topic, Verdict, session_gates, typos};
-use crate::audit::{self, CallRules, Rule};
+use crate::audit::{self, CallGates, Rule, Rules};
 use crate::common::message::Message;
 use crate::error::Error;
 use crate::report::fields::FieldPath;
 use crate::report::{Figures, MissingAnswer, Report};
-
-/// The value of one option. It has a name so that `clap` does not take it for several values.
-type Rules = Vec<Rule>;
 
 /// How many of its pairs of letters an unknown option must share with a gate, from 0 to 1.
 const MIN_LIKENESS: f64 = 0.5;
@@ -23,51 +20,64 @@ const MIN_LIKENESS: f64 = 0.5;
 #[derive(Args)]
 pub struct Gates {
     /// Fail if a tool call was denied
+    ///
+    /// It also fails where the input cannot show that none was.
+    #[arg(verbatim_doc_comment)]
     #[arg(long)]
     require_no_denials: bool,
     /// Accept denials that match, as in 'Bash(git *)'
+    ///
+    /// Those neither fail --require-no-denials nor raise a warning.
+    #[arg(verbatim_doc_comment)]
     #[arg(long, value_name = "RULE", value_parser = audit::parse_rules)]
     #[arg(value_hint = ValueHint::Other)]
     allow_denied: Vec<Rules>,
     /// Fail if a subagent of TYPE ran
+    ///
+    /// A fork inherits the whole conversation, so --forbid fork keeps a
+    /// review independent.
+    #[arg(verbatim_doc_comment)]
     #[arg(long, value_name = "TYPE", value_parser = List::of_subagents)]
     #[arg(value_hint = ValueHint::Other)]
     forbid: Vec<List>,
     /// Fail unless a subagent of TYPE ran
+    ///
+    /// A request for one that was refused does not count.
+    #[arg(verbatim_doc_comment)]
     #[arg(long, value_name = "TYPE", value_parser = List::of_subagents)]
     #[arg(value_hint = ValueHint::Other)]
     require_subagent: Vec<List>,
-    /// Fail if a call may match, as in 'git push'
-    #[arg(long, value_name = "RULE", value_parser = audit::parse_rules, value_hint = ValueHint::Other)]
-    forbid_call: Vec<Rules>,
-    /// Fail unless the last call that matches was ok
-    #[arg(long, value_name = "RULE", value_parser = audit::parse_rules, value_hint = ValueHint::Other)]
-    require_call: Vec<Rules>,
-    /// Fail unless all of CMD passed after any change
-    #[arg(long, value_name = "CMD", value_parser = audit::parse_checks, value_hint = ValueHint::Other)]
-    require_passing: Vec<Rules>,
-    /// Keep that pass valid after such a call or edit
-    #[arg(long, value_name = "RULE", value_parser = audit::parse_rules, value_hint = ValueHint::Other)]
-    #[arg(requires = "require_passing")]
-    allow_after: Vec<Rules>,
-    /// Trust that this command or tool changes no file
-    #[arg(long, value_name = "RULE", value_parser = audit::parse_rules, value_hint = ValueHint::Other)]
-    harmless: Vec<Rules>,
     /// Fail on any other permission mode
+    ///
+    /// The mode is one of claude's, such as default or acceptEdits.
+    #[arg(verbatim_doc_comment)]
     #[arg(long, value_name = "MODE", value_parser = List::parse, value_hint = ValueHint::Other)]
     require_mode: Vec<List>,
     /// Fail unless a test holds, as in 'turns<20'
+    ///
+    /// It compares a field of the report by = != < <= > >= ~ (contains) or
+    /// !~, and null fails.
+    #[arg(verbatim_doc_comment)]
     #[arg(long, value_name = "TEST", value_parser = Comparison::parse)]
     #[arg(value_hint = ValueHint::Other)]
     require: Vec<Comparison>,
     /// Fail on the warning CODE, or on any
+    ///
+    /// The code any stands for each warning that goes to stderr.
+    #[arg(verbatim_doc_comment)]
     #[arg(long, value_name = "CODE", value_parser = fail_on_parser(), value_delimiter = ',')]
     #[arg(hide_possible_values = true)]
     fail_on: Vec<FailOn>,
     /// Expect the warning CODE, and say nothing of it
+    ///
+    /// With empty-answer or task-unfinished, for example, such a run is no
+    /// longer incomplete.
+    #[arg(verbatim_doc_comment)]
     #[arg(long, value_name = "CODE", value_parser = ignore_parser(), value_delimiter = ',')]
     #[arg(hide_possible_values = true)]
     ignore: Vec<Code>,
+    #[command(flatten, next_help_heading = "Gates on tool calls")]
+    on_calls: CallGates,
     /// Some option names the field `files_changed`.
     #[arg(skip)]
     pub lists_changed_files: bool,
@@ -85,20 +95,15 @@ impl Gates {
 
     /// Returns the rules of all the options.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
-        let options = [
-            &self.allow_denied,
-            &self.forbid_call,
-            &self.require_call,
-            &self.require_passing,
-            &self.allow_after,
-            &self.harmless,
-        ];
-        options.into_iter().flatten().flatten()
+        self.allow_denied
+            .iter()
+            .flatten()
+            .chain(self.on_calls.rules())
     }
 
     /// Returns the rules of `--require-passing`.
     pub fn checks(&self) -> Vec<Rule> {
-        self.require_passing.concat()
+        self.on_calls.checks()
     }
 
     /// Returns the ways of lacking an answer that `--ignore` accepts.
@@ -124,7 +129,9 @@ impl Gates {
 
     pub fn judge(&self, report: &Report) -> Verdict {
         let figures = &report.figures;
-        let mut found = audit::judge(&self.call_rules(), report);
+        let mut found = self
+            .on_calls
+            .judge(&self.allow_denied, self.lists_changed_files, report);
         let forbidden = SubagentTypes::resolve(&list::names(&self.forbid), figures);
         let required = SubagentTypes::resolve(&list::names(&self.require_subagent), figures);
         // Denying a forbidden subagent is prevention working.
@@ -189,26 +196,11 @@ impl Gates {
         for given in list::names(&self.forbid) {
             verdict.refuse("forbid", typos::of_forbidden_type(given, figures));
         }
-        for tool in all(&self.forbid_call)
-            .into_iter()
-            .flat_map(Rule::tools_with_pattern)
-        {
+        for tool in self.on_calls.forbidden_tools() {
             verdict.refuse("forbid-call", typos::of_tool_in_rule(tool, figures));
         }
         for tool in self.paths().filter_map(FieldPath::tool) {
             verdict.refuse("require", typos::of_counted_tool(tool, figures));
-        }
-    }
-
-    fn call_rules(&self) -> CallRules<'_> {
-        CallRules {
-            allow_denied: all(&self.allow_denied),
-            forbid_call: all(&self.forbid_call),
-            require_call: all(&self.require_call),
-            require_passing: all(&self.require_passing),
-            allow_after: all(&self.allow_after),
-            harmless: all(&self.harmless),
-            lists_changed_files: self.lists_changed_files,
         }
     }
 
@@ -227,9 +219,4 @@ impl Gates {
             verdict.fail("fail-on", message.led_by(&format!("{code}: ")), Some(topic));
         }
     }
-}
-
-/// Flattens the rules of a repeated option.
-fn all(values: &[Rules]) -> Vec<&Rule> {
-    values.iter().flatten().collect()
 }

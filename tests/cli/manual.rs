@@ -7,13 +7,14 @@ use ordered_json::Value;
 use crate::harness::{codes, on_fixture, run, snapshot};
 
 const PAGE: &str = include_str!("../../man/cc-last-result.1");
+const CALLS_PAGE: &str = include_str!("../../man/cc-last-result-calls.7");
 
-/// A section of the man page, without the escapes for plain characters.
+/// The sections of both man pages that have this title, without the escapes for plain characters.
 pub fn section(title: &str) -> String {
-    let body = PAGE
-        .split("\n.SH ")
-        .find(|section| section.starts_with(title))
-        .unwrap();
+    let sections = [PAGE, CALLS_PAGE]
+        .into_iter()
+        .flat_map(|page| page.split("\n.SH "));
+    let body = Vec::from_iter(sections.filter(|section| section.starts_with(title))).join("\n");
     body.replace(r"\-", "-")
         .replace(r"\(aq", "'")
         .replace(r"\(ti", "~")
@@ -65,6 +66,7 @@ fn flags() -> BTreeSet<String> {
 #[test]
 fn the_printed_page_is_the_committed_one() {
     assert_eq!(run("--generate man", b"").outcome(), (0, PAGE));
+    assert_eq!(run("--generate man-calls", b"").outcome(), (0, CALLS_PAGE));
 }
 
 #[test]
@@ -138,4 +140,15 @@ fn help_fits_80_columns() {
 #[test]
 fn long_help() {
     snapshot("help", &run("--help", b"").to_string());
+}
+
+#[test]
+fn both_pages_and_the_changelog_have_this_version() {
+    let version = env!("CARGO_PKG_VERSION");
+    for page in [PAGE, CALLS_PAGE] {
+        assert!(page.lines().next().unwrap().contains(version));
+    }
+    let changelog = include_str!("../../man/CHANGELOG.md");
+    let newest = changelog.lines().find(|line| line.starts_with("## "));
+    assert_eq!(newest, Some(&*format!("## {version}")));
 }

@@ -35,8 +35,7 @@ fn the_readmes_sessions_show_real_output() {
     );
     replay(
         &Sandbox::replaying(&[]),
-        env!("CARGO_MANIFEST_DIR"),
-        &sessions,
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/2.1.302"), &sessions,
     );
 }
 
@@ -106,35 +105,6 @@ fn the_readmes_gates_on_calls_promise_only_what_is_true() {
     ] {
         assert_eq!(code(&[&fix[..], ending].concat()), 1, "{ending:?}");
     }
-}
-
-#[test]
-fn canary() {
-    if skip::lacks(&["mktemp"]) {
-        return;
-    }
-    let script = &examples("A canary")[0];
-    assert_eq!(
-        Sandbox::of("accept-edits")
-            .write("writes", b"")
-            .run(script)
-            .outcome(),
-        (0, "")
-    );
-    assert_eq!(Sandbox::of("accept-edits").run(script).code, 1, "no file");
-    assert_eq!(
-        Sandbox::of("plain").write("writes", b"").run(script).code,
-        1,
-        "wrong mode"
-    );
-    assert_eq!(
-        Sandbox::of("denied-by-hook")
-            .write("writes", b"")
-            .run(script)
-            .code,
-        1,
-        "a denial"
-    );
 }
 
 #[test]

@@ -25,7 +25,6 @@ impl Sandbox {
             r#"case "$*" in *'--output-format stream-json --verbose'*) ;; *) exit 9 ;; esac
             echo "$*" | tr -d '\n' >> "$HOME/calls"; echo >> "$HOME/calls"
             call=$(($(wc -l < "$HOME/calls")))
-            if [ -f "$HOME/writes" ]; then echo hi > canary.txt; fi
             cat "$HOME/stream$call"
             if [ -f "$HOME/hang$call" ]; then . "$HOME/hang$call"; fi"#,
         );

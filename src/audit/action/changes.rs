@@ -16,7 +16,7 @@ pub enum Change {
     Removed(NormalizedPath),
     /// The path was written or removed if its command ran, and ran in that folder.
     Unsure(NormalizedPath),
-    /// Another reading of a path that is listed already: `cp a b` may write `b/a`.
+    /// The file that a copy or a move writes if its last operand is a folder: `b/a` for `cp a b`.
     Alternative(NormalizedPath),
     /// Some file that matches, where the path had a variable in place of each `*`.
     Glob(NormalizedPath),

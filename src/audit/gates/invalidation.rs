@@ -10,7 +10,7 @@ use crate::audit::rule::Rule;
 /// Why an earlier pass of the tests no longer counts. The more certain reason is the greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Invalidation {
-    /// The same runner failed with other arguments.
+    /// The check's test runner failed with other arguments than the rule's.
     OtherFailure,
     /// A call may have changed a file. Its program is named if the table knows it.
     MayHaveChanged(Option<&'static str>),

@@ -53,7 +53,7 @@ pub enum Role {
     Neutral,
     /// The argument adds to what a check covers and skips nothing, as `--workspace` does.
     Widening,
-    /// The argument may choose what the program works on.
+    /// The argument may limit the program to a part of its work, as `-k` does pytest.
     Selecting,
     /// The argument makes the program skip its work or hide its failure.
     NoRun,
@@ -95,7 +95,7 @@ pub enum Role {
 pub enum Trait {
     /// The program may change something other than files, as `curl` and `kill` do.
     ActsElsewhere,
-    /// The program only leads up to other commands, as `cd` and `echo` do.
+    /// The program needs no `--allow-denied` rule of its own, as `cd` and `echo` do not.
     Filler,
     /// Where a line ends in the program, the CLI takes an exit status of 1 for no error.
     Forgiven,
@@ -160,17 +160,17 @@ pub struct Fields {
     /// The environment variables whose words count as arguments.
     pub variables: Vec<String>,
     pub first_operand: Option<ScriptKind>,
-    /// With more operands than this, a harmless program is unknown.
+    /// The most operands that a harmless program may have and stay harmless, as one is for `uniq`.
     pub max_operands: Option<usize>,
     /// How many operands come before a wrapper's command.
     pub own_operands: usize,
     /// The usual spelling of each option that has another.
     pub synonyms: BTreeMap<String, String>,
-    /// For an option, the patterns of other words that do what it does and more.
+    /// The words that imply each option, as `+main` implies the `--force` of `git push`.
     pub implied_by: BTreeMap<String, String>,
     /// The files that the program may change though it is not given them, such as a lock file.
     pub changes: String,
-    /// The further files that it may change when it has an operand, as in `npm install chart.js`.
+    /// The files that the program may change only if it has an operand, as in `npm install a`.
     pub changes_with_operand: String,
     /// Commands, each with what the table's test expects to be made of it.
     pub examples: BTreeMap<String, String>,

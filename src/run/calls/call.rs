@@ -23,7 +23,7 @@ pub struct Call {
     pub(super) is_expected: bool,
     /// The call that started the subagent which made this call.
     pub parent: Option<CallKey>,
-    /// A number that all the calls of one message share.
+    /// A hash that all the calls of one message share, and no others.
     pub(super) message: u64,
     pub(super) has_subagent: bool,
     pub(super) has_child_event: bool,

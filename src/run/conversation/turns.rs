@@ -45,7 +45,8 @@ pub struct Turns {
     /// The number of turns begun, less the results seen. A result that is known to be the last
     /// clears it.
     owed: u64,
-    /// A result or a slash command's subagent has come since the newest `init`.
+    /// A result or a slash command's subagent has come since the newest `init`, so a new task
+    /// belongs to the next turn.
     is_past_newest: bool,
     newest: Turn,
     follow_up_signs: FollowUpSigns,
