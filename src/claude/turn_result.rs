@@ -25,6 +25,9 @@ pub struct TurnResult {
     pub startup_failure: Option<String>,
     /// The kind of slash command that the result answers.
     pub slash_kind: Option<String>,
+    /// The result says that a hook blocked its prompt. Under `--output-format json`, nothing else
+    /// does.
+    pub hook_blocked_prompt: bool,
     pub origin: Origin,
     /// The CLI's `num_turns`: the rounds with the model within this turn.
     pub rounds: Option<u64>,

@@ -46,7 +46,14 @@ fn the_same_errors_as_text_output_are_withheld_too() {
 }
 
 #[test]
-fn so_are_they_wherever_else_an_error_is_quoted() {
+fn a_blocked_prompts_result_alone_is_an_error_and_no_answer() {
+    let result = on_fixture("--event", "2.1.358/secret-in-hook-error").stdout;
+    assert_eq!(run("", result.as_bytes()).outcome(), (3, ""));
+    assert_withheld(result.as_bytes(), "blocked by hook");
+}
+
+#[test]
+fn they_are_withheld_wherever_else_an_error_is_quoted() {
     let withheld = |events: &[Value], says| assert_withheld(&forms::lines(events), says);
     let refused_key = format!("API Error: 403 {SECRET}");
     let listed = json!({"errors": [format!("WorktreeCreate hook failed: {SECRET}")]});

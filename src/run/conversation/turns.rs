@@ -189,26 +189,17 @@ impl Turns {
         tasks: &Tasks,
         process: &Process,
     ) -> ClosedTurn {
-        let result = &event.of_turn;
-        let mut signs = self.newest.signs.clone();
-        let may_be_held_back = self.owed > 1 && !replies.end_in(result);
-        // A result that was held back knows nothing of a later prompt that was blocked.
-        if may_be_held_back && result.rounds.is_some_and(|rounds| rounds > 0) {
-            signs.blocked = None;
-            signs.hook_blocked_prompt = false;
-        }
-        let earlier_turn_was_cut = std::mem::take(&mut self.held_back_turn_was_cut);
         let result = TurnResult {
-            text: replies.one_copy_of(&result.text),
-            ..result.clone()
+            text: replies.one_copy_of(&event.of_turn.text),
+            ..event.of_turn.clone()
         };
-        let mut text = result.text.clone();
-        if may_be_held_back {
-            signs.cut_by_safety_check = earlier_turn_was_cut;
+        let may_be_held_back = self.owed > 1 && !replies.end_in(&result);
+        let signs = self.signs_for(&result, may_be_held_back);
+        let text = if may_be_held_back {
+            result.text.clone()
         } else {
-            text = replies.whole_text_of(&result);
-        }
-        let is_slash = result.slash_kind.is_some();
+            replies.whole_text_of(&result)
+        };
         let closed = ClosedTurn {
             result,
             text,
@@ -227,10 +218,29 @@ impl Turns {
         }
         self.owed = 0;
         // A slash that overtook the turn still waits for a result of its own.
-        if self.newest.phase != Phase::Overtaken || is_slash {
+        if self.newest.phase != Phase::Overtaken || closed.result.slash_kind.is_some() {
             self.newest.phase = Phase::Answered;
         }
         closed
+    }
+
+    /// Returns the newest turn's signs, less those that cannot be of this result's turn.
+    fn signs_for(&mut self, result: &TurnResult, may_be_held_back: bool) -> TurnSigns {
+        let mut signs = self.newest.signs.clone();
+        let earlier_turn_was_cut = std::mem::take(&mut self.held_back_turn_was_cut);
+        if may_be_held_back {
+            signs.cut_by_safety_check = earlier_turn_was_cut;
+        }
+        // A result that was held back knows nothing of a later prompt that was blocked.
+        if may_be_held_back && result.rounds.is_some_and(|rounds| rounds > 0) {
+            signs.blocked = None;
+            signs.hook_blocked_prompt = false;
+        }
+        if result.hook_blocked_prompt {
+            signs.blocked.get_or_insert_default();
+            signs.hook_blocked_prompt = true;
+        }
+        signs
     }
 
     fn is_follow_up(&self, event: &ResultEvent) -> bool {

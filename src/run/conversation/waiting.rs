@@ -27,8 +27,7 @@ impl Waiting {
             Body::ToolResults(results) if results.child.is_none() => self.may_be_in_call = false,
             Body::TaskUpdate(update) if update.notifies && !self.may_be_in_call => {
                 let task = tasks.get(update.task_id);
-                self.report_came_too_late |=
-                    task.is_some_and(|task| task.is_unheard() && task.completed);
+                self.report_came_too_late |= task.is_some_and(|task| task.is_unheard());
             }
             _ => {}
         }

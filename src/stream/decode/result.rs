@@ -45,6 +45,7 @@ fn turn_result(object: &Object) -> TurnResult {
         unchecked_calls: unchecked_calls(object.permission_denials),
         startup_failure: object.startup_failure.owned_text(),
         slash_kind: object.slash_kind.str().map(Into::into),
+        hook_blocked_prompt: object.prompt_ending.field("kind").is_str("blocked_by_hook"),
         origin: origin(object.origin),
         rounds: object.num_turns.count(),
         queued_prompts: object.queued_turn_count.count().unwrap_or(0),

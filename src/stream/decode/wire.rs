@@ -105,6 +105,7 @@ shape! {
         startup_failure = "startup_failure_reason",
         slash_kind = "local_command",
         origin = "origin",
+        prompt_ending = "prompt_ending",
         result_index = "result_index",
         num_turns = "num_turns",
         queued_turn_count = "queued_turn_count",
