@@ -188,10 +188,7 @@ impl MissingEvidence {
             (Missing::Rounds, results.one_lacked_rounds),
             (Missing::Duration, facts.clock.lacks_a_part),
             (Missing::DenialList, results.one_lacked_denial_list),
-            (
-                Missing::NestedDenials,
-                facts.tasks.has_unseen_request(&facts.calls),
-            ),
+            (Missing::NestedDenials, facts.calls.has_unseen_request()),
             (Missing::Conversation, has_only_results),
             (
                 Missing::SubagentCounts,

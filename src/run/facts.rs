@@ -129,6 +129,11 @@ impl Facts {
         self.subagent_calls.observe(body, keys);
         self.work
             .observe(body, keys, &self.tasks, &self.subagent_calls);
+        if let Body::TaskUpdate(update) = body
+            && let Some(call) = self.tasks.call_of_nesting_subagent(update)
+        {
+            self.calls.note_nested_request(call);
+        }
         if let Body::Result(result) = body {
             self.take_result(result, context.carried_index);
         }

@@ -83,7 +83,8 @@ impl Repeats {
     }
 
     fn repeats_result(&mut self, id: Option<EventId>) -> bool {
-        // A run that comes again from its start needs its last result again, or it would look killed.
+        // A run that comes again from its start needs its last result again, or it would look
+        // killed.
         let ends_second_copy = self.since_result == Turns::Repeated && id == self.last_result;
         if was_seen(&mut self.of_inits_and_results, id) && !ends_second_copy {
             return true;

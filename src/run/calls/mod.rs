@@ -25,7 +25,7 @@ pub mod schedule;
 mod table;
 pub mod tool_errors;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::hash::BuildHasher;
 
 use foldhash::HashMap;
@@ -103,6 +103,8 @@ pub struct Calls {
     just_denied: Option<CallKey>,
     /// The calls by the id of their task. In old versions, only a call's result gives that.
     by_task: HashMap<String, CallKey>,
+    /// The calls whose subagent asked for a further one, and has no event in the input.
+    unseen_requests: BTreeSet<CallKey>,
 }
 
 impl Calls {
@@ -252,6 +254,7 @@ impl Calls {
         if let Some(call) = self.table.get_mut(key) {
             call.has_child_event = true;
         }
+        self.unseen_requests.remove(&key);
         Some(key)
     }
 
@@ -286,9 +289,17 @@ impl Calls {
         self.table.with_id(id).any(|call| call.row.is_some())
     }
 
-    /// Whether the input has an event from the subagent that this call started.
-    pub fn has_child_event(&self, key: CallKey) -> bool {
-        self.get(key).is_some_and(|call| call.has_child_event)
+    /// Notes that the subagent which this call started has asked for a further one.
+    pub fn note_nested_request(&mut self, key: CallKey) {
+        if !self.get(key).is_some_and(|call| call.has_child_event) {
+            self.unseen_requests.insert(key);
+        }
+    }
+
+    /// Whether a subagent asked for another in a call that the input leaves out. If a rule denied
+    /// that, no list has it either.
+    pub fn has_unseen_request(&self) -> bool {
+        !self.unseen_requests.is_empty()
     }
 
     pub fn is_denied(&self, key: CallKey) -> bool {

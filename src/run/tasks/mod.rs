@@ -13,22 +13,20 @@ use crate::claude::event::{
     AgentResult, Assistant, Body, SubagentSource, TaskStarted, TaskType, TaskUpdate, WorkflowAgent,
 };
 use crate::claude::names::DEFAULT_SUBAGENT;
-use crate::run::calls::{CallKey, CallKeys, Calls};
+use crate::run::calls::{CallKey, CallKeys};
 use counts::TaskCounts;
 use subagent_calls::SubagentCalls;
 use task::{State, Task, TaskCall, TaskKind};
 
 #[derive(Default)]
 pub struct Tasks {
-    /// The tasks by task or agent id, so that a resumed subagent counts once. They are boxed, since a
-    /// map makes room for four and most sessions have one.
+    /// The tasks by task or agent id, so that a resumed subagent counts once. They are boxed, since
+    /// a map makes room for four and most sessions have one.
     by_id: HashMap<String, Box<Task>>,
     /// The subagent or workflow that each call started.
     id_by_call: HashMap<CallKey, String>,
     /// The ids of the tasks whose notification has come since the conversation last went on.
     notified: Vec<String>,
-    /// The calls whose subagents asked for further ones.
-    nesting_calls: Vec<CallKey>,
     counts: TaskCounts,
     /// A task's start event has come. Old versions, and `--output-format json`, have none.
     pub saw_start_event: bool,
@@ -115,9 +113,6 @@ impl Tasks {
         }
         let task = self.by_id.get_mut(update.task_id)?;
         task.went_to_background |= update.backgrounded;
-        if update.asked_for_subagent && task.is_subagent() {
-            self.nesting_calls.extend(task.call);
-        }
         task.set_tokens(update.tokens);
         // An agent that failed before it got an id has only its workflow to show for it.
         let never_ran = |agent: &WorkflowAgent| agent.failed && agent.agent_id.is_none();
@@ -263,12 +258,13 @@ impl Tasks {
         notified.any(|task| task.is_unheard() && (task.completed || task.failed))
     }
 
-    /// Whether a subagent asked for another in a call that the input leaves out. If a rule denied
-    /// that, no list has it either.
-    pub fn has_unseen_request(&self, calls: &Calls) -> bool {
-        self.nesting_calls
-            .iter()
-            .any(|call| !calls.has_child_event(*call))
+    /// Returns the call that started a subagent, if the update says that it asked for another.
+    pub fn call_of_nesting_subagent(&self, update: &TaskUpdate) -> Option<CallKey> {
+        if !update.asked_for_subagent {
+            return None;
+        }
+        let task = self.get(update.task_id)?;
+        task.call.filter(|_| task.is_subagent())
     }
 
     pub fn has_unheard_since(&self, turn: u64) -> bool {
