@@ -95,7 +95,8 @@ impl Comparison {
         Some(doubt.led_by(&format!("{} is in doubt, since ", self.as_given)))
     }
 
-    /// Whether a comparison that holds for a lower bound holds for any larger figure or longer list.
+    /// Whether a comparison that holds for a lower bound holds for any larger figure or longer
+    /// list.
     fn holds_for_more(&self) -> bool {
         let is_not_empty =
             self.operator == NotEqual && unquoted(&self.value).unwrap_or(&self.value) == "[]";

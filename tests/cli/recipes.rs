@@ -35,7 +35,8 @@ fn the_readmes_sessions_show_real_output() {
     );
     replay(
         &Sandbox::replaying(&[]),
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/2.1.302"), &sessions,
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/2.1.302"),
+        &sessions,
     );
 }
 
@@ -87,8 +88,9 @@ fn the_readmes_gates_on_calls_promise_only_what_is_true() {
         .find(|block| block.contains("--forbid-call 'Edit"));
     let script = example.unwrap().strip_prefix("sh\n").unwrap();
     let code = |steps: &[&str]| {
-        let stream = forms::lines(&crate::steps::events_of(steps));
-        Sandbox::replaying(&[stream]).run(script).code
+        let sandbox = Sandbox::replaying(&[]);
+        sandbox.write("run.jsonl", &forms::lines(&crate::steps::events_of(steps)));
+        sandbox.run(script).code
     };
     let commit = "git add -A && git commit -m \"$(cat <<'E'\nFix `total`; no git push\nE\n)\"";
     let fix = ["-cd /p && pytest 2>&1 | tail -20", "Edit:cart.py"];

@@ -1,4 +1,4 @@
-//! A shell line, with each command looked up once, and the script of each `sh -c` read in its place.
+//! A shell line, with each command looked up once, and each `sh -c` script read in its place.
 
 use std::collections::BTreeSet;
 

@@ -95,8 +95,8 @@ impl<'a> PassingChecks<'a> {
         }
     }
 
-    /// Applies what each background call did whose task ended before `row`. It may have done that at
-    /// any time until then.
+    /// Applies what each background call did whose task ended before `row`. It may have done that
+    /// at any time until then.
     fn end_tasks_before(&mut self, row: u64) {
         while let Some(entry) = self.pending.first_entry()
             && entry.key().0 < row

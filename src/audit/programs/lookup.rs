@@ -221,8 +221,8 @@ impl Lookup {
         Ok(())
     }
 
-    /// Spells the command with each option that another of its words implies: `git push origin +main`
-    /// is also a `git push --force`.
+    /// Spells the command with each option that another of its words implies: `git push origin
+    /// +main` is also a `git push --force`.
     fn spell_implied_options(
         &mut self,
         row: &Row,

@@ -6,8 +6,8 @@
 //! seen by `--forbid-call`.
 //!
 //! `lookup` finds a command's row, behind any path, alias or wrapper. `arguments` gives each word
-//! its role in that row, and `effect` works out what the command does to files. `sed` reads the scripts
-//! of that one program.
+//! its role in that row, and `effect` works out what the command does to files. `sed` reads the
+//! scripts of that one program.
 
 mod arguments;
 mod effect;

@@ -96,8 +96,8 @@ impl PathGlob {
         }
     }
 
-    /// Whether a path outside the project root may be in the same project, and match there. `claude`
-    /// may have been started in a subfolder.
+    /// Whether a path outside the project root may be in the same project, and match there.
+    /// `claude` may have been started in a subfolder.
     pub fn may_match_outside(&self, path: &NormalizedPath, cwd: &NormalizedPath) -> bool {
         if !self.is_unanchored || path.relative_to(cwd).is_some() {
             return false;

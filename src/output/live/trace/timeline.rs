@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-/// The time since a session's first event. It follows the stream's own timestamps, so that a saved run replays
-/// with its true times, and the wall clock fills in between them.
+/// The time since a session's first event. It follows the stream's own timestamps, so that a saved
+/// run replays with its true times, and the wall clock fills in between them.
 pub struct Timeline {
     /// The time of the latest event.
     pub now: Duration,
