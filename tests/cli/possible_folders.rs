@@ -36,6 +36,7 @@ fn a_cd_that_may_have_failed_leaves_both_folders_possible() {
                     "cd a; cd b; cd c; cd d; cd e; rm a",
                     "eval 'cd tests' && rm a",
                     "cd web && a `b \\`c\\`` ;; rm a",
+                    "cd $dir ;; rm a `b \\`c\\``",
                 ],
             ),
         ],

@@ -3,7 +3,6 @@
 use super::folders::Resolved;
 use super::{Action, Command, CommandStatus, Folders, NormalizedPath};
 use crate::audit::programs::{Effect, FileOperation};
-
 use crate::claude::event::Diff;
 use crate::claude::tools::may_change_any_file;
 
@@ -208,6 +207,9 @@ impl Finder<'_> {
             may_change_any_file(action.call.tool()) && !action.is_assumed_harmless;
         if is_unknown_tool || action.unparsed_text().is_some() {
             self.found.push(Change::UnknownCode);
+        }
+        if action.unparsed_text().is_some() && action.start == Folders::Unknown {
+            self.found.push(Change::AnyPath);
         }
         if action.is_edit_tool() {
             match action.path() {

@@ -12,7 +12,6 @@ mod line;
 mod mentions;
 mod path;
 mod replay;
-
 mod status;
 
 use std::cell::OnceCell;
