@@ -21,11 +21,8 @@ mod common;
 mod error;
 mod filter;
 mod output;
-
 mod report;
-
 mod run;
-
 mod stream;
 mod sys;
 mod verdict;

@@ -3,9 +3,8 @@
 use jiff::Timestamp;
 
 use super::Style;
-use crate::common::message::Message;
-
 use crate::audit;
+use crate::common::message::Message;
 use crate::report::fields::FILES_CHANGED;
 use crate::report::{Conclusion, Figure, Report, Status};
 use crate::verdict::{Topic, Verdict};

@@ -3,7 +3,6 @@
 use super::error_reason::{self, RESUME, Secrets, interruption, was_interrupted};
 use super::missing_answer::UnfinishedTask;
 use super::status::{IncompleteReason, Status, deciding_turn, more_was_coming};
-
 use crate::common::excerpt::shorten;
 use crate::common::message::Message;
 use crate::run::{ClosedTurn, Facts, SinceResult, Task};

@@ -10,7 +10,6 @@ use super::calls::{CallKeys, Calls, FullText};
 use super::conversation::evidence::Evidence;
 use super::conversation::process::Process;
 use super::conversation::replies::Replies;
-
 use super::conversation::results::Results;
 use super::conversation::startup::{NameLists, Startup};
 use super::conversation::turns::Turns;

@@ -6,7 +6,6 @@
 mod code_options;
 mod comparison;
 mod exit;
-
 mod gates;
 mod list;
 mod session_gates;

@@ -2,7 +2,6 @@
 //! does.
 
 use super::subagent_types::{SubagentTypes, is_match};
-
 use crate::claude::names::same_name;
 use crate::common::excerpt::shorten;
 use crate::common::message::Message;

@@ -4,7 +4,6 @@
 mod calls;
 mod damage;
 mod gates;
-
 mod streams;
 mod types;
 

@@ -2,7 +2,6 @@
 
 use super::{Action, Command};
 use crate::audit::programs::Trait;
-
 use crate::claude::event::ResultDetails;
 use crate::run::Outcome;
 

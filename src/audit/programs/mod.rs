@@ -11,7 +11,6 @@
 
 mod arguments;
 mod effect;
-
 mod lookup;
 mod row;
 mod sed;

@@ -7,7 +7,6 @@
 mod command;
 mod doubt;
 mod glob;
-
 mod matcher;
 pub mod parse;
 mod path;

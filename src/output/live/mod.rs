@@ -8,7 +8,6 @@ mod trace;
 
 use super::{Output, Style};
 use crate::claude::event::Event;
-
 use crate::run::{RoutedEvent, Sessions};
 use crate::sys::terminal::{self, Stream};
 use crate::verdict::Exit;

@@ -11,7 +11,6 @@ pub mod earlier_texts;
 pub mod evidence;
 pub mod process;
 pub mod replies;
-
 pub mod results;
 pub mod startup;
 pub mod turns;

@@ -3,7 +3,6 @@
 use super::entries::EntryWriter;
 use super::layout::Tone;
 use super::wording;
-
 use crate::output::numbers::{abbreviate, dollars};
 use crate::report::{Figure, MissingEvidence, Secrets, Status, duration_ms, reason, status};
 

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use super::timeline::Timeline;
 use crate::common::excerpt::shorten_to;
-
 use crate::run::CallKey;
 
 const MAX_TYPE_CHARS: usize = 24;
