@@ -29,7 +29,6 @@ pub struct Facts {
     pub evidence: Evidence,
     pub turns: Turns,
     pub process: Process,
-
     pub results: Results,
     pub spending: Spending,
     pub clock: Clock,
@@ -107,10 +106,8 @@ impl Facts {
             let is_in_call = || self.calls.open().any(|call| call.parent.is_none());
             self.tasks.has_report_for_model() && !is_in_call()
         });
-
         self.evidence.observe(body, &self.turns);
         self.results.observe(body);
-
         self.api.observe(body);
         self.calls
             .observe(body, context.calls_before, &mut observation.keys);
@@ -207,7 +204,6 @@ impl Facts {
     fn take_result(&mut self, result: &ResultEvent, carried_index: Option<u64>) {
         self.process
             .take_result(result, self.turns.begun, carried_index);
-
         self.spending.take_result(result);
         let closed = self
             .turns

@@ -79,10 +79,10 @@ pub enum Role {
     HarmlessCommand,
     /// The option's value stands for what `xargs` reads.
     Placeholder,
-
     /// The option keeps a package manager from changing the project's own files, as `--global`
     /// does.
     KeepsFiles,
+
     // No row lists the rest.
     /// The word is an assignment, a wrapper's name or a program's path.
     Prefix,

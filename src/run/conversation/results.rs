@@ -35,7 +35,6 @@ pub struct Results {
     pub count: u64,
     pub one_lacked_denial_list: bool,
     pub one_lacked_rounds: bool,
-
     pub had_success: bool,
     /// A result before the last was an error.
     pub had_earlier_error: bool,
@@ -46,7 +45,6 @@ pub struct Results {
     pub structured_output: Option<SharedText>,
     pub had_structured_output: bool,
     pub rounds: Option<u64>,
-
     /// The highest counts that any result gave, except that `unfinished` is the latest.
     pub subagent_stats: SubagentStats,
 }
@@ -73,11 +71,9 @@ impl Results {
     pub fn add(&mut self, result: &ResultEvent, closed: ClosedTurn) {
         self.one_lacked_denial_list |= result.denials.is_none();
         self.one_lacked_rounds |= result.of_turn.rounds.is_none();
-
         self.had_success |= !closed.is_error();
         self.count += 1;
         self.rounds.merge(result.of_turn.rounds);
-
         self.keep_structured_output(result);
         self.keep_stats(&result.stats);
         let is_follow_up = closed.is_follow_up;
