@@ -8,7 +8,7 @@ use super::calls::SessionCalls;
 use super::certainty::Figure;
 use super::missing::{Missing, MissingEvidence};
 use super::subagents;
-use crate::claude::api::Tokens;
+use crate::claude::api::{ModelCost, Tokens};
 use crate::claude::setup::NameList;
 use crate::common::tally::{Counts, Merge, NameSet, summable, tally};
 use crate::run::{Call, Facts, Presence, Refusal, Work};
@@ -190,15 +190,13 @@ fn rounded(cost: f64) -> f64 {
 }
 
 fn model_costs(facts: &Facts, missing: &MissingEvidence) -> Figure<Option<Costs>> {
-    let spending = &facts.spending;
-    let mut costs = spending.model_costs.as_ref().map(|_| Costs::new());
-    let mut lacks_a_part = costs.is_none() && spending.cost_usd > Some(0.0);
-    for entry in spending.model_costs.iter().flatten() {
-        match (&mut costs, entry.cost_usd) {
-            (Some(costs), Some(cost)) => _ = costs.insert(entry.model.to_string(), cost),
-            _ => lacks_a_part = true,
-        }
-    }
+    let reported = facts.spending.model_costs.as_deref();
+    let priced = |entry: &ModelCost| Some((entry.model.to_string(), entry.cost_usd?));
+    let costs = reported.map(|models| models.iter().filter_map(priced).collect());
+    let lacks_a_part = match reported {
+        Some(models) => models.iter().any(|entry| entry.cost_usd.is_none()),
+        None => facts.spending.cost_usd > Some(0.0),
+    };
     doubt_cost(missing.figure(costs, &[]), facts).lower_bound_if(lacks_a_part, Missing::ModelCost)
 }
 

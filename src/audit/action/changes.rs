@@ -1,6 +1,6 @@
 //! What a call changes.
 
-use super::folders::Resolved;
+use super::folders::{Resolved, from_each};
 use super::{Action, Command, CommandStatus, Folders, NormalizedPath};
 use crate::audit::programs::{Effect, FileOperation};
 use crate::claude::event::Diff;
@@ -244,9 +244,7 @@ impl Finder<'_> {
             } else {
                 Change::Written
             };
-            let mut paths = Vec::from_iter(folders.iter().map(|folder| folder.join(path)));
-            paths.dedup();
-            self.add_one_of(paths, change);
+            self.add_one_of(from_each(folders, path), change);
         }
     }
 }

@@ -85,14 +85,18 @@ impl Folders {
         };
         let is_too_long =
             |folder: &NormalizedPath| word.len() + folder.as_str().len() > MAX_PATH_BYTES;
-        let from_each = |path: &str| distinct(folders.iter().map(|one| one.join(path)).collect());
         match find_expansion(&word) {
             _ if folders.iter().any(is_too_long) => Resolved::Anywhere,
-            None => Resolved::Literal(from_each(&word)),
+            None => Resolved::Literal(from_each(folders, &word)),
             Some(0) => Resolved::Anywhere,
-            Some(_) => Resolved::Glob(from_each(&to_glob(&word))),
+            Some(_) => Resolved::Glob(from_each(folders, &to_glob(&word))),
         }
     }
+}
+
+/// Returns where `path` leads from each of the `folders`, each place once.
+pub(super) fn from_each(folders: &[NormalizedPath], path: &str) -> Vec<NormalizedPath> {
+    distinct(folders.iter().map(|folder| folder.join(path)).collect())
 }
 
 fn distinct(mut paths: Vec<NormalizedPath>) -> Vec<NormalizedPath> {

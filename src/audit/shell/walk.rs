@@ -245,7 +245,9 @@ impl Walk {
                 determines_status: proof.determines_status
                     && !self.shell.may_have_succeeded
                     && !calls_function,
-                always_runs: proof.always_runs && !self.shell.may_have_exited,
+                always_runs: proof.always_runs
+                    && !self.shell.may_have_exited
+                    && !self.shell.may_have_succeeded,
             },
             pipeline_number: self.pipeline_number,
             moves: self.shell.moves.clone(),
@@ -293,7 +295,6 @@ impl Walk {
             "trap" => shell.may_have_succeeded |= operand.is_some_and(|code| code.contains("exit")),
             _ => {}
         }
-        shell.may_have_exited |= shell.may_have_succeeded;
         Ok(())
     }
 
